@@ -1,0 +1,148 @@
+// Secrets that can be told only by the name they are assigned to: variables, keys, headers, flags and parameters.
+import { CUT, isReference, JUDGED_LENGTH, looksRandom, REDACTED } from "./secret-values.ts"
+
+const NAME_END =
+  /(pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth(?:orization)?|cookie|sig(?:nature)?|_pat)(?:_?(?:base|value|prod|dev|\d{1,2}))?(?:(?:\\{0,7}["'])?\]?(?:: ?(?:str|string)(?= =))?([ \t]{0,24}(?::=|=>|=(?![=~])|:(?!:))[ \t]{0,24})|[ \t]{1,4}(?=[^\s-]))/gi
+const NAME_CHARACTER = /[\w.-]/
+const LONGEST_NAME = 64
+
+const PASSWORD_NAME =
+  /(?:password|passwd|passphrase|secret|_pwd|(?:db|user|admin|root|smtp|mail|ftp|sql|redis|pg|ssh|store|key|auth)_?pass)$/
+const TOKEN_NAME =
+  /(?:token|(?:api|secret|private|access|account|auth|app|client|encryption|signing|master|license|subscription)_?key|^_auth|_pat)$/
+const HARMLESS_NAME =
+  /(?:^|_)(?:no|has|is|show|max|min|num|page|next|eos|bos|pad|unk|cancellation|public|publishable|cache|idempotency)_[a-z]+$|^(?:by|com|sur)pass$/
+const KEYWORD =
+  /^(?:true|false|null|nil|none|undefined|yes|no|on|off|str|string|number|int|bool|boolean|bytes|any|unknown|object|text|varchar|required|optional|missing|invalid|expired|unset|set|empty|read|write|inherit|include|omit|await|new|async|function|typeof|bearer|basic)$/i
+const SENTENCE_START =
+  /^(?:an?|the|it|its|is|i|we|you|this|that|must|should|can|not|do|use|see|at|to|for|if|in|and|or|with|when|flag|option)$/i
+const CODE = /^[!&*@]?[A-Za-z_$][A-Za-z_$]*(?:\d{0,3}[(<[]|(?:\??\.|::|->)[A-Za-z_$#])|^[[({/]/
+const ID = /^(?:[\da-f]{40}|[\da-f]{7,12}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[a-z]+_01\w{22})$/
+
+const OPENING_QUOTE = /^(?:\\{0,7}["']|`)/
+const BARE_END = /[\s"'`\\;|]|&&|[&,][\w.-]{1,40}[=:]|$/g
+const LINE_END = /[\r\n"'`\\]| \[…\]| #|$/g
+
+type Kind = "password" | "token" | "maybe"
+
+interface Assignment {
+  readonly name: string
+  readonly kind: Kind
+  /** Empty after a flag. */
+  readonly separator: string
+  readonly inQuery: boolean
+  readonly startsLine: boolean
+}
+
+type Span = readonly [start: number, end: number]
+
+const find = (pattern: RegExp, text: string, from: number): number => {
+  pattern.lastIndex = from
+  return pattern.exec(text)?.index ?? text.length
+}
+
+const assignmentAt = (text: string, match: RegExpExecArray): Assignment | undefined => {
+  const [, keyword = "", separator = ""] = match
+  let start = match.index
+  while (start > match.index - LONGEST_NAME && NAME_CHARACTER.test(text.charAt(start - 1))) start--
+  const written = text.slice(start, match.index + keyword.length)
+  const name = text[start - 1] === "\\" ? written.replace(/^[nrt]/, "") : written
+  if (separator === "" && !/^--?[a-z]|^aws_/i.test(name)) return undefined
+  const words = name.replace(/([a-z])([A-Z])|[.-]/g, "$1_$2").toLowerCase()
+  if (HARMLESS_NAME.test(words)) return undefined
+  const isPassword = PASSWORD_NAME.test(words) || /_PASS$|^--pass$/.test(name)
+  return {
+    name,
+    kind: isPassword ? "password" : TOKEN_NAME.test(words) ? "token" : "maybe",
+    separator,
+    inQuery: separator === "=" && /[?&]/.test(text.charAt(start - 1)),
+    startsLine: /\n[ \t]*$/.test((start <= 24 ? "\n" : "") + text.slice(Math.max(0, start - 24), start)),
+  }
+}
+
+/** The end of a quoted value: the next quote escaped no deeper than the opening one, or else the end of the line. */
+const endOfQuoted = (text: string, start: number, opening: string): number => {
+  const quote = opening.at(-1)
+  let backslashes = 0
+  for (let at = start; at < text.length; at++) {
+    const character = text[at]
+    if (character === "\n" || character === "\r" || (character === " " && text.startsWith(CUT, at))) return at
+    if (character === quote) {
+      if (backslashes < opening.length) return at - backslashes
+      if (backslashes % (2 * opening.length) === opening.length - 1) return at - opening.length + 1
+    }
+    backslashes = character === "\\" ? backslashes + 1 : 0
+  }
+  return text.length
+}
+
+/** Leaves sentence punctuation and the brackets of surrounding code out of a bare value. */
+const trimmedLength = (value: string): number => {
+  let end = value.length
+  while (end > 0 && ",.:)]}>&".includes(value.charAt(end - 1)) && !value.endsWith(REDACTED, end)) end--
+  return end
+}
+
+const couldBeSecret = ({ name, kind, inQuery }: Assignment, value: string): boolean => {
+  if (isReference(value) || KEYWORD.test(value)) return false
+  if (kind !== "maybe") return kind === "password" || !/^[\d._-]{1,7}$|^.{1,2}$/.test(value)
+  if (!looksRandom(value) || /\s/.test(value)) return false
+  return inQuery || /[A-Z]{3}$/.test(name) || (!ID.test(value) && value.length >= 16 && !/[:.]/.test(value))
+}
+
+const quotedSecret = (text: string, start: number, opening: string, assignment: Assignment): Span | undefined => {
+  // In `grep "password=" file` the quote closes a string instead of opening one.
+  if (/^(?:\s|[,;)\]}|+.]+(?:[\s"']|$))/.test(text.slice(start, start + 4))) return undefined
+  const head = text.slice(start, start + JUDGED_LENGTH)
+  const value = head.slice(0, endOfQuoted(head, 0, opening))
+  if (/^(?:Bearer|Basic) /.test(value) || !couldBeSecret(assignment, value)) return undefined
+  return [start, endOfQuoted(text, start, opening)]
+}
+
+const bareSecret = (text: string, start: number, assignment: Assignment): Span | undefined => {
+  const { name, kind, separator, inQuery, startsLine } = assignment
+  const head = text.slice(start, start + JUDGED_LENGTH)
+  const word = head.slice(0, find(BARE_END, head, 0))
+  const value = word.slice(0, trimmedLength(word))
+  if (/^\[(?:redacted\](?!\w)|email\]|…\])/.test(word) || !couldBeSecret(assignment, value)) return undefined
+  const isSetting = separator === "=" && (inQuery || /^-|^[A-Z\d_]+$/.test(name))
+  if (!isSetting && CODE.test(word) && (!looksRandom(value) || /[([]/.test(word))) return undefined
+  if (!isSetting && /^[A-Za-z_-]+$/.test(value) && !looksRandom(value)) {
+    // A plain word is as often prose, a type or a variable, so it counts only where a setting would stand.
+    if (SENTENCE_START.test(value) || word !== value) return undefined
+    if (separator === "") return /^[A-Z_]+$/.test(value) ? undefined : [start, start + value.length]
+    if (/(?:password|secret|token|key)s?$|^(?:pwd|pass)$/i.test(value)) return undefined
+    const rest = head.slice(value.length, find(LINE_END, head, 0))
+    if (startsLine && kind === "password" && separator === ": " && /^[\w ]+$/.test(rest)) {
+      return [start, start + value.length + rest.trimEnd().length]
+    }
+    const endsLine = rest.trim() === ""
+    if (separator !== "=" && !(endsLine && (kind === "password" || value.length >= 12))) return undefined
+  }
+  return [start, start + trimmedLength(text.slice(start, find(BARE_END, text, start)))]
+}
+
+const secretAfter = (text: string, start: number, assignment: Assignment): Span | undefined => {
+  const opening = OPENING_QUOTE.exec(text.slice(start, start + 8))?.[0] ?? ""
+  const from = start + opening.length
+  if (/cookie$/i.test(assignment.name) && /^[\w.-]+=[\w%]/.test(text.slice(from, from + LONGEST_NAME))) {
+    return [from, find(LINE_END, text, from)]
+  }
+  return opening ? quotedSecret(text, from, opening, assignment) : bareSecret(text, from, assignment)
+}
+
+export const redactNamedValues = (text: string): string => {
+  let output = ""
+  let done = 0
+  NAME_END.lastIndex = 0
+  for (let match = NAME_END.exec(text); match; match = NAME_END.exec(text)) {
+    const assignment = assignmentAt(text, match)
+    // `TOKEN= npm test` assigns nothing.
+    if (!assignment || (/^=\s/.test(assignment.separator) && /^[A-Z_]+$/.test(assignment.name))) continue
+    const secret = secretAfter(text, NAME_END.lastIndex, assignment)
+    if (!secret) continue
+    output += text.slice(done, secret[0]) + REDACTED
+    done = NAME_END.lastIndex = secret[1]
+  }
+  return output + text.slice(done)
+}

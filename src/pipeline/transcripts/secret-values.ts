@@ -1,0 +1,27 @@
+export const REDACTED = "[redacted]"
+export const EMAIL = "[email]"
+export const CUT = " […] "
+
+const VARIABLE =
+  /^\\*\$(?:[{(]|[A-Z_][A-Z\d_]*(?![a-z])|[a-z][A-Za-z_]*\b|\d$|$)|^%(?:\w+%|[sdv]$|\()|^[#{]\{|^\{[\w.]*\}/
+const PLACEHOLDER = /^(?:<[^>]*>|<[\w-]*$|\[(?:redacted|email|…)\]$|[^\p{L}\p{N}]*$|x+$|your[-_ ])/iu
+const PATH = /^(?:~|\.{1,2}\/|\/[a-z.][\w.-]*(?:\/|$)|\/Users\/|[A-Za-z]:[\\/])/
+const RANDOM_BASE64 = /^(?=.*\d)(?=.*[A-Z])[A-Za-z\d+/=]{40}$/
+
+/** How much of a value is read to judge it, which keeps the work per candidate constant. */
+export const JUDGED_LENGTH = 160
+
+/** Whether a value only stands for a secret: a variable, a path, a placeholder or one of our markers. */
+export const isReference = (value: string): boolean =>
+  VARIABLE.test(value) || PLACEHOLDER.test(value) || (PATH.test(value) && !RANDOM_BASE64.test(value))
+
+/** Whether a value has a stretch that no one would choose as a word or an identifier. */
+export const looksRandom = (value: string): boolean =>
+  value
+    .split(/[^A-Za-z\d]/)
+    .some(
+      (part) =>
+        part.length >= 8 &&
+        ((part.match(/\d[A-Za-z]|[A-Za-z]\d/g)?.length ?? 0) >= 3 ||
+          (part.length >= 16 && (part.match(/[a-z][A-Z]|\d/g)?.length ?? 0) > part.length / 4.5)),
+    )
