@@ -2,7 +2,7 @@
 import { CUT, isReference, JUDGED_LENGTH, looksRandom, REDACTED } from "./secret-values.ts"
 
 const NAME_END =
-  /(pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth(?:orization)?|cookie|sig(?:nature)?|_pat)(?:_?(?:base|value|prod|dev|\d{1,2}))?(?:(?:\\{0,7}["'])?\]?(?:: ?(?:str|string)(?= =))?([ \t]{0,24}(?::=|=>|=(?![=~])|:(?!:))[ \t]{0,24})|[ \t]{1,4}(?=[^\s-]))/gi
+  /(pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth(?:orization)?|cookie|sig(?:nature)?|_pat)(?:_?(?:base|value|prod|dev|\d{1,2})|(?<=api_key|token|secret|password)(_[a-z]{2,16}))?(?:(?:\\{0,7}["'])?\]?(?:: ?(?:str|string)(?= =))?([ \t]{0,24}(?::=|=>|=(?![=~])|:(?!:))[ \t]{0,24})|[ \t]{1,4}(?=[^\s-])|\\?["'], ?(?=\\?["'][^-])|>(?=[^\s<]{1,160}<\/))/gi
 const NAME_CHARACTER = /[\w.-]/
 const LONGEST_NAME = 64
 
@@ -16,11 +16,15 @@ const KEYWORD =
   /^(?:true|false|null|nil|none|undefined|yes|no|on|off|str|string|number|int|bool|boolean|bytes|any|unknown|object|text|varchar|required|optional|missing|invalid|expired|unset|set|empty|read|write|inherit|include|omit|await|new|async|function|typeof|bearer|basic)$/i
 const SENTENCE_START =
   /^(?:an?|the|it|its|is|i|we|you|this|that|must|should|can|not|do|use|see|at|to|for|if|in|and|or|with|when|flag|option)$/i
-const CODE = /^[!&*@]?[A-Za-z_$][A-Za-z_$]*(?:\d{0,3}[(<[]|(?:\??\.|::|->)[A-Za-z_$#])|^[[({/]/
+const CODE = /^[!&*@]?[A-Za-z_$][A-Za-z_$]*\d{0,5}(?:[(<[]|(?:\??\.|::|->)[A-Za-z_$#])|^[[({/]/
+const VARIABLE_NAME =
+  /(?:^|_)(?:password|secret|token|key|pwd|pass)s?$|Password|Secret|Token|Key|PASSWORD|SECRET|TOKEN|KEY/
 const ID = /^(?:[\da-f]{40}|[\da-f]{7,12}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[a-z]+_01\w{22})$/
 
-const OPENING_QUOTE = /^(?:\\{0,7}["']|`)/
-const BARE_END = /[\s"'`\\;|]|&&|[&,][\w.-]{1,40}[=:]|$/g
+const OPENING_QUOTE = /^(?:"""(?=\w)|'''(?=\w)|\\{0,7}["']|`)/
+/** What follows a quote that closes a string instead of opening one, as in `grep "password=" file`. */
+const CLOSED_STRING = /^(?:\s|[,;)\]}|+.]{1,4}(?:[\s"']|$)|\+[\w.]+[(),])/
+const BARE_END = /(?<!\\) |[^\S ]|["'`;|]|\\(?![ !$&#()])|<\/|&&|[&,][\w.-]{1,40}[=:]|$/g
 const LINE_END = /[\r\n"'`\\]| \[…\]| #|$/g
 
 type Kind = "password" | "token" | "maybe"
@@ -28,7 +32,7 @@ type Kind = "password" | "token" | "maybe"
 interface Assignment {
   readonly name: string
   readonly kind: Kind
-  /** Empty after a flag. */
+  /** Empty after a flag or a tag. */
   readonly separator: string
   readonly inQuery: boolean
   readonly startsLine: boolean
@@ -42,18 +46,23 @@ const find = (pattern: RegExp, text: string, from: number): number => {
 }
 
 const assignmentAt = (text: string, match: RegExpExecArray): Assignment | undefined => {
-  const [, keyword = "", separator = ""] = match
+  const [, keyword = "", qualifier, separator = ""] = match
   let start = match.index
   while (start > match.index - LONGEST_NAME && NAME_CHARACTER.test(text.charAt(start - 1))) start--
   const written = text.slice(start, match.index + keyword.length)
   const name = text[start - 1] === "\\" ? written.replace(/^[nrt]/, "") : written
-  if (separator === "" && !/^--?[a-z]|^aws_/i.test(name)) return undefined
+  const isTag = separator === "" && match[0].endsWith(">")
+  const takesArgument = /^--?[a-z]|^aws_/i.test(name) || text.endsWith("ENV ", start)
+  if (separator === "" && !(isTag ? text[start - 1] === "<" : takesArgument)) return undefined
+  // Test runners print `PASS: TestName`.
+  if (name === "PASS" && separator !== "=") return undefined
   const words = name.replace(/([a-z])([A-Z])|[.-]/g, "$1_$2").toLowerCase()
   if (HARMLESS_NAME.test(words)) return undefined
   const isPassword = PASSWORD_NAME.test(words) || /_PASS$|^--pass$/.test(name)
   return {
     name,
-    kind: isPassword ? "password" : TOKEN_NAME.test(words) ? "token" : "maybe",
+    // `TOKEN_CI` may hold a token and `TOKEN_URL` does not, so the value has to decide.
+    kind: qualifier ? "maybe" : isPassword ? "password" : TOKEN_NAME.test(words) ? "token" : "maybe",
     separator,
     inQuery: separator === "=" && /[?&]/.test(text.charAt(start - 1)),
     startsLine: /\n[ \t]*$/.test((start <= 24 ? "\n" : "") + text.slice(Math.max(0, start - 24), start)),
@@ -79,24 +88,33 @@ const endOfQuoted = (text: string, start: number, opening: string): number => {
 /** Leaves sentence punctuation and the brackets of surrounding code out of a bare value. */
 const trimmedLength = (value: string): number => {
   let end = value.length
-  while (end > 0 && ",.:)]}>&".includes(value.charAt(end - 1)) && !value.endsWith(REDACTED, end)) end--
-  return end
+  while (end > 0 && ",.:)]}>&*".includes(value.charAt(end - 1)) && !value.endsWith(REDACTED, end)) end--
+  return value[end] === ")" && value.includes("(") ? end + 1 : end
 }
 
 const couldBeSecret = ({ name, kind, inQuery }: Assignment, value: string): boolean => {
   if (isReference(value) || KEYWORD.test(value)) return false
-  if (kind !== "maybe") return kind === "password" || !/^[\d._-]{1,7}$|^.{1,2}$/.test(value)
-  if (!looksRandom(value) || /\s/.test(value)) return false
-  return inQuery || /[A-Z]{3}$/.test(name) || (!ID.test(value) && value.length >= 16 && !/[:.]/.test(value))
+  if (kind !== "maybe")
+    return value.length > (/^[A-Z_]+$/.test(name) ? 0 : 2) && (kind === "password" || !/^[\d._-]{1,7}$/.test(value))
+  if (!/[A-Za-z\d]{8}/.test(value) || /\s/.test(value) || !looksRandom(value)) return false
+  return (
+    inQuery ||
+    /(?:KEY|PAT|AUTH|CREDENTIALS?)$/.test(name) ||
+    (!ID.test(value) && value.length >= 16 && !/[:.]/.test(value))
+  )
 }
 
 const quotedSecret = (text: string, start: number, opening: string, assignment: Assignment): Span | undefined => {
-  // In `grep "password=" file` the quote closes a string instead of opening one.
-  if (/^(?:\s|[,;)\]}|+.]+(?:[\s"']|$))/.test(text.slice(start, start + 4))) return undefined
+  if (CLOSED_STRING.test(text.slice(start, start + LONGEST_NAME))) return undefined
   const head = text.slice(start, start + JUDGED_LENGTH)
-  const value = head.slice(0, endOfQuoted(head, 0, opening))
+  const quote = opening.startsWith("\\") ? opening : opening.charAt(0)
+  const value = head.slice(0, endOfQuoted(head, 0, quote))
+  // A substitution may hold quotes of its own, and replacing half of it would break the command.
+  if (/\$\([^)]*$/.test(value) && /\s/.test(value)) return undefined
+  // Backticks around a word are Markdown, and around a command they are shell.
+  if (opening === "`" && !/^\S*\d\S*$/.test(value)) return undefined
   if (/^(?:Bearer|Basic) /.test(value) || !couldBeSecret(assignment, value)) return undefined
-  return [start, endOfQuoted(text, start, opening)]
+  return [start, endOfQuoted(text, start, quote)]
 }
 
 const bareSecret = (text: string, start: number, assignment: Assignment): Span | undefined => {
@@ -111,7 +129,7 @@ const bareSecret = (text: string, start: number, assignment: Assignment): Span |
     // A plain word is as often prose, a type or a variable, so it counts only where a setting would stand.
     if (SENTENCE_START.test(value) || word !== value) return undefined
     if (separator === "") return /^[A-Z_]+$/.test(value) ? undefined : [start, start + value.length]
-    if (/(?:password|secret|token|key)s?$|^(?:pwd|pass)$/i.test(value)) return undefined
+    if (VARIABLE_NAME.test(value)) return undefined
     const rest = head.slice(value.length, find(LINE_END, head, 0))
     if (startsLine && kind === "password" && separator === ": " && /^[\w ]+$/.test(rest)) {
       return [start, start + value.length + rest.trimEnd().length]

@@ -20,7 +20,7 @@ export const redact = (text: string): string => {
 const NAME = String.raw`[^\s\\/:;,"'\x60<>|*?$(){}[\]~]`
 // A name with spaces is told from prose by the separator that follows it.
 const WINDOWS_HOME = String.raw`\b[A-Za-z]:[\\/]{1,8}[Uu]sers[\\/]{1,8}${NAME}+(?:(?: ${NAME}{1,32}){1,2}(?=\\[^nt"]))?`
-const MOUNT = String.raw`(?:/mnt/[a-z]|/cygdrive/[a-z]|/[a-z]|/var|/usr|/System/Volumes/Data)?`
+const MOUNT = "(?:/mnt/[a-z]|/cygdrive/[a-z]|/[a-z]|/var|/usr|/System/Volumes/Data)?"
 const UNIX_HOME = String.raw`(?<=^|[^\w.~\]-]|\\[nrt]|\s-[A-Za-z])${MOUNT}\\?/(?:Users|home)\\?/${NAME}+`
 const HOME_PATH = new RegExp(`${WINDOWS_HOME}|${UNIX_HOME}`, "g")
 const HOME_IN_FOLDER_NAME = /(?<=^|[^\w~-]|\\[nrt])(?:[A-Za-z]-|-mnt-[a-z])?-(?:Users|home)-\w+/g

@@ -75,6 +75,9 @@ const SCHEME = new RegExp(
   "gi",
 )
 const URL_AUTHORITY = /:\/\/[^\s/"'`\\<>]+/g
+/** A generated password may hold a slash, which otherwise ends the authority; a port tells the two apart. */
+const SLASHED_PASSWORD = /(:\/\/[\w.-]{0,64}:)(?!\d+\/)[\w+=]{0,64}\/[\w+=/]{0,64}(?<!\/)(?=@[\w[])/g
+const KEY_AS_USER = /((?:^|\s)(?:-u|--user)[ =]["']?)([\w-]{12,160})(?=:(?:["'\s]|$))/g
 const USER_FLAG =
   /((?:^|\s)(?:-[a-zA-Z]{0,4}u|--(?:proxy-)?user|--auth)[ =]?)(?:(\\?["'])([^\s:"']{0,80}:)([^\r\n"'\\]{1,200})|([\w.@$[\]-]{1,80}:)(\\?["'](?=\S)[^\r\n"'\\]{1,200}|[^\s"'`\\;|)]+))/g
 const MYSQL_PASSWORD =
@@ -112,7 +115,7 @@ const redactAuthority = (authority: string): string => {
       : authority
   }
   const password = authority.slice(colon + 1, at)
-  if (isKept(password) || /^\d+[?#]/.test(password)) return authority
+  if (isKept(password) || /^\d+[?#,]/.test(password)) return authority
   const user = authority.slice(3, colon)
   return `://${looksRandom(user.slice(0, JUDGED_LENGTH)) ? REDACTED : user}:${REDACTED}${authority.slice(at)}`
 }
@@ -152,8 +155,17 @@ const SHAPES: ReadonlyArray<Shape> = [
   },
   { hint: /hooks\.slack/, redact: (text) => text.replace(SLACK_WEBHOOK, `$1${REDACTED}`) },
   { hint: /bearer|basic|authorization/i, redact: (text) => text.replace(SCHEME, redactScheme) },
-  { hint: /:\/\//, redact: (text) => text.replace(URL_AUTHORITY, redactAuthority) },
-  { hint: /-[a-zA-Z]{0,4}u|--proxy-user/, redact: (text) => text.replace(USER_FLAG, redactUserFlag) },
+  {
+    hint: /:\/\//,
+    redact: (text) => text.replace(URL_AUTHORITY, redactAuthority).replace(SLASHED_PASSWORD, `$1${REDACTED}`),
+  },
+  {
+    hint: /-[a-zA-Z]{0,4}u|--proxy-user/,
+    redact: (text) =>
+      text
+        .replace(USER_FLAG, redactUserFlag)
+        .replace(KEY_AS_USER, (whole, flag: string, key: string) => (looksRandom(key) ? flag + REDACTED : whole)),
+  },
   {
     hint: /mysql|mariadb|sshpass/,
     redact: (text) =>

@@ -1,0 +1,133 @@
+import fc from "fast-check"
+import { describe, expect, it } from "vitest"
+import { hostileLines } from "../../../bench/hostile-lines.mjs"
+import { clip, clipStart, excerpt } from "../../../src/pipeline/transcripts/excerpt.ts"
+import { hideHomeNames, redact } from "../../../src/pipeline/transcripts/redact.ts"
+import { plantedSecrets } from "../../support/secrets.ts"
+
+const seeded = { seed: 7, numRuns: 2000 }
+const harmless = [
+  "commit 3f786850e387550fdab836ed7e6dc881de23001b",
+  'key: "123e4567-e89b-42d3-a456-426614174000"',
+  "git clone git@github.com:x/y && git fetch ssh://git@github.com/x/y",
+  "npm i pkg@1.2.3 @scope/pkg@latest",
+  "icon@2x.png",
+  "max_tokens: 4096",
+  "(token: string, password: Password) => void",
+  "const token = await getToken()",
+  "apiKey: process.env.API_KEY,",
+  "connect(password=password)",
+  'TOKEN=$GITHUB_TOKEN PASSWORD="$(cat file)" TOKEN= npm test',
+  'curl -H "Authorization: Bearer $TOKEN" -u "$USER:$PASS"',
+  'grep "password=" file && echo "done"',
+  "docker run -u 1000:1000 app",
+  "PWD=/srv/app SECRET=./secret.txt",
+  "The token: it expired. Use bearer authentication or basic validation.",
+  'TOKEN="a$(get "b")c" TOKEN_URL=https://example.com/oauth2',
+  "http://localhost:3000/pkg@1",
+  "Pass the --token flag",
+  "--- PASS: TestOpenFile_Twice2 (0.10s)",
+  'fail("no token: "+err.Error(), "sorry")',
+  "privateKey = ed25519.PrivateKey(bytes)",
+  "**Send token: ON**, token: `NAME`, usePassword = 0",
+  "task-management-system-for-everyone",
+  "password:\nnext1",
+  'password=[redacted] token: […] secret="[redacted] […] rest"',
+]
+const fragments = fc.oneof(
+  fc.constantFrom(...plantedSecrets.map(({ text }) => text), ...harmless),
+  fc.constantFrom(
+    ..."\"'\\\n =:@/.,-",
+    "password",
+    "token",
+    " -u ",
+    "://",
+    "Bearer ",
+    "/home/",
+    "-Users-",
+    "[redacted]",
+  ),
+  fc.string({ maxLength: 6 }),
+)
+const mixtures = fc.array(fragments, { maxLength: 12 }).map((parts) => parts.join(""))
+
+describe("redact", () => {
+  it.each(plantedSecrets)("removes a $name and nothing around it", ({ text, secret }) => {
+    const result = redact(`Before this, ${text}\nand after it.`)
+    expect(result).not.toContain(secret)
+    expect(result).toMatch(/^Before this, .*\[(redacted|email)\].*\nand after it\.$/s)
+  })
+
+  it.each(harmless)("keeps %j", (text) => expect(redact(text)).toBe(text))
+
+  it.each([
+    ['A_TOKEN="a b c" run', 'A_TOKEN="[redacted]" run'],
+    ["(A_TOKEN=abc1); run", "(A_TOKEN=[redacted]); run"],
+    ["A_TOKEN=a\\ b1 run", "A_TOKEN=[redacted] run"],
+    ["A_TOKEN=ab(c1) run", "A_TOKEN=[redacted] run"],
+    ["password: supersecret", "password: [redacted]"],
+    ["A_TOKEN=abc1&&run", "A_TOKEN=[redacted]&&run"],
+    ["curl 'http://h/?token=abc1&page=2'", "curl 'http://h/?token=[redacted]&page=2'"],
+    ['curl -d "{\\"password\\":\\"a b\\"}"', 'curl -d "{\\"password\\":\\"[redacted]\\"}"'],
+    ["curl -u sam:'a b' h", "curl -u sam:'[redacted]' h"],
+  ])("keeps the syntax of %s", (command, expected) => expect(redact(command)).toBe(expected))
+
+  it("is idempotent", () => {
+    fc.assert(
+      fc.property(mixtures, (text) => void expect(redact(redact(text))).toBe(redact(text))),
+      seeded,
+    )
+  })
+
+  it("removes a secret in any surrounding", () => {
+    const gap = fc.constantFrom(" ", "\n", "\t", "\r\n")
+    const around = fc.oneof(fc.string(), fc.constantFrom(...harmless))
+    fc.assert(
+      fc.property(around, gap, fc.constantFrom(...plantedSecrets), around, (before, space, planted, after) => {
+        expect(redact(before + space + planted.text + space + after)).not.toContain(planted.secret)
+      }),
+      seeded,
+    )
+  })
+
+  it("leaves a request made of excerpts unchanged", () => {
+    const size = fc.nat(200)
+    const piece = fc
+      .tuple(mixtures, size, size, fc.constantFrom(clip, clipStart))
+      .map(([text, first, second, cut]) => cut(excerpt(text, first), second))
+    fc.assert(
+      fc.property(fc.array(piece, { maxLength: 4 }), (pieces) => {
+        const request = pieces.map((text, turn) => `[${turn}] DEV: ${text}`).join("\n")
+        expect(redact(request)).toBe(request)
+      }),
+      seeded,
+    )
+  })
+
+  it.each(Object.keys(hostileLines))("still finds a secret after a hostile line: %s", (name) => {
+    expect(redact(`${hostileLines[name](100_000)}\nrun --token=abc1`).slice(-22)).toBe("run --token=[redacted]")
+  })
+})
+
+describe("hideHomeNames", () => {
+  it.each([
+    ["cd /Users/sam/app && ls /home/sam.lee", "cd ~/app && ls ~"],
+    ["C:\\Users\\Sam Lee\\app", "~\\app"],
+    ['"C:\\\\Users\\\\sam\\\\app"', '"~\\\\app"'],
+    ["c:/Users/sam/app /mnt/c/Users/sam/app", "~/app ~/app"],
+    ["file:///home/zoë/app", "file://~/app"],
+    ["projects/-Users-sam-app -home-sam-app C--Users-sam-app", "projects/~-app ~-app ~-app"],
+    ["src/home/index.ts my-home-page", "src/home/index.ts my-home-page"],
+  ])("%s", (text, expected) => expect(hideHomeNames(text)).toBe(expected))
+
+  it("is idempotent", () => {
+    const parts = fc.constantFrom("/home/", "/Users/", "C:\\Users\\", "-home-", "sam", "é", ..."/\\ ~-n")
+    fc.assert(
+      fc.property(fc.array(parts, { maxLength: 10 }), (path) => {
+        const hidden = hideHomeNames(path.join(""))
+        expect(hideHomeNames(hidden)).toBe(hidden)
+      }),
+      seeded,
+    )
+  })
+})
