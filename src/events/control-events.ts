@@ -1,0 +1,37 @@
+import * as Schema from "effect/Schema"
+
+const Text = Schema.String
+
+export const Job = Schema.Literals(["history", "judge"])
+export type Job = typeof Job.Type
+
+export const HookName = Schema.Literals(["SessionStart", "Stop"])
+export type HookName = typeof HookName.Type
+
+export const SettingValue = Schema.Union([Text, Schema.Int, Schema.Boolean, Schema.Array(Text), Schema.Null])
+export type SettingValue = typeof SettingValue.Type
+
+const pass = { job: Job, pass: Text }
+
+/** Leases, spend and settings: all that a hook needs, kept apart so that hooks load no other schema. */
+export const ControlEvent = Schema.TaggedUnion({
+  HookRan: { hook: HookName },
+  /** A hook is about to start a worker, which will claim this pass. */
+  PassLaunched: pass,
+  PassClaimed: { ...pass, pid: Schema.Int, processStart: Schema.optional(Text), deadline: Schema.Int },
+  HeartbeatSent: pass,
+  PassSuspected: pass,
+  PassReclaimed: { ...pass, why: Schema.Literals(["dead", "hung"]) },
+  PassFinished: pass,
+  PassFailed: { ...pass, paid: Schema.Boolean, cause: Text, retryAt: Schema.Int },
+  /** The pass was stopped through no fault of its own: by the user, or by an erasure. */
+  PassInterrupted: { job: Job },
+  JobResumed: { job: Job },
+  /** `day` is the user's local date. Until settled, the whole reservation counts as spent. */
+  TokensReserved: { reservation: Text, request: Text, tokens: Schema.Int, day: Text },
+  TokensSettled: { reservation: Text, tokens: Schema.Int },
+  /** `null` restores the default. */
+  SettingChanged: { key: Text, value: SettingValue },
+  NoticeShown: {},
+})
+export type ControlEvent = typeof ControlEvent.Type

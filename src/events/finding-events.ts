@@ -1,0 +1,89 @@
+import * as Schema from "effect/Schema"
+import { Kind } from "./kinds.ts"
+import { RefusalReason } from "./transcript-events.ts"
+
+const Text = Schema.String
+
+export const QuoteRole = Schema.Literals(["expectation", "action", "claim", "contradiction", "pushback"])
+export type QuoteRole = typeof QuoteRole.Type
+
+export const Speaker = Schema.Literals(["developer", "agent", "call", "result", "instructions", "harness"])
+export type Speaker = typeof Speaker.Type
+
+export const Citation = Schema.Struct({
+  turn: Schema.Int,
+  uuid: Text,
+  block: Schema.Int,
+  role: Schema.Literals(["attempt", "refusal", "retry", "call", ...QuoteRole.literals]),
+})
+export type Citation = typeof Citation.Type
+
+/** Words kept with a finding, so that it outlives its transcript. Loaded instructions have the turn they follow. */
+export const Quote = Schema.Struct({
+  turn: Schema.Int,
+  uuid: Text,
+  block: Schema.Int,
+  speaker: Speaker,
+  role: Schema.Literals(["request", ...QuoteRole.literals]),
+  text: Text,
+  /** The instruction file, or the target of the call. */
+  path: Schema.optional(Text),
+})
+export type Quote = typeof Quote.Type
+
+/** What a fix will need, as the judge read it. Code validates each field before building anything from it. */
+export const Remedy = Schema.Struct({
+  forbiddenCommand: Schema.optional(Text),
+  forbiddenPath: Schema.optional(Text),
+  rule: Schema.optional(Text),
+  rulePaths: Schema.optional(Schema.Array(Text)),
+  /** A few words that name the problem the same way in any session. */
+  topic: Schema.optional(Text),
+  /** Work was called done without running the project's check. */
+  unchecked: Schema.optional(Schema.Boolean),
+  oneSessionPrompt: Schema.optional(Text),
+})
+export type Remedy = typeof Remedy.Type
+
+export const Answer = Schema.Literals(["wrong", "not-agent", "hide", "undo"])
+export type Answer = typeof Answer.Type
+
+export const FindingEvent = Schema.TaggedUnion({
+  /** A later one with the same id and thread replaces the earlier. */
+  FindingRaised: {
+    thread: Text,
+    id: Text,
+    kind: Kind,
+    also: Schema.Array(Kind),
+    method: Schema.Literals(["free", "model"]),
+    confidence: Schema.Literals(["certain", "high", "medium"]),
+    at: Schema.Int,
+    origin: Schema.optional(Text),
+    headline: Text,
+    turns: Schema.Array(Citation),
+    quotes: Schema.Array(Quote),
+    target: Schema.optional(Text),
+    reasons: Schema.optional(Schema.Array(RefusalReason)),
+    otherLabel: Schema.optional(Text),
+    /** The judge's record that this finding came from. */
+    record: Schema.optional(Text),
+    remedy: Schema.optional(Remedy),
+  },
+  FindingWithdrawn: { thread: Text, id: Text },
+  FindingAnswered: { id: Text, answer: Answer },
+  /** The user looked at the findings of a project, or of all projects. */
+  FindingsViewed: { project: Schema.optional(Text) },
+  CacheRebuilt: {
+    thread: Text,
+    uuid: Text,
+    at: Schema.Int,
+    origin: Schema.optional(Text),
+    tokensWritten: Schema.Int,
+    pauseMs: Schema.Int,
+    modelChanged: Schema.Boolean,
+  },
+  CacheRebuildWithdrawn: { thread: Text, uuid: Text },
+})
+export type FindingEvent = typeof FindingEvent.Type
+export type FindingRaised = typeof FindingEvent.cases.FindingRaised.Type
+export type CacheRebuilt = typeof FindingEvent.cases.CacheRebuilt.Type

@@ -1,0 +1,67 @@
+import { digest } from "../digest.ts"
+
+export const FORMAT_VERSION = 1
+export const MAX_COMMIT_BYTES = 256_000
+export const SEAL_STREAM = "seal"
+
+/** Frozen: every release decides from these fields alone whether a commit counts. */
+export interface Envelope {
+  readonly format: number
+  readonly id: string
+  readonly stream: string
+  /** `null` for a commit that claims nothing and always counts. */
+  readonly version: number | null
+  readonly at: number
+  /** The last commit its writer had seen. It decides nothing, and lets `verify` notice a missing or moved line. */
+  readonly after: string | null
+}
+
+export interface Commit extends Envelope {
+  /** Where its line starts in the log file. */
+  readonly offset: number
+  readonly events: () => ReadonlyArray<unknown>
+}
+
+const SUM_PREFIX_BYTES = '{"sum":"0123456789abcdef",'.length
+const MAX_HEADER_BYTES = 320
+const HEADER =
+  /^\{"sum":"([0-9a-f]{16})","format":(\d+),"id":"([\w-]+)","stream":"([\w.-]+)","version":(\d+|null),"at":(\d+),"after":(?:"([\w-]+)"|null),"events":/
+
+/** The checksum covers the bytes after it. The leading newline ends any torn line that a killed writer left. */
+export const encodeCommit = ({ format, id, stream, version, at, after }: Envelope, eventsJson: string): Buffer => {
+  const header = JSON.stringify({ format, id, stream, version, at, after }).slice(1, -1)
+  const line = Buffer.from(`\n{"sum":"${"0".repeat(16)}",${header},"events":${eventsJson}}\n`)
+  line.write(digest(line.subarray(1 + SUM_PREFIX_BYTES, -1)), '\n{"sum":"'.length, "latin1")
+  return line
+}
+
+const parseEvents = (json: string): ReadonlyArray<unknown> => {
+  try {
+    const events: unknown = JSON.parse(json)
+    return Array.isArray(events) ? events : []
+  } catch {
+    return []
+  }
+}
+
+/** `events` reads from `line`, so call it before the buffer is reused. */
+export const decodeCommit = (line: Buffer, offset: number): Commit | undefined => {
+  const match = HEADER.exec(line.toString("latin1", 0, MAX_HEADER_BYTES))
+  if (!match) return undefined
+  const [header, sum, format, id = "", stream = "", version, at, after = null] = match
+  if (digest(line.subarray(SUM_PREFIX_BYTES)) !== sum) return undefined
+  let events: ReadonlyArray<unknown> | undefined
+  return {
+    format: Number(format),
+    id,
+    stream,
+    version: version === "null" ? null : Number(version),
+    at: Number(at),
+    after,
+    offset,
+    events: () => {
+      events ??= parseEvents(line.toString("utf8", header.length, line.length - 1))
+      return events
+    },
+  }
+}

@@ -1,0 +1,155 @@
+import { randomBytes } from "node:crypto"
+import * as Clock from "effect/Clock"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import type { Event } from "../event.ts"
+import { linesOf } from "../lines.ts"
+import { logFilePath, parseLogName, snapshotsPath } from "../store-paths.ts"
+import { afterWinner, type Cursor, isSealed, type LogLine, readOn, startOf, wins } from "./cursor.ts"
+import { appendWhole, Disk, errorCode, errorMessage, type OpenFile, withFile } from "./disk.ts"
+import { type Commit, decodeCommit, encodeCommit, FORMAT_VERSION, MAX_COMMIT_BYTES } from "./envelope.ts"
+import { LogMoved, StoreFailed } from "./errors.ts"
+
+export interface Draft {
+  readonly stream: string
+  /** The version it claims. Without one the commit always counts. */
+  readonly version?: number
+  readonly events: ReadonlyArray<Event>
+  /** Transcript entries that a reader has already serialised, comma-separated. They come before `events`. */
+  readonly entriesJson?: string
+  /** Reach the disk before acknowledging. */
+  readonly sync?: boolean
+}
+
+export interface Appended {
+  readonly won: boolean
+  readonly cursor: Cursor
+  /** Set when nothing else lies between the given cursor and this commit. Its events leave out `entriesJson`. */
+  readonly alone?: Commit
+}
+
+export type LogError = StoreFailed | LogMoved
+
+export const newId = (): string => randomBytes(8).toString("hex")
+
+const eventsJson = ({ events, entriesJson }: Draft): string =>
+  `[${[...(entriesJson ? [entriesJson] : []), ...events.map((event) => JSON.stringify(event))].join(",")}]`
+
+const commitAt = (file: OpenFile, offset: number): Commit | undefined => {
+  const [line] = linesOf(file.read, offset, offset + MAX_COMMIT_BYTES + 1, MAX_COMMIT_BYTES)
+  return line?.bytes && line.terminated ? decodeCommit(line.bytes, offset) : undefined
+}
+
+const make = Effect.fnUntraced(function* (home: string) {
+  const disk = yield* Disk
+  const failed = (error: unknown): StoreFailed =>
+    new StoreFailed({ home, code: errorCode(error), detail: errorMessage(error) })
+  const attempt = <A>(run: () => A): Effect.Effect<A, StoreFailed> => Effect.try({ try: run, catch: failed })
+
+  const names = attempt(() => disk.list(home)).pipe(
+    Effect.catch((error) => (error.code === "ENOENT" ? Effect.succeed([]) : Effect.fail(error))),
+  )
+  const newestOf = (all: ReadonlyArray<string>): number =>
+    Math.max(0, ...all.map(parseLogName).map((name) => (name && !name.draft ? name.file : 0)))
+
+  /** Gives `undefined` when no log exists yet. */
+  const withLog = <A>(
+    cursor: Cursor,
+    mode: "read" | "append",
+    use: (file: OpenFile) => A,
+  ): Effect.Effect<A | undefined, LogError> =>
+    attempt(() => withFile(disk.open(logFilePath(home, cursor.file), mode), use)).pipe(
+      Effect.catch((error): Effect.Effect<undefined, LogError> => {
+        if (error.code !== "ENOENT") return Effect.fail(error)
+        return Effect.flatMap(names, (all) =>
+          newestOf(all) === 0 && cursor.offset === 0 ? Effect.succeed(undefined) : Effect.fail(new LogMoved()),
+        )
+      }),
+    )
+
+  const create = attempt(() => {
+    disk.makeDirectory(home)
+    disk.open(logFilePath(home, 1), "create").close()
+  })
+
+  const append = Effect.fnUntraced(function* (from: Cursor, draft: Draft): Effect.fn.Return<Appended, LogError> {
+    const at = Math.floor(yield* Clock.currentTimeMillis)
+    const { stream, version = null } = draft
+    const envelope = { format: FORMAT_VERSION, id: newId(), stream, version, at, after: from.last?.id ?? null }
+    const bytes = encodeCommit(envelope, eventsJson(draft))
+    if (bytes.length > MAX_COMMIT_BYTES) {
+      return yield* new StoreFailed({ home, code: "E2BIG", detail: `a commit of ${bytes.length} bytes is too large` })
+    }
+    const write = withLog(from, "append", (file): Appended => {
+      appendWhole(file, bytes)
+      if (draft.sync) {
+        file.sync()
+        disk.syncDirectory(home)
+      }
+      const size = file.size()
+      const commit: Commit = { ...envelope, offset: from.offset + 1, events: () => draft.events }
+      if (size === from.offset + bytes.length && wins(from, commit)) {
+        const cursor = { ...afterWinner(from, commit), offset: size, lines: from.lines + 2 }
+        return { won: true, cursor, alone: commit }
+      }
+      let won = false
+      const cursor = readOn(file.read, from, size, (line) => {
+        won ||= line.outcome === "won" && line.commit.id === envelope.id
+      })
+      return { won, cursor }
+    })
+    const appended = (yield* write) ?? (yield* Effect.andThen(create, write))
+    // A commit that lands after the seal has lost, and must be retried in the successor.
+    if (!appended || (!appended.won && isSealed(appended.cursor))) return yield* new LogMoved()
+    return appended
+  })
+
+  return {
+    home,
+    append,
+    /** The start of the newest file. Removes what an interrupted erasure left behind. */
+    start: Effect.flatMap(names, (all) => {
+      const newest = newestOf(all)
+      const leftovers = all.filter((name) => {
+        const parsed = parseLogName(name)
+        return parsed && parsed.file < (parsed.draft ? newest + 1 : newest)
+      })
+      return attempt(() => {
+        if (leftovers.length > 0) {
+          disk.syncDirectory(home)
+          disk.remove(snapshotsPath(home))
+          for (const name of leftovers) disk.remove(`${home}/${name}`)
+        }
+        return startOf(Math.max(1, newest))
+      })
+    }),
+    /** Visits the complete lines after a cursor, or about `pageBytes` of them. The result may be sealed. */
+    read: (from: Cursor, visit: (line: LogLine) => void, pageBytes?: number): Effect.Effect<Cursor, LogError> =>
+      withLog(from, "read", (file) => readOn(file.read, from, file.size(), visit, pageBytes)).pipe(
+        Effect.map((cursor) => cursor ?? from),
+      ),
+    /** How many bytes follow a cursor; `undefined` if it is not a place in this log. */
+    bytesAfter: (cursor: Cursor): Effect.Effect<number | undefined, LogError> =>
+      withLog(cursor, "read", (file) => {
+        const behind = file.size() - cursor.offset
+        const matches = cursor.last === null || commitAt(file, cursor.last.offset)?.id === cursor.last.id
+        return behind >= 0 && matches ? behind : undefined
+      }).pipe(Effect.map((behind) => behind ?? (cursor.offset === 0 ? 0 : undefined))),
+    /** Visits the commits at known offsets, passing over any that have since been damaged. */
+    readAt: (file: number, offsets: ReadonlyArray<number>, visit: (commit: Commit) => void) =>
+      withLog(startOf(file), "read", (opened) => {
+        for (const offset of offsets) {
+          const commit = commitAt(opened, offset)
+          if (commit) visit(commit)
+        }
+      }).pipe(Effect.asVoid),
+  }
+})
+
+/** The append-only log. There is no lock: a writer appends, then reads on to learn whether its claim came first. */
+export class EventLog extends Context.Service<EventLog, Effect.Success<ReturnType<typeof make>>>()(
+  "vibesenpai/events/EventLog",
+) {
+  static readonly layer = (home: string): Layer.Layer<EventLog> => Layer.effect(EventLog, make(home))
+}

@@ -1,0 +1,72 @@
+import * as Effect from "effect/Effect"
+import { Job } from "../control-events.ts"
+import { ErasureEvent } from "../erasure-events.ts"
+import { selectEvents } from "../select-events.ts"
+import { logFilePath } from "../store-paths.ts"
+import { headOf, readOn, startOf } from "./cursor.ts"
+import { appendWhole, Disk, errorCode, errorMessage, type OpenFile, withFile } from "./disk.ts"
+import { type Commit, type Envelope, encodeCommit, FORMAT_VERSION, SEAL_STREAM } from "./envelope.ts"
+import { planErasure } from "./erase.ts"
+import { StoreFailed } from "./errors.ts"
+import { newId } from "./event-log.ts"
+
+const copyFiltered = (sealed: OpenFile, successor: OpenFile): void => {
+  const size = sealed.size()
+  const eachCommit = (visit: (commit: Commit) => void) =>
+    readOn(sealed.read, startOf(0), size, (line) => line.outcome === "won" && visit(line.commit))
+
+  const seals: Array<{ readonly at: number; readonly event: ErasureEvent | undefined }> = []
+  const end = eachCommit(({ stream, at, events }) => {
+    if (stream === SEAL_STREAM) seals.push({ at, event: selectEvents(ErasureEvent)(events())[0] })
+  })
+  const [seal] = seals
+  if (seal?.event?._tag !== "LogSealed") throw new Error("a newer release began an erasure; upgrade to finish it")
+  const { keeps, tombstones } = planErasure(seal.event.erase, seal.at, (visit) =>
+    eachCommit((commit) => commit.events().forEach(visit)),
+  )
+
+  let after: string | null = null
+  const write = (envelope: Omit<Envelope, "after">, events: ReadonlyArray<unknown>): void => {
+    appendWhole(successor, encodeCommit({ ...envelope, after }, JSON.stringify(events)))
+    after = envelope.id
+  }
+  // Emptied commits stay, so that each stream's versions still follow one another.
+  eachCommit((commit) => commit.stream !== SEAL_STREAM && write(commit, commit.events().filter(keeps)))
+  const fresh = () => ({ format: FORMAT_VERSION, id: newId(), at: seal.at })
+  for (const tombstone of tombstones) write({ ...fresh(), stream: "user", version: null }, [tombstone])
+  // A running pass may hold erased text in memory. Taking its next version fences it.
+  for (const job of Job.literals) {
+    const { version, format } = headOf(end, job)
+    if (version > 0)
+      write({ ...fresh(), format, stream: job, version: version + 1 }, [{ _tag: "PassInterrupted", job }])
+  }
+}
+
+/** Finishes an erasure. Any number of processes may run it at once, or again after a crash: the first link stands. */
+export const writeSuccessor = Effect.fnUntraced(function* (
+  home: string,
+  sealedFile: number,
+): Effect.fn.Return<void, StoreFailed> {
+  const disk = yield* Disk
+  const path = logFilePath(home, sealedFile + 1)
+  const draft = `${path}.${newId()}.tmp`
+  yield* Effect.try({
+    try: () => {
+      try {
+        withFile(disk.open(logFilePath(home, sealedFile), "read"), (sealed) =>
+          withFile(disk.open(draft, "create"), (successor) => {
+            copyFiltered(sealed, successor)
+            successor.sync()
+          }),
+        )
+        disk.link(draft, path)
+      } finally {
+        disk.remove(draft)
+      }
+    },
+    catch: (error) => new StoreFailed({ home, code: errorCode(error), detail: errorMessage(error) }),
+  }).pipe(
+    // Either code means that another process finished first.
+    Effect.catch((error) => (error.code === "EEXIST" || error.code === "ENOENT" ? Effect.void : Effect.fail(error))),
+  )
+})

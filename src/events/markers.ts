@@ -1,0 +1,13 @@
+import { digest } from "./digest.ts"
+
+/** Ends the request that Apply drafts, so that a scan can tell that the user sent it. */
+export const applyMarker = (fixId: string): string => `[vibesenpai fix ${fixId}]`
+
+export const markersIn = (text: string): ReadonlyArray<string> =>
+  Array.from(text.matchAll(/\[vibesenpai fix ([0-9a-f]{8,16})\]/g), (match) => match[1] ?? "").slice(0, 100)
+
+export const isOwnRuleFile = (path: string): boolean => /[\\/]\.claude[\\/]rules[\\/]vibesenpai[\w-]*\.md$/.test(path)
+
+/** Identifies a rule whatever its bullet, case, spacing and punctuation. */
+export const ruleHash = (line: string): string =>
+  digest((line.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join(" "), 12)

@@ -1,0 +1,3 @@
+const EDIT_TOOLS: ReadonlySet<string> = new Set(["Edit", "Write", "MultiEdit", "NotebookEdit"])
+
+export const isEditTool = (tool: string): boolean => EDIT_TOOLS.has(tool)

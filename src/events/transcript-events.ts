@@ -1,0 +1,138 @@
+import * as Schema from "effect/Schema"
+
+const Text = Schema.String
+const Flag = Schema.optional(Schema.Literal(true))
+
+export const FailureKind = Schema.Literals(["cascade", "permission", "tool", "hook", "denied", "other"])
+export type FailureKind = typeof FailureKind.Type
+
+export const RefusalReason = Schema.Literals([
+  "not_read",
+  "text_not_found",
+  "changed_since_read",
+  "text_repeated",
+  "no_change",
+  "file_not_found",
+  "malformed",
+  "unknown",
+])
+export type RefusalReason = typeof RefusalReason.Type
+
+const row = {
+  thread: Text,
+  uuid: Text,
+  /** When the row was written; 0 when the transcript never says. */
+  at: Schema.Int,
+  /** The session that a fork copied this row from. */
+  origin: Schema.optional(Text),
+  /** Set on a subagent's rows where an old version wrote them into the main transcript. */
+  sidechain: Flag,
+}
+const range = { ...row, block: Schema.Int, offset: Schema.Int, length: Schema.Int }
+const turn = { ...range, turn: Schema.Int }
+
+/** What one transcript row says. The first four are turns; the rest is what surrounds them. */
+export const Entry = Schema.TaggedUnion({
+  DeveloperSpoke: {
+    ...turn,
+    how: Schema.Literals(["prompt", "mid_turn"]),
+    textSummary: Text,
+    devCommand: Schema.optional(Text),
+    /** The fixes whose Apply marker the message carries. */
+    markers: Schema.optional(Schema.Array(Text)),
+  },
+  AgentSpoke: { ...turn, textSummary: Text },
+  ToolCalled: {
+    ...turn,
+    call: Text,
+    response: Text,
+    tool: Text,
+    /** Absent on edits, which are never compared. */
+    argsHash: Schema.optional(Text),
+    target: Schema.optional(Text),
+    command: Schema.optional(Text),
+    pattern: Schema.optional(Text),
+    truncatesOwnOutput: Flag,
+  },
+  ToolReturned: {
+    ...turn,
+    call: Text,
+    outputHash: Text,
+    failureKind: Schema.optional(FailureKind),
+    reason: Schema.optional(RefusalReason),
+    textSummary: Schema.optional(Text),
+    /** A comment on a declined call, or the answers to the agent's questions. */
+    devWords: Schema.optional(Text),
+  },
+  ContextInjected: { ...range, what: Schema.Literals(["expansion", "summary", "interrupt", "brief", "notice"]) },
+  InstructionsLoaded: {
+    ...range,
+    path: Text,
+    contentHash: Text,
+    /** Hashes of the lines, for the rule files that fixes write. */
+    ruleHashes: Schema.optional(Schema.Array(Text)),
+  },
+  ResponseMetered: { ...row, response: Text, model: Text, cacheRead: Schema.Int, cacheWritten: Schema.Int },
+  ContextCompacted: row,
+})
+export type Entry = typeof Entry.Type
+export type EntryOf<Tag extends Entry["_tag"]> = Extract<Entry, { readonly _tag: Tag }>
+export type Turn = Extract<Entry, { readonly turn: number }>
+
+export const isTurn = (entry: Entry): entry is Turn => "turn" in entry
+
+export const turnKey = (turn: { readonly uuid: string; readonly block: number }): string => `${turn.uuid}:${turn.block}`
+
+/** The same in every copy and every reading of a row. */
+export const entryKey = (entry: Entry): string => ("block" in entry ? turnKey(entry) : `${entry.uuid}:${entry._tag}`)
+
+export const SkippedLine = Schema.Struct({ line: Schema.Int, why: Schema.Literals(["broken", "oversized"]) })
+export type SkippedLine = typeof SkippedLine.Type
+
+/** Messages typed mid-turn that are still in Claude Code's queue, and delivered ones whose second record may follow. */
+export const MessageQueue = Schema.Struct({
+  waiting: Schema.Array(Schema.Struct({ offset: Schema.Int, length: Schema.Int, hash: Text })),
+  delivered: Schema.Array(Schema.Struct({ hash: Text, via: Schema.Literals(["queue", "attachment", "prompt"]) })),
+})
+export type MessageQueue = typeof MessageQueue.Type
+
+/** How far a transcript has been read. Counts run from its first byte. */
+export const ReadPosition = Schema.Struct({
+  offset: Schema.Int,
+  lines: Schema.Int,
+  turns: Schema.Int,
+  firstHash: Text,
+  lastHash: Text,
+  /** With `modifiedAt`, lets a pass skip an unchanged file without opening it. Absent until the end is reached. */
+  size: Schema.optional(Schema.Int),
+  modifiedAt: Schema.Int,
+  parser: Schema.Int,
+  detectors: Schema.Int,
+  firstAt: Schema.Int,
+  lastAt: Schema.Int,
+  skipped: Schema.Int,
+  firstSkipped: Schema.Array(SkippedLine),
+  unknownRows: Schema.Int,
+  /** What follows `offset`: a line that has no end yet. */
+  tail: Schema.optional(Schema.Literals(["unfinished", "oversized"])),
+  queue: Schema.optional(MessageQueue),
+})
+export type ReadPosition = typeof ReadPosition.Type
+
+export const ThreadEvent = Schema.TaggedUnion({
+  ThreadOpened: {
+    thread: Text,
+    harness: Text,
+    path: Text,
+    session: Text,
+    subagent: Schema.Boolean,
+    cwd: Text,
+    project: Text,
+  },
+  /** Travels in one commit with the entries it covers. `restart` marks the first commit of a reading from byte 0. */
+  ThreadRead: { thread: Text, restart: Flag, position: ReadPosition },
+  ThreadUnreadable: { thread: Text, path: Text, cause: Text },
+  ThreadUnreadableCleared: { thread: Text },
+})
+export type ThreadEvent = typeof ThreadEvent.Type
+export type ThreadOpened = typeof ThreadEvent.cases.ThreadOpened.Type
