@@ -1,0 +1,82 @@
+import * as Schema from "effect/Schema"
+import { ErasureEvent, type HistoryForgotten } from "../events/erasure-events.ts"
+import type { Commit } from "../events/log/envelope.ts"
+import { selectEvents } from "../events/select-events.ts"
+import { ReadPosition, ThreadEvent, type ThreadOpened } from "../events/transcript-events.ts"
+import type { Projection } from "./projection.ts"
+
+const Reading = Schema.Struct({
+  thread: Schema.String,
+  position: ReadPosition,
+  /** Log offsets of the commits that hold the thread's entries. */
+  commits: Schema.Array(Schema.Int),
+  /** How many of those belong to earlier readings of a file that was since replaced. */
+  superseded: Schema.Int,
+})
+export type Reading = typeof Reading.Type
+type Unreadable = typeof ThreadEvent.cases.ThreadUnreadable.Type
+
+/** Which transcripts are known, how far each was read, and where its turns are in the log. */
+export interface Catalog {
+  readonly threads: Map<string, ThreadOpened>
+  readonly readings: Map<string, Reading>
+  readonly unreadable: Map<string, Unreadable>
+  readonly forgotten: Array<HistoryForgotten>
+}
+
+const threadEvents = selectEvents(ThreadEvent)
+const erasureEvents = selectEvents(ErasureEvent)
+
+const fold = (catalog: Catalog, commit: Commit): Catalog => {
+  for (const event of threadEvents(commit.events())) {
+    const { thread } = event
+    if (event._tag === "ThreadOpened") catalog.threads.set(thread, event)
+    else if (event._tag === "ThreadUnreadable") catalog.unreadable.set(thread, event)
+    else if (event._tag === "ThreadUnreadableCleared") catalog.unreadable.delete(thread)
+    else {
+      const { commits = [], superseded = 0 } = catalog.readings.get(thread) ?? {}
+      catalog.readings.set(thread, {
+        thread,
+        position: event.position,
+        commits: [...commits, commit.offset],
+        superseded: event.restart ? commits.length : superseded,
+      })
+    }
+  }
+  catalog.forgotten.push(...erasureEvents(commit.events()).filter(ErasureEvent.guards.HistoryForgotten))
+  return catalog
+}
+
+const isSnapshot = Schema.is(
+  Schema.Struct({
+    threads: Schema.Array(ThreadEvent.cases.ThreadOpened),
+    readings: Schema.Array(Reading),
+    unreadable: Schema.Array(ThreadEvent.cases.ThreadUnreadable),
+    forgotten: Schema.Array(ErasureEvent.cases.HistoryForgotten),
+  }),
+)
+
+export const byThread = <A extends { readonly thread: string }>(items: ReadonlyArray<A>): Map<string, A> =>
+  new Map(items.map((item) => [item.thread, item]))
+
+export const catalogProjection: Projection<Catalog> = {
+  name: "catalog",
+  version: 1,
+  empty: () => ({ threads: new Map(), readings: new Map(), unreadable: new Map(), forgotten: [] }),
+  fold,
+  toSnapshot: ({ threads, readings, unreadable, forgotten }) => ({
+    threads: [...threads.values()],
+    readings: [...readings.values()],
+    unreadable: [...unreadable.values()],
+    forgotten,
+  }),
+  fromSnapshot: (json) =>
+    isSnapshot(json)
+      ? {
+          threads: byThread(json.threads),
+          readings: byThread(json.readings),
+          unreadable: byThread(json.unreadable),
+          forgotten: [...json.forgotten],
+        }
+      : undefined,
+}

@@ -1,0 +1,79 @@
+import * as Schema from "effect/Schema"
+import { Answer, type CacheRebuilt, FindingEvent } from "../../events/finding-events.ts"
+import { selectEvents } from "../../events/select-events.ts"
+import type { Projection } from "../projection.ts"
+
+const Hit = Schema.Struct({ raised: FindingEvent.cases.FindingRaised, foundAt: Schema.Int })
+export type Hit = typeof Hit.Type
+
+export interface ThreadHits {
+  readonly findings: Map<string, Hit>
+  readonly rebuilds: Map<string, CacheRebuilt>
+}
+
+/** What was found in each thread, before copies in forks are merged, and what the user said about it. */
+export interface Hits {
+  readonly threads: Map<string, ThreadHits>
+  readonly answers: Map<string, Answer>
+  /** By project; the empty key stands for all projects. */
+  readonly viewedAt: Map<string, number>
+}
+
+const hitsOf = (hits: Hits, thread: string): ThreadHits => {
+  const found = hits.threads.get(thread) ?? { findings: new Map(), rebuilds: new Map() }
+  hits.threads.set(thread, found)
+  return found
+}
+
+const evolve = (hits: Hits, event: FindingEvent, at: number): unknown => {
+  switch (event._tag) {
+    case "FindingRaised": {
+      const { findings } = hitsOf(hits, event.thread)
+      return findings.set(event.id, { raised: event, foundAt: findings.get(event.id)?.foundAt ?? at })
+    }
+    case "FindingWithdrawn":
+      return hits.threads.get(event.thread)?.findings.delete(event.id)
+    case "CacheRebuilt":
+      return hitsOf(hits, event.thread).rebuilds.set(event.uuid, event)
+    case "CacheRebuildWithdrawn":
+      return hits.threads.get(event.thread)?.rebuilds.delete(event.uuid)
+    case "FindingAnswered":
+      return event.answer === "undo" ? hits.answers.delete(event.id) : hits.answers.set(event.id, event.answer)
+    case "FindingsViewed":
+      return hits.viewedAt.set(event.project ?? "", at)
+  }
+}
+
+const findingEvents = selectEvents(FindingEvent)
+
+const isSnapshot = Schema.is(
+  Schema.Struct({
+    findings: Schema.Array(Hit),
+    rebuilds: Schema.Array(FindingEvent.cases.CacheRebuilt),
+    answers: Schema.Array(Schema.Tuple([Schema.String, Answer])),
+    viewedAt: Schema.Array(Schema.Tuple([Schema.String, Schema.Int])),
+  }),
+)
+
+export const hitsProjection: Projection<Hits> = {
+  name: "hits",
+  version: 1,
+  empty: () => ({ threads: new Map(), answers: new Map(), viewedAt: new Map() }),
+  fold: (hits, commit) => {
+    for (const event of findingEvents(commit.events())) evolve(hits, event, commit.at)
+    return hits
+  },
+  toSnapshot: ({ threads, answers, viewedAt }) => ({
+    findings: [...threads.values()].flatMap(({ findings }) => [...findings.values()]),
+    rebuilds: [...threads.values()].flatMap(({ rebuilds }) => [...rebuilds.values()]),
+    answers: [...answers],
+    viewedAt: [...viewedAt],
+  }),
+  fromSnapshot: (json) => {
+    if (!isSnapshot(json)) return undefined
+    const hits: Hits = { threads: new Map(), answers: new Map(json.answers), viewedAt: new Map(json.viewedAt) }
+    for (const { raised, foundAt } of json.findings) evolve(hits, raised, foundAt)
+    for (const rebuild of json.rebuilds) evolve(hits, rebuild, rebuild.at)
+    return hits
+  },
+}

@@ -1,0 +1,86 @@
+import type { Answer, CacheRebuilt, FindingRaised } from "../../events/finding-events.ts"
+import { turnKey } from "../../events/transcript-events.ts"
+import type { Session, Sessions } from "../sessions.ts"
+import type { Hits, ThreadHits } from "./hits.ts"
+
+interface Placed {
+  readonly sessionId: string
+  readonly project: string
+}
+
+export type Finding = Omit<FindingRaised, "_tag"> &
+  Placed & { readonly foundAt: number; readonly answer: Exclude<Answer, "undo"> | undefined }
+
+export type Rebuild = Omit<CacheRebuilt, "_tag"> & Placed
+
+interface Copy<A> {
+  readonly hit: A
+  readonly session: Session
+}
+
+const compare = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0)
+
+/** Each hit's copies across forks. The first is the original session's where the rows name it, else the smallest id's. */
+const copiesOf = <A>(
+  hits: Hits,
+  sessions: Sessions,
+  pick: (ofThread: ThreadHits) => ReadonlyMap<string, A>,
+  source: (hit: A) => { readonly origin?: string | undefined; readonly thread: string },
+): ReadonlyArray<readonly [Copy<A>, ...Array<Copy<A>>]> => {
+  const copies = new Map<string, [Copy<A>, ...Array<Copy<A>>]>()
+  for (const [thread, ofThread] of hits.threads) {
+    const session = sessions.ofThread.get(thread)
+    if (!session) continue
+    for (const [id, hit] of pick(ofThread)) copies.set(id, [{ hit, session }, ...(copies.get(id) ?? [])])
+  }
+  const isCopied = (copy: Copy<A>): number => Number(source(copy.hit).origin !== undefined)
+  return Array.from(copies.values(), (all) =>
+    all.sort(
+      (a, b) =>
+        isCopied(a) - isCopied(b) ||
+        compare(a.session.id, b.session.id) ||
+        compare(source(a.hit).thread, source(b.hit).thread),
+    ),
+  )
+}
+
+/** Every finding once, newest first, whatever its kind or answer. */
+export const mergedFindings = (hits: Hits, sessions: Sessions): ReadonlyArray<Finding> =>
+  copiesOf(
+    hits,
+    sessions,
+    ({ findings }) => findings,
+    ({ raised }) => raised,
+  )
+    .map((copies): Finding => {
+      const [{ hit, session }] = copies
+      const { _tag, ...raised } = hit.raised
+      // A fork may have carried the same problem further than the original did.
+      const all = copies.map((copy) => copy.hit.raised)
+      const fullest = all.reduce((best, copy) => (copy.turns.length > best.turns.length ? copy : best))
+      const turns = new Map(
+        all.toReversed().flatMap((copy) => copy.turns.map((turn) => [turnKey(turn), turn] as const)),
+      )
+      const answer = hits.answers.get(raised.id)
+      return {
+        ...raised,
+        headline: fullest.headline,
+        reasons: fullest.reasons,
+        turns: [...turns.values()].sort((a, b) => a.turn - b.turn),
+        sessionId: session.id,
+        project: session.project,
+        foundAt: Math.min(...copies.map((copy) => copy.hit.foundAt)),
+        answer: answer === "undo" ? undefined : answer,
+      }
+    })
+    .sort((a, b) => b.at - a.at || compare(a.id, b.id))
+
+export const mergedRebuilds = (hits: Hits, sessions: Sessions): ReadonlyArray<Rebuild> =>
+  copiesOf(
+    hits,
+    sessions,
+    ({ rebuilds }) => rebuilds,
+    (rebuild) => rebuild,
+  )
+    .map(([{ hit, session }]): Rebuild => ({ ...hit, sessionId: session.id, project: session.project }))
+    .sort((a, b) => b.at - a.at || compare(a.uuid, b.uuid))

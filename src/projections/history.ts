@@ -1,0 +1,30 @@
+import * as Effect from "effect/Effect"
+import type { LogError } from "../events/log/event-log.ts"
+import { type Catalog, catalogProjection } from "./catalog.ts"
+import { type Hits, hitsProjection } from "./findings/hits.ts"
+import { type Finding, mergedFindings, mergedRebuilds, type Rebuild } from "./findings/merge.ts"
+import { type Sessions, sessionsOf } from "./sessions.ts"
+import { type Settings, settingsOf } from "./settings.ts"
+import { type Status, statusProjection } from "./status.ts"
+import { Store } from "./store.ts"
+
+/** The projections that every view starts from, joined. */
+export interface History {
+  readonly status: Status
+  readonly settings: Settings
+  readonly catalog: Catalog
+  readonly hits: Hits
+  readonly sessions: Sessions
+  readonly findings: ReadonlyArray<Finding>
+  readonly rebuilds: ReadonlyArray<Rebuild>
+}
+
+export const readHistory: Effect.Effect<History, LogError, Store> = Effect.gen(function* () {
+  const store = yield* Store
+  const status = yield* store.read(statusProjection)
+  const hits = yield* store.read(hitsProjection)
+  const catalog = yield* store.read(catalogProjection)
+  const sessions = sessionsOf(catalog)
+  const [findings, rebuilds] = [mergedFindings(hits, sessions), mergedRebuilds(hits, sessions)]
+  return { status, settings: settingsOf(status), catalog, hits, sessions, findings, rebuilds }
+})

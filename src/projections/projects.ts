@@ -1,0 +1,21 @@
+import type { Catalog } from "./catalog.ts"
+import { fileName } from "./paths.ts"
+
+const WORKTREE_OF_NAMED_REPOSITORY = /[\\/](?:worktrees|workspaces)[\\/]([^\\/]+)[\\/][^\\/]/
+
+/**
+ * Maps the project logged for a thread to the one shown. Some tools keep worktrees under `worktrees/<repository>/`,
+ * far from it, and delete them when done: such a folder joins the one known project of that name.
+ */
+export const projectNamer = (catalog: Catalog): ((logged: string) => string) => {
+  const projects = new Set(Array.from(catalog.threads.values(), ({ project }) => project))
+  const byName = new Map<string, ReadonlyArray<string>>()
+  for (const project of projects) {
+    if (WORKTREE_OF_NAMED_REPOSITORY.test(project)) continue
+    byName.set(fileName(project), [...(byName.get(fileName(project)) ?? []), project])
+  }
+  return (logged) => {
+    const [only, ...others] = byName.get(WORKTREE_OF_NAMED_REPOSITORY.exec(logged)?.[1] ?? "\0") ?? []
+    return only !== undefined && others.length === 0 ? only : logged
+  }
+}

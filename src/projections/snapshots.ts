@@ -1,0 +1,53 @@
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs"
+import { join } from "node:path"
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import { digest } from "../events/digest.ts"
+import { Cursor } from "../events/log/cursor.ts"
+import { logFilePath, snapshotsPath } from "../events/store-paths.ts"
+
+export interface SnapshotName {
+  readonly name: string
+  readonly version: number
+}
+
+const Snapshot = Schema.Struct({ cursor: Cursor, state: Schema.Unknown })
+export type Snapshot = typeof Snapshot.Type
+const isSnapshot = Schema.is(Snapshot)
+
+export const snapshotPath = (home: string, { name, version }: SnapshotName): string =>
+  join(snapshotsPath(home), `${name}-v${version}.snapshot`)
+
+/** A snapshot is a checksum line and a line of JSON. Any fault in it just means that there is none. */
+export const readSnapshot = (home: string, name: SnapshotName): Effect.Effect<Snapshot | undefined> =>
+  Effect.try(() => {
+    const bytes = readFileSync(snapshotPath(home, name))
+    const newline = bytes.indexOf(10)
+    const body = bytes.subarray(newline + 1)
+    if (bytes.toString("latin1", 0, newline) !== digest(body)) return undefined
+    const json: unknown = JSON.parse(body.toString())
+    return isSnapshot(json) ? json : undefined
+  }).pipe(Effect.orElseSucceed(() => undefined))
+
+/** Never fails: a snapshot is only a cache. */
+export const writeSnapshot = (home: string, name: SnapshotName, snapshot: Snapshot): Effect.Effect<void> =>
+  Effect.try(() => {
+    const { file, offset } = snapshot.cursor
+    const isErased = (): boolean => !existsSync(logFilePath(home, file)) || existsSync(logFilePath(home, file + 1))
+    if (offset === 0 || isErased()) return
+    const path = snapshotPath(home, name)
+    const draft = `${path}.${process.pid}.tmp`
+    const body = JSON.stringify(snapshot)
+    mkdirSync(snapshotsPath(home), { recursive: true, mode: 0o700 })
+    try {
+      writeFileSync(draft, `${digest(body)}\n${body}`, { mode: 0o600 })
+      renameSync(draft, path)
+    } finally {
+      rmSync(draft, { force: true })
+    }
+    // An erasure may have cleared this folder while the file was being written.
+    if (isErased()) rmSync(path, { force: true })
+  }).pipe(Effect.ignore)
+
+export const removeSnapshots = (home: string): Effect.Effect<void> =>
+  Effect.try(() => rmSync(snapshotsPath(home), { recursive: true, force: true, maxRetries: 3 })).pipe(Effect.ignore)

@@ -1,0 +1,89 @@
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Semaphore from "effect/Semaphore"
+import type { Event } from "../events/event.ts"
+import { type Cursor, isSealed } from "../events/log/cursor.ts"
+import { Disk } from "../events/log/disk.ts"
+import { LogMoved, type StoreFailed } from "../events/log/errors.ts"
+import { type Draft, EventLog, type LogError } from "../events/log/event-log.ts"
+import type { Projection } from "./projection.ts"
+import { statusProjection } from "./status.ts"
+import { makeView, type View, type Viewed } from "./view.ts"
+
+/** Hooks read the status snapshot and the log after it, so writers keep that tail short. */
+const STATUS_TAIL_BYTES = 128_000
+const LARGE_TAIL_BYTES = 64_000
+const MAX_MOVES = 8
+
+export interface StoreOptions {
+  /** Read only what was logged up to this time. */
+  readonly asOf?: number | undefined
+  /** Finishes an interrupted erasure. Hooks have no time for that and leave it out. */
+  readonly finishErasure?: (home: string, file: number) => Effect.Effect<void, StoreFailed>
+}
+
+const make = Effect.fnUntraced(function* (options: StoreOptions) {
+  const log = yield* EventLog
+  const disk = yield* Disk
+  const oneAtATime = Semaphore.makeUnsafe(1).withPermit
+  const views = new Map<object, View<unknown>>()
+
+  const viewOf = <State>(projection: Projection<State>): View<State> => {
+    const view = views.get(projection) ?? makeView(log, projection, options.asOf)
+    views.set(projection, view)
+    // The map is keyed by the projection that made each view.
+    return view as View<State>
+  }
+  const status = viewOf(statusProjection)
+
+  const catchUp = Effect.fnUntraced(function* <State>(view: View<State>): Effect.fn.Return<Viewed<State>, LogError> {
+    const viewed = yield* view.catchUp
+    if (!isSealed(viewed.cursor)) return viewed
+    yield* options.finishErasure?.(log.home, viewed.cursor.file).pipe(Effect.provideService(Disk, disk)) ?? Effect.void
+    return yield* new LogMoved()
+  })
+
+  const followingMoves = <A>(effect: Effect.Effect<A, LogError>, moves = 0): Effect.Effect<A, LogError> =>
+    Effect.catchTag(effect, "LogMoved", (moved) => {
+      for (const view of views.values()) view.reset()
+      return moves < MAX_MOVES ? followingMoves(effect, moves + 1) : Effect.fail(moved)
+    })
+
+  const viewed = <State>(projection: Projection<State>): Effect.Effect<Viewed<State>, LogError> =>
+    oneAtATime(followingMoves(catchUp(viewOf(projection))))
+
+  const appendAfter = Effect.fnUntraced(function* (from: Cursor, draft: Draft): Effect.fn.Return<boolean, LogError> {
+    const appended = yield* log.append(from, draft)
+    for (const view of views.values()) view.accept(from, appended)
+    yield* status.save(STATUS_TAIL_BYTES)
+    return appended.won
+  })
+
+  const commit = (draft: Draft): Effect.Effect<boolean, LogError> =>
+    oneAtATime(followingMoves(Effect.flatMap(catchUp(status), ({ cursor }) => appendAfter(cursor, draft))))
+
+  return {
+    home: log.home,
+    viewed,
+    /** A projection's state as of now. Large states are updated in place by later calls. */
+    read: <State>(projection: Projection<State>): Effect.Effect<State, LogError> =>
+      Effect.map(viewed(projection), ({ state }) => state),
+    /** Appends, and says whether the commit won its claim. */
+    commit,
+    /** Records something the user did. It always counts, and is on disk when this returns. */
+    record: (...events: ReadonlyArray<Event>): Effect.Effect<void, LogError> =>
+      Effect.asVoid(commit({ stream: "user", events, sync: true })),
+    saveSnapshots: Effect.suspend(() =>
+      Effect.forEach(views.values(), (view) => view.save(view === status ? 1 : LARGE_TAIL_BYTES), { discard: true }),
+    ),
+  }
+})
+
+/** The log together with this process's views of it: the one serial writer. */
+export class Store extends Context.Service<Store, Effect.Success<ReturnType<typeof make>>>()(
+  "vibesenpai/projections/Store",
+) {
+  static readonly layer = (home: string, options: StoreOptions): Layer.Layer<Store | EventLog> =>
+    Layer.provideMerge(Layer.effect(Store, make(options)), EventLog.layer(home))
+}
