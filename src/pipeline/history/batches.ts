@@ -1,0 +1,45 @@
+import type { FindingEvent } from "../../events/finding-events.ts"
+import type { Entry, ThreadEvent } from "../../events/transcript-events.ts"
+
+/** One commit's worth of reading. */
+export interface Batch {
+  readonly entriesJson: string
+  readonly events: ReadonlyArray<ThreadEvent | FindingEvent>
+}
+
+/** Leaves room in a commit for its envelope and read position. */
+const MAX_BATCH_BYTES = 200_000
+export const ENTRIES_PER_BATCH = 360
+
+/** Serialises in as few runs as fit a commit each. */
+const runsOf = <A>(items: ReadonlyArray<A>): Array<{ readonly items: ReadonlyArray<A>; readonly json: string }> => {
+  const json = JSON.stringify(items).slice(1, -1)
+  if (items.length <= 1 || Buffer.byteLength(json) <= MAX_BATCH_BYTES) return [{ items, json }]
+  const half = Math.ceil(items.length / 2)
+  return [...runsOf(items.slice(0, half)), ...runsOf(items.slice(half))]
+}
+
+/**
+ * `reached` advances the read position and comes last, so that a crash before it only repeats work. Entries that
+ * overflow its commit go before it with `unmoved`, which indexes them without advancing.
+ */
+export const batchesOf = (
+  entries: ReadonlyArray<Entry>,
+  hits: ReadonlyArray<FindingEvent>,
+  marks: {
+    readonly opening: ReadonlyArray<ThreadEvent>
+    readonly unmoved: (isFirst: boolean) => ThreadEvent
+    readonly reached: (isFirst: boolean) => ThreadEvent
+  },
+): ReadonlyArray<Batch> => {
+  const batches: Array<Batch> = [
+    ...(hits.length > 0 ? runsOf(hits) : []).map(({ items }) => ({ entriesJson: "", events: items })),
+    ...runsOf(entries).map(({ json }, index, all) => ({
+      entriesJson: json,
+      events: [index === all.length - 1 ? marks.reached(index === 0) : marks.unmoved(index === 0)],
+    })),
+  ]
+  return batches.map((batch, index) =>
+    index === 0 ? { ...batch, events: [...marks.opening, ...batch.events] } : batch,
+  )
+}

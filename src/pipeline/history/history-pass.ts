@@ -1,0 +1,140 @@
+import { availableParallelism } from "node:os"
+import * as Effect from "effect/Effect"
+import type { Event } from "../../events/event.ts"
+import type { ReadPosition } from "../../events/transcript-events.ts"
+import { type Catalog, catalogProjection } from "../../projections/catalog.ts"
+import { hitsProjection } from "../../projections/findings/hits.ts"
+import { Store } from "../../projections/store.ts"
+import { threadEntries } from "../../projections/thread-entries.ts"
+import type { Lease } from "../supervise/lease.ts"
+import { type Discovery, discover, type TranscriptFile, threadId } from "../transcripts/discover.ts"
+import { PARSER_VERSION } from "../transcripts/parser.ts"
+import { type Batch, batchesOf } from "./batches.ts"
+import { forgottenBy } from "./forgotten.ts"
+import { requestIn } from "./label-hits.ts"
+import type { ReadJob } from "./read-thread.ts"
+import { type Reader, readerInThisThread, readersInWorker } from "./readers.ts"
+import { DETECTORS_VERSION, type KnownHits, makeThreadChecker } from "./thread-checker.ts"
+
+/** Below this, starting a thread costs more than it saves. */
+const BYTES_PER_WORKER = 40_000_000
+/** Each thread has its own heap, and memory matters more than a fourth core. */
+const MAX_WORKERS = 2
+
+export interface ScanProgress {
+  readonly files: number
+  readonly totalFiles: number
+  readonly bytes: number
+  readonly totalBytes: number
+}
+
+export interface ScanOptions {
+  readonly sources: ReadonlyArray<string>
+  /** The built reader thread. Without it the pass uses one core, as it should in the background. */
+  readonly workerScript?: string | undefined
+  readonly onProgress?: (progress: ScanProgress) => void
+}
+
+const isUpToDate = (file: TranscriptFile, position: ReadPosition | undefined): boolean =>
+  position?.size === file.size && position.modifiedAt === file.modifiedAt && position.parser === PARSER_VERSION
+
+const knownHits = Effect.fnUntraced(function* (thread: string) {
+  const hits = (yield* (yield* Store).read(hitsProjection)).threads.get(thread)
+  const findings = Array.from(hits?.findings.values() ?? [], ({ raised }) => raised)
+  return {
+    findings: findings.filter(({ method }) => method === "free"),
+    rebuilds: [...(hits?.rebuilds.values() ?? [])],
+  } satisfies KnownHits
+})
+
+const jobFor = Effect.fnUntraced(function* (file: TranscriptFile, catalog: Catalog) {
+  const opened = catalog.threads.get(file.thread)
+  const position = catalog.readings.get(file.thread)?.position
+  if (!opened) return { file, opened, position, logged: [], known: { findings: [], rebuilds: [] } } satisfies ReadJob
+  const logged = yield* threadEntries(file.thread, "current")
+  return { file, opened, position, logged, known: yield* knownHits(file.thread) } satisfies ReadJob
+})
+
+/** A subagent never hears the developer, so its finding quotes the prompt that its parent was working on. */
+const withParentsRequest = Effect.fnUntraced(function* (event: Event, session: string | undefined, catalog: Catalog) {
+  if (event._tag !== "FindingRaised" || event.quotes.length > 0) return event
+  const parent = [...catalog.threads.values()].find((thread) => thread.session === session && !thread.subagent)
+  const entries = parent ? yield* threadEntries(parent.thread, "every") : []
+  return { ...event, quotes: requestIn(entries.filter(({ at }) => at <= event.at)) }
+})
+
+const reportUnreadable = (unreadable: Discovery["unreadable"], catalog: Catalog): ReadonlyArray<Event> => {
+  const paths = new Set(unreadable.map(({ path }) => path))
+  return [
+    ...unreadable
+      .filter(({ path, cause }) => catalog.unreadable.get(threadId(path))?.cause !== cause)
+      .map(({ path, cause }): Event => ({ _tag: "ThreadUnreadable", thread: threadId(path), path, cause })),
+    ...[...catalog.unreadable.values()]
+      .filter(({ path }) => !paths.has(path))
+      .map(({ thread }): Event => ({ _tag: "ThreadUnreadableCleared", thread })),
+  ]
+}
+
+/** Newer checks run over the logged turns, so they reach sessions whose transcripts are gone. */
+const recheckOutdated = Effect.fnUntraced(function* (lease: Lease, catalog: Catalog) {
+  for (const { thread, position } of [...catalog.readings.values()]) {
+    if (position.detectors >= DETECTORS_VERSION) continue
+    const checker = makeThreadChecker(yield* knownHits(thread))
+    const hits = [...(yield* threadEntries(thread, "current")).flatMap(checker.add), ...checker.finish()]
+    const mark = () =>
+      ({ _tag: "ThreadRead", thread, position: { ...position, detectors: DETECTORS_VERSION } }) as const
+    for (const { events } of batchesOf([], hits, { opening: [], unmoved: mark, reached: mark })) {
+      yield* lease.append({ events })
+    }
+  }
+})
+
+/** Reads whatever is new under the sources into the log, with the free checks' hits. Gives how much it read. */
+export const historyPass = Effect.fnUntraced(function* (lease: Lease, options: ScanOptions) {
+  const store = yield* Store
+  // Both are loaded now so that this pass's commits fold into them as they are written.
+  yield* store.read(hitsProjection)
+  const catalog = yield* store.read(catalogProjection)
+  yield* recheckOutdated(lease, catalog)
+
+  const { files, unreadable } = discover(options.sources)
+  const due = files
+    .filter((file) => !isUpToDate(file, catalog.readings.get(file.thread)?.position))
+    .sort((a, b) => b.modifiedAt - a.modifiedAt || b.size - a.size)
+  const unread = ({ thread, size }: TranscriptFile): number =>
+    Math.max(0, size - (catalog.readings.get(thread)?.position.offset ?? 0))
+  const totalBytes = due.reduce((sum, file) => sum + unread(file), 0)
+  let progress: ScanProgress = { files: 0, totalFiles: due.length, bytes: 0, totalBytes }
+  const failures = [...unreadable]
+
+  const readAll = Effect.fnUntraced(function* (reader: Reader, waiting: Iterator<TranscriptFile, undefined>) {
+    for (let file = waiting.next().value; file; file = waiting.next().value) {
+      const [bytes, { thread, session }] = [unread(file), file]
+      const commit = Effect.fnUntraced(function* ({ entriesJson, events }: Batch) {
+        const [first] = events
+        if (first?._tag === "ThreadUnreadable") return void failures.push(first)
+        const parent =
+          session ?? catalog.threads.get(thread)?.session ?? (first && "session" in first ? first.session : "")
+        const labelled = yield* Effect.forEach(events, (event) => withParentsRequest(event, parent, catalog))
+        yield* lease.append({ entriesJson, events: labelled })
+      })
+      yield* reader(yield* jobFor(file, catalog), commit)
+      progress = { ...progress, files: progress.files + 1, bytes: progress.bytes + bytes }
+      options.onProgress?.(progress)
+    }
+  })
+
+  const forgotten = forgottenBy(catalog.forgotten)
+  const workers = Math.min(MAX_WORKERS, availableParallelism() - 1, due.length - 1, totalBytes / BYTES_PER_WORKER)
+  const inWorkers = options.workerScript
+    ? yield* Effect.replicateEffect(readersInWorker(options.workerScript, forgotten), Math.max(0, Math.floor(workers)))
+    : []
+  const readers = [...inWorkers.flat(), readerInThisThread(forgotten)]
+  // Parents first, for their prompts.
+  for (const subagents of [false, true]) {
+    const waiting = due.filter((file) => file.subagent === subagents).values()
+    yield* Effect.forEach(readers, (reader) => readAll(reader, waiting), { concurrency: "unbounded", discard: true })
+  }
+  for (const event of reportUnreadable(failures, catalog)) yield* lease.append({ events: [event] })
+  return { transcripts: files.length, filesRead: due.length, bytesRead: totalBytes }
+}, Effect.scoped)

@@ -1,0 +1,54 @@
+import { MessageChannel, Worker } from "node:worker_threads"
+import * as Effect from "effect/Effect"
+import * as Queue from "effect/Queue"
+import type * as Scope from "effect/Scope"
+import type { Batch } from "./batches.ts"
+import type { Forgotten } from "./forgotten.ts"
+import { readFile } from "./read-file.ts"
+import type { ReadJob } from "./read-thread.ts"
+
+/** Reads one file at a time, handing over each batch in order. */
+export type Reader = <E, R>(
+  job: ReadJob,
+  commit: (batch: Batch) => Effect.Effect<void, E, R>,
+) => Effect.Effect<void, E, R>
+
+/** A worker has its next files waiting while the main thread is busy with its own. */
+const LANES_PER_WORKER = 3
+
+const nextTick = Effect.callback<void>((resume) => void setImmediate(() => resume(Effect.void)))
+
+export const readerInThisThread = (forgotten: Forgotten): Reader =>
+  Effect.fnUntraced(function* (job, commit) {
+    for (const batch of readFile(job, forgotten)) {
+      yield* commit(batch)
+      // Lets heartbeats and the workers' messages through.
+      yield* nextTick
+    }
+  })
+
+export const readersInWorker = Effect.fnUntraced(function* (
+  script: string,
+  forgotten: Forgotten,
+): Effect.fn.Return<ReadonlyArray<Reader>, never, Scope.Scope> {
+  const worker = yield* Effect.acquireRelease(
+    Effect.sync(() => new Worker(script, { workerData: forgotten })),
+    (started) => Effect.sync(() => void started.terminate()),
+  )
+  const openLane = Effect.gen(function* () {
+    const messages = yield* Queue.unbounded<Batch | Error | null>()
+    const { port1: lane, port2 } = new MessageChannel()
+    yield* Effect.addFinalizer(() => Effect.sync(() => lane.close()))
+    lane.on("message", (batch: Batch | null) => Queue.offerUnsafe(messages, batch))
+    worker.on("error", (error: Error) => Queue.offerUnsafe(messages, error))
+    worker.postMessage(port2, [port2])
+    const reader: Reader = Effect.fnUntraced(function* (job, commit) {
+      lane.postMessage(job)
+      for (let next = yield* Queue.take(messages); next !== null; next = yield* Queue.take(messages)) {
+        yield* next instanceof Error ? Effect.die(next) : commit(next)
+      }
+    })
+    return reader
+  })
+  return yield* Effect.replicateEffect(openLane, LANES_PER_WORKER)
+})

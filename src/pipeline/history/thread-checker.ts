@@ -1,0 +1,78 @@
+import type { CacheRebuilt, FindingEvent, FindingRaised } from "../../events/finding-events.ts"
+import { type Entry, entryKey, turnKey } from "../../events/transcript-events.ts"
+import { cacheRebuilds, type Response } from "../detectors/cache-rebuilds.ts"
+import { editRetries } from "../detectors/edit-retry.ts"
+import { repeatedCalls } from "../detectors/repeated-call.ts"
+import { labelEditRetry, labelRepeatedCall } from "./label-hits.ts"
+
+/** Raise it when a check would judge the same turns differently: the logged turns are then checked again. */
+export const DETECTORS_VERSION = 1
+
+/** What the free checks have already logged for a thread. */
+export interface KnownHits {
+  readonly findings: ReadonlyArray<FindingRaised>
+  readonly rebuilds: ReadonlyArray<CacheRebuilt>
+}
+
+export interface ThreadChecker {
+  /** Takes the next entry. A prompt closes a round, and gives the changes to its hits. */
+  readonly add: (entry: Entry) => ReadonlyArray<FindingEvent>
+  /** Takes an entry that was checked in an earlier pass. Only the round still open will be checked again. */
+  readonly skip: (entry: Entry) => void
+  /** The changes to the hits of the last round. */
+  readonly finish: () => ReadonlyArray<FindingEvent>
+}
+
+const substance = ({ turns, confidence, headline }: FindingRaised): string =>
+  JSON.stringify([turns, confidence, headline])
+
+const findingChanges = (round: ReadonlyArray<Entry>, known: KnownHits): ReadonlyArray<FindingEvent> => {
+  const found = [
+    ...editRetries(round).flatMap((hit) => labelEditRetry(hit, round)),
+    ...repeatedCalls(round).flatMap((hit) => labelRepeatedCall(hit, round)),
+  ]
+  if (known.findings.length === 0) return found
+  const keys = new Set(round.map(entryKey))
+  // A finding whose turns have vanished from a replaced file stays as it was.
+  const isWithinRound = ({ turns }: FindingRaised): boolean => turns.every((turn) => keys.has(turnKey(turn)))
+  const changed = found.filter((finding) => {
+    const before = known.findings.find(({ id }) => id === finding.id)
+    return !before || (isWithinRound(before) && substance(before) !== substance(finding))
+  })
+  const gone = known.findings.filter((before) => isWithinRound(before) && !found.some(({ id }) => id === before.id))
+  return [...changed, ...gone.map(({ thread, id }): FindingEvent => ({ _tag: "FindingWithdrawn", thread, id }))]
+}
+
+export const makeThreadChecker = (known: KnownHits): ThreadChecker => {
+  const knownRebuilds = new Map(known.rebuilds.map((rebuild) => [rebuild.uuid, rebuild]))
+  // Old versions wrote a subagent's rows between the main conversation's: each is checked apart.
+  const lanes: Array<{ round: Array<Entry>; baseline: Response | undefined }> = [
+    { round: [], baseline: undefined },
+    { round: [], baseline: undefined },
+  ]
+
+  const rebuildChanges = (round: ReadonlyArray<Entry>, rebuilds: ReadonlyArray<CacheRebuilt>): Array<FindingEvent> => [
+    ...rebuilds.filter(({ uuid, tokensWritten }) => knownRebuilds.get(uuid)?.tokensWritten !== tokensWritten),
+    ...round
+      .filter(({ _tag, uuid }) => _tag === "ResponseMetered" && knownRebuilds.has(uuid))
+      .filter(({ uuid }) => !rebuilds.some((rebuild) => rebuild.uuid === uuid))
+      .map(({ thread, uuid }): FindingEvent => ({ _tag: "CacheRebuildWithdrawn", thread, uuid })),
+  ]
+
+  const closeRound = (check: boolean): ReadonlyArray<FindingEvent> =>
+    lanes.flatMap((lane) => {
+      const { round } = lane
+      const { rebuilds, baseline } = cacheRebuilds(round, lane.baseline)
+      lane.round = []
+      lane.baseline = baseline
+      return check && round.length > 0 ? [...findingChanges(round, known), ...rebuildChanges(round, rebuilds)] : []
+    })
+
+  const take = (entry: Entry, check: boolean): ReadonlyArray<FindingEvent> => {
+    const changes = entry._tag === "DeveloperSpoke" && entry.how === "prompt" ? closeRound(check) : []
+    lanes[entry.sidechain ? 1 : 0]?.round.push(entry)
+    return changes
+  }
+
+  return { add: (entry) => take(entry, true), skip: (entry) => void take(entry, false), finish: () => closeRound(true) }
+}

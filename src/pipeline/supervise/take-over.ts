@@ -1,0 +1,45 @@
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import type { ControlEvent, Job } from "../../events/control-events.ts"
+import { headOf } from "../../events/log/cursor.ts"
+import { FORMAT_VERSION } from "../../events/log/envelope.ts"
+import type { LogError } from "../../events/log/event-log.ts"
+import { evolveStatus, type Status, statusProjection } from "../../projections/status.ts"
+import { Store } from "../../projections/store.ts"
+import { standingOf } from "./decide.ts"
+import { Processes } from "./processes.ts"
+
+export type TakeOver =
+  { readonly outcome: "taken"; readonly version: number } | { readonly outcome: "busy" | "declined" | "newer_release" }
+
+/**
+ * One try at a job's stream: watches over its holder, reclaims a dead or hung pass, and claims the next version with
+ * whatever `decide` makes of the status once the lease is free.
+ */
+export const takeOver = Effect.fnUntraced(function* (
+  job: Job,
+  decide: (status: Status, now: number) => ControlEvent | undefined,
+): Effect.fn.Return<TakeOver, LogError, Store> {
+  const store = yield* Store
+  const now = yield* Clock.currentTimeMillis
+  const { state: status, cursor } = yield* store.viewed(statusProjection)
+  const head = headOf(cursor, job)
+  if (head.format > FORMAT_VERSION) return { outcome: "newer_release" }
+
+  const { holder } = status.jobs[job]
+  const standing = standingOf(job, holder, holder !== null && (yield* Processes).isRunning(holder), now)
+  // A suspicion claims no version: it must not fence a holder that is only waking up.
+  if (standing.state === "suspect") yield* store.commit({ stream: "hooks", events: [standing.event] })
+  if (standing.state === "suspect" || standing.state === "running") return { outcome: "busy" }
+
+  const reclaimed = standing.state === "lost" ? [standing.event] : []
+  const claim = decide(
+    reclaimed.reduce((state, event) => evolveStatus(state, event, now), status),
+    now,
+  )
+  const events = claim ? [...reclaimed, claim] : reclaimed
+  if (events.length === 0) return { outcome: "declined" }
+  const version = head.version + 1
+  const won = yield* store.commit({ stream: job, version, events })
+  return won && claim ? { outcome: "taken", version } : { outcome: won ? "declined" : "busy" }
+})

@@ -1,0 +1,92 @@
+import * as Predicate from "effect/Predicate"
+import { digest } from "../../events/digest.ts"
+import { isOwnRuleFile, markersIn, ruleHash } from "../../events/markers.ts"
+import { isEditTool } from "../../events/tools.ts"
+import type { Entry } from "../../events/transcript-events.ts"
+import { excerpt } from "./excerpt.ts"
+import { contentText, type Fields, text } from "./json.ts"
+import type { Part } from "./parts.ts"
+
+/** Characters kept in the log: enough for backtests and for findings to outlive a transcript, never a copy of it. */
+const KEPT = { developer: 1200, agent: 400, failure: 240, command: 2500, pattern: 160, path: 1000 }
+const CLIPS_OUTPUT = /\|\s{0,8}(?:head|tail)\b/
+
+export interface RowPlace {
+  readonly thread: string
+  readonly uuid: string
+  readonly at: number
+  readonly origin: string | undefined
+  readonly sidechain: true | undefined
+  readonly offset: number
+  readonly length: number
+}
+
+const kept = (value: unknown, max: number): string | undefined => {
+  const raw = text(value)
+  return raw ? excerpt(raw, max) : undefined
+}
+
+const sortedKeys = (_key: string, value: unknown): unknown =>
+  Predicate.isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value
+
+export const targetOf = (input: Fields): unknown => input.file_path ?? input.notebook_path ?? input.path
+
+/** Where raw text stops: what this returns is redacted and capped. Fields are spelled out, as spreading is slow here. */
+export const entryOf = (part: Part, place: RowPlace, turn: number, response: string): Entry => {
+  const { thread, uuid, at, origin, sidechain, offset, length } = place
+  const { block } = part
+  switch (part.kind) {
+    case "developer": {
+      const markers = markersIn(part.text)
+      return {
+        _tag: "DeveloperSpoke",
+        ...place,
+        block,
+        turn,
+        how: part.midTurn ? "mid_turn" : "prompt",
+        textSummary: excerpt(part.text, KEPT.developer),
+        devCommand: kept(part.devCommand, KEPT.pattern),
+        markers: markers.length > 0 ? markers : undefined,
+      }
+    }
+    case "agent":
+      return { _tag: "AgentSpoke", ...place, block, turn, textSummary: excerpt(part.text, KEPT.agent) }
+    case "call": {
+      const { call, tool, input } = part
+      const command = text(input.command)
+      // biome-ignore format: one line for the fields that every entry has
+      return {
+        _tag: "ToolCalled", thread, uuid, at, origin, sidechain, offset, length, block, turn, call, response, tool,
+        argsHash: isEditTool(tool) ? undefined : digest(JSON.stringify(input, sortedKeys)),
+        target: kept(targetOf(input), KEPT.path),
+        command: kept(command, KEPT.command),
+        pattern: kept(input.pattern, KEPT.pattern),
+        truncatesOwnOutput: (command !== undefined && CLIPS_OUTPUT.test(command)) || undefined,
+      }
+    }
+    case "result": {
+      const { call, content, failureKind, reason } = part
+      const isWorthKeeping = failureKind !== undefined && failureKind !== "denied"
+      // biome-ignore format: one line for the fields that every entry has
+      return {
+        _tag: "ToolReturned", thread, uuid, at, origin, sidechain, offset, length, block, turn, call,
+        outputHash: digest(text(content) ?? JSON.stringify(content ?? "")),
+        failureKind,
+        reason,
+        textSummary: isWorthKeeping ? kept(contentText(content), KEPT.failure) : undefined,
+        devWords: kept(part.devWords, KEPT.developer),
+      }
+    }
+    case "injected":
+      return { _tag: "ContextInjected", ...place, block, what: part.what }
+    case "instructions":
+      return {
+        _tag: "InstructionsLoaded",
+        ...place,
+        block,
+        path: excerpt(part.path, KEPT.path),
+        contentHash: digest(part.text),
+        ruleHashes: isOwnRuleFile(part.path) ? part.text.split("\n", 1000).map(ruleHash) : undefined,
+      }
+  }
+}

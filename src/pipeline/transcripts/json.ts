@@ -1,0 +1,21 @@
+import * as Predicate from "effect/Predicate"
+
+/**
+ * Transcript rows are undocumented and differ by version, so a field of the wrong shape reads as absent instead of
+ * failing its row.
+ */
+export type Fields = Readonly<Record<PropertyKey, unknown>>
+
+const NO_FIELDS: Fields = {}
+
+export const fields = (value: unknown): Fields => (Predicate.isObject(value) ? value : NO_FIELDS)
+export const text = (value: unknown): string | undefined => (Predicate.isString(value) ? value : undefined)
+export const list = (value: unknown): ReadonlyArray<unknown> => (Array.isArray(value) ? value : [])
+export const count = (value: unknown): number => (Number.isSafeInteger(value) ? Number(value) : 0)
+
+/** Content is a string or a list of blocks. */
+export const contentText = (content: unknown): string =>
+  text(content) ??
+  list(content)
+    .flatMap((block) => text(fields(block).text) ?? (fields(block).type === "image" ? "[image]" : []))
+    .join("\n")
