@@ -1,5 +1,11 @@
 import { defineConfig } from "vitest/config"
 
 export default defineConfig({
-  test: { include: ["test/**/*.spec.ts"], exclude: ["test/e2e/**"], testTimeout: 120_000, hookTimeout: 120_000 },
+  test: {
+    include: ["test/**/*.spec.ts"],
+    exclude: ["test/e2e/**"],
+    globalSetup: "test/support/build.ts",
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
 })

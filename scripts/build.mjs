@@ -1,0 +1,36 @@
+// Builds dist/: the complete plugin, the CLI's launcher and the library.
+import { execFileSync } from "node:child_process"
+import { mkdirSync, rmSync, writeFileSync } from "node:fs"
+import { join } from "node:path"
+import { build } from "esbuild"
+
+const root = join(import.meta.dirname, "..")
+const dist = join(root, "dist")
+const plugin = join(dist, "plugin")
+const common = { absWorkingDir: root, bundle: true, platform: "node", target: "node20", logLevel: "warning" }
+
+rmSync(dist, { recursive: true, force: true })
+mkdirSync(plugin, { recursive: true })
+
+// CommonJS, because Node starts it sooner than a module, and hooks pay for start-up on every turn.
+await build({
+  ...common,
+  entryPoints: {
+    cli: "src/plugin/cli/main.ts",
+    reader: "src/pipeline/history/reader-thread.ts",
+  },
+  outdir: join(plugin, "scripts"),
+  outExtension: { ".js": ".cjs" },
+  format: "cjs",
+  minify: true,
+  lineLimit: 200,
+  define: { "import.meta.dirname": "__dirname" },
+})
+
+writeFileSync(join(dist, "cli.cjs"), '#!/usr/bin/env node\nrequire("./plugin/scripts/cli.cjs")\n', { mode: 0o755 })
+
+await build({ ...common, entryPoints: ["src/index.ts"], outdir: dist, format: "esm", external: ["effect"] })
+execFileSync(process.execPath, [join(root, "node_modules/typescript/bin/tsc"), "-p", "tsconfig.types.json"], {
+  cwd: root,
+  stdio: "inherit",
+})

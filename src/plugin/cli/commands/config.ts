@@ -1,0 +1,94 @@
+import * as Argument from "effect/cli/Argument"
+import * as Command from "effect/cli/Command"
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import type { SettingValue } from "../../../events/control-events.ts"
+import { defaultSettings, isSettingKey, type SettingKey, Settings, settingsOf } from "../../../projections/settings.ts"
+import { statusProjection } from "../../../projections/status.ts"
+import { Store } from "../../../projections/store.ts"
+import { oneLine } from "../../text/plain.ts"
+import { jsonFlag } from "../flags.ts"
+import { print, printJson, type Refusal, refuse } from "../output.ts"
+import { absolutePath } from "../query.ts"
+import { withStore } from "../with-store.ts"
+
+const CHOICES: Readonly<Record<SettingKey, string>> = {
+  preset: "core, standard or all",
+  sources: "any number of folders",
+  "judge.enabled": "true or false",
+  "judge.transport": "auto, sdk or claude",
+  "judge.model": "haiku, sonnet, opus or a model id",
+  "judge.exclude": "any number of project folders",
+  "judge.dailyTokens": "a whole number from 0 to 1000000000",
+  "judge.minimumTokens": "a whole number from 0 to 1000000000",
+  "judge.catchUp": "a whole number from 0 to 10000",
+  "judge.dueTurns": "a whole number from 1 to 100000",
+  "judge.idleMinutes": "a whole number from 0 to 100000",
+  "judge.concurrency": "1, 2 or 3",
+  "judge.timeoutSeconds": "a whole number from 1 to 3600",
+}
+const SWITCH = new Map(Object.entries({ true: true, on: true, false: false, off: false }))
+
+const keyOf = (typed: string): Effect.Effect<SettingKey, Refusal> =>
+  isSettingKey(typed)
+    ? Effect.succeed(typed)
+    : refuse(`There is no setting "${typed}". The settings are: ${Object.keys(CHOICES).join(", ")}.`)
+
+const typedValue = (key: SettingKey, words: ReadonlyArray<string>): unknown => {
+  const [usual, typed] = [defaultSettings[key], words.join(" ").trim()]
+  if (Array.isArray(usual)) return words.filter((word) => word !== "").map(absolutePath)
+  if (typeof usual === "boolean") return SWITCH.get(typed.toLowerCase())
+  if (typeof usual === "number")
+    return /^\d+$|^\d{1,3}(?:[,_]\d{3})+$/.test(typed) ? Number(typed.replace(/\D/g, "")) : typed
+  return typed
+}
+
+const shown = (value: SettingValue): string => oneLine(Array.isArray(value) ? value.join(", ") : String(value))
+
+const currentSettings = Store.use((store) => Effect.map(store.read(statusProjection), settingsOf))
+
+const key = Argument.String("KEY").pipe(Argument.withDescription("A setting; `config get` lists them"))
+
+const get = Command.make("get", { key: key.pipe(Argument.withDefault(undefined)), json: jsonFlag }, ({ key, json }) =>
+  withStore(
+    Effect.gen(function* () {
+      const settings = yield* currentSettings
+      if (key !== undefined) {
+        const value = settings[yield* keyOf(key)]
+        return yield* json ? printJson(value) : print(() => [shown(value)])
+      }
+      const lines = Object.entries(settings).map(([name, value]) => `${name.padEnd(22)}${shown(value) || "(none)"}`)
+      yield* json ? printJson(settings) : print(() => lines)
+    }),
+  ),
+).pipe(Command.withDescription("Print one setting, or all of them"))
+
+const change = Effect.fnUntraced(
+  function* (key: SettingKey, value: SettingValue) {
+    yield* (yield* Store).record({ _tag: "SettingChanged", key, value })
+    const now = (yield* currentSettings)[key]
+    yield* print(() => [`${key} is now ${shown(now) || "empty"}.`])
+  },
+  (effect) => withStore(effect),
+)
+
+const values = Argument.String("VALUE").pipe(Argument.withDescription("The new value"), Argument.atLeast(1))
+
+const set = Command.make("set", { key, values }, ({ key, values }) =>
+  Effect.gen(function* () {
+    const name = yield* keyOf(key)
+    const value = typedValue(name, values)
+    yield* Schema.is(Settings.fields[name])(value)
+      ? change(name, value)
+      : refuse(`"${values.join(" ")}" is not a value for ${name}. It takes ${CHOICES[name]}.`)
+  }),
+).pipe(Command.withDescription("Change a setting"))
+
+const unset = Command.make("unset", { key }, ({ key }) =>
+  Effect.flatMap(keyOf(key), (name) => change(name, null)),
+).pipe(Command.withDescription("Restore a setting's default"))
+
+export const config = Command.make("config").pipe(
+  Command.withDescription("Read and change settings"),
+  Command.withSubcommands([get, set, unset]),
+)

@@ -1,0 +1,38 @@
+import * as Command from "effect/cli/Command"
+import * as Flag from "effect/cli/Flag"
+import * as Effect from "effect/Effect"
+import { readHistory } from "../../../projections/history.ts"
+import { insightsOf } from "../../../projections/insights.ts"
+import { jsonFlag } from "../flags.ts"
+import { print, printJson, say } from "../output.ts"
+import { type Filters, filterFlags, queryOf } from "../query.ts"
+import { renderInsights } from "../render/insights.ts"
+import { withStore } from "../with-store.ts"
+
+const SHOWN_IN_A_TERMINAL = 10
+
+export const showInsights = Effect.fnUntraced(function* (
+  options: Filters & { readonly json: boolean; readonly limit?: number | undefined },
+) {
+  const history = yield* readHistory
+  const insights = insightsOf(history, yield* queryOf(history, options))
+  if (options.json) return yield* printJson(insights)
+  if (history.sessions.all.length === 0) {
+    return yield* say("No sessions have been read yet. Run `vibesenpai scan`, or see a sample with `vibesenpai demo`.")
+  }
+  const limit = (options.limit ?? (process.stdout.isTTY ? SHOWN_IN_A_TERMINAL : 0)) || Number.POSITIVE_INFINITY
+  yield* print((page) => renderInsights(page, insights, { limit, command: "vibesenpai" }))
+})
+
+const limit = Flag.Int("limit").pipe(
+  Flag.withDescription("How many to list; 0 for all (default: 10 in a terminal)"),
+  Flag.filter(
+    (count) => count >= 0,
+    () => "0 or more",
+  ),
+  Flag.withDefault(undefined),
+)
+
+export const insights = Command.make("insights", { ...filterFlags, limit, json: jsonFlag }, (options) =>
+  withStore(showInsights(options), { asOf: options.asOf }),
+).pipe(Command.withDescription("List findings, each with your words and its fix"))

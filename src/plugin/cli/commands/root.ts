@@ -1,0 +1,31 @@
+import * as Command from "effect/cli/Command"
+import * as Effect from "effect/Effect"
+import { coverageOf } from "../../../projections/coverage.ts"
+import { readHistory } from "../../../projections/history.ts"
+import { print } from "../output.ts"
+import { renderNoHistory, renderProblems } from "../render/coverage.ts"
+import { withStore } from "../with-store.ts"
+import { config } from "./config.ts"
+import { demo, showDemo } from "./demo.ts"
+import { insights, showInsights } from "./insights.ts"
+import { log } from "./log.ts"
+import { replay } from "./replay.ts"
+import { scan, scanNow } from "./scan.ts"
+import { show } from "./show.ts"
+import { verify } from "./verify.ts"
+
+const scanThenShow = Effect.gen(function* () {
+  const { sources } = yield* scanNow([])
+  const history = yield* readHistory
+  const coverage = coverageOf(history, history.sessions.all)
+  if (coverage.sessions > 0) return yield* showInsights({ json: false })
+  yield* print((page) => [...renderNoHistory(page, sources), ...renderProblems(page, coverage), ""])
+  yield* showDemo(false)
+})
+
+export const root = Command.make("vibesenpai", {}, () => withStore(scanThenShow)).pipe(
+  Command.withDescription(
+    "Finds where your coding agent went wrong, and offers a fix.\n  With no subcommand: scan, then insights.",
+  ),
+  Command.withSubcommands([scan, insights, show, config, log, replay, verify, demo]),
+)

@@ -1,0 +1,63 @@
+import { existsSync } from "node:fs"
+import * as Command from "effect/cli/Command"
+import * as Flag from "effect/cli/Flag"
+import * as Effect from "effect/Effect"
+import { historyPass } from "../../../pipeline/history/history-pass.ts"
+import { claimWhenFree, runPass } from "../../../pipeline/supervise/run-pass.ts"
+import { defaultSource } from "../../../pipeline/transcripts/discover.ts"
+import { coverageOf } from "../../../projections/coverage.ts"
+import { underPreset } from "../../../projections/findings/presets.ts"
+import { readHistory } from "../../../projections/history.ts"
+import { settingsOf } from "../../../projections/settings.ts"
+import { statusProjection } from "../../../projections/status.ts"
+import { Store } from "../../../projections/store.ts"
+import { builtScript } from "../../scripts.ts"
+import { counted } from "../../text/words.ts"
+import { jsonFlag } from "../flags.ts"
+import { aside, print, printJson, refuse } from "../output.ts"
+import { scanProgress } from "../progress.ts"
+import { absolutePath, presetOf } from "../query.ts"
+import { periodOf, renderNoHistory, renderProblems } from "../render/coverage.ts"
+import { withStore } from "../with-store.ts"
+
+/** The history pass in the foreground. With no sources given, it reads Claude Code's own and those in the settings. */
+export const scanNow = Effect.fnUntraced(function* (typed: ReadonlyArray<string>) {
+  const given = typed.map(absolutePath)
+  const missing = given.find((source) => !existsSync(source))
+  if (missing)
+    return yield* refuse(`There is nothing at ${missing}. Give --source a folder of Claude Code transcripts.`)
+  const settings = settingsOf(yield* (yield* Store).read(statusProjection))
+  const sources = given.length > 0 ? given : [defaultSource(), ...settings.sources]
+
+  const lease = yield* claimWhenFree("history", aside("Waiting for the scan that is already running…"))
+  const progress = scanProgress()
+  const pass = historyPass(lease, { sources, workerScript: builtScript("reader.cjs"), onProgress: progress.show })
+  return { sources, ...(yield* runPass("history", lease, pass).pipe(Effect.ensuring(Effect.sync(progress.clear)))) }
+})
+
+const source = Flag.String("source").pipe(
+  Flag.withDescription("A folder of transcripts; may be repeated"),
+  Flag.withMetavar("DIR"),
+  Flag.atLeast(0),
+)
+
+export const scan = Command.make("scan", { source, json: jsonFlag }, ({ source, json }) =>
+  withStore(
+    Effect.gen(function* () {
+      const scanned = yield* scanNow(source)
+      const history = yield* readHistory
+      const preset = yield* presetOf(history)
+      const coverage = coverageOf(history, history.sessions.all)
+      const findings = history.findings.filter((finding) => !finding.answer && underPreset(finding, preset)).length
+      if (json) return yield* printJson({ ...scanned, findings, coverage })
+      const read = scanned.filesRead === 0 ? "Nothing new." : `Read ${counted(scanned.filesRead, "transcript")}.`
+      const total = `${counted(findings, "finding")} in ${counted(coverage.sessions, "session")}${periodOf(coverage)}`
+      yield* print((page) => [
+        ...(scanned.transcripts === 0
+          ? renderNoHistory(page, scanned.sources)
+          : [...page.paragraph(`${read} ${total}.`), page.paint("dim", "See them with `vibesenpai insights`.")]),
+        ...renderProblems(page, coverage),
+      ])
+    }),
+  ),
+).pipe(Command.withDescription("Read new sessions and run the free checks"))

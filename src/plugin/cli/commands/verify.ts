@@ -1,0 +1,44 @@
+import * as Command from "effect/cli/Command"
+import * as Effect from "effect/Effect"
+import { type LogProblem, type Verification, verifyLog } from "../../../events/log/verify.ts"
+import { logStart } from "../../../projections/logged-events.ts"
+import type { Page } from "../../text/page.ts"
+import { oneLine } from "../../text/plain.ts"
+import { counted } from "../../text/words.ts"
+import { jsonFlag } from "../flags.ts"
+import { print, printJson, refuse } from "../output.ts"
+import { withStore } from "../with-store.ts"
+
+const PROBLEMS: Readonly<Record<LogProblem["problem"], string>> = {
+  damaged: "torn or damaged; its commit is lost",
+  repeated: "repeats an earlier line",
+  out_of_order: "stands before a commit that it was written after",
+  missing_before: "a commit is missing before it",
+}
+
+const render = (page: Page, result: Verification): ReadonlyArray<string> => [
+  oneLine(result.path),
+  ...[
+    `${counted(result.commits, "commit")} with ${counted(result.events, "event")}.`,
+    result.lostClaims > 0 && `${counted(result.lostClaims, "commit")} lost a race and do not count, which is ordinary.`,
+    result.unknownEvents > 0 && `${counted(result.unknownEvents, "event")} unknown to this release, and kept.`,
+    result.unfinishedBytes > 0 &&
+      "The last line is unfinished: a write is under way, or was cut off before it counted.",
+    ...result.problems.map(({ line, problem }) => `Line ${line}: ${PROBLEMS[problem]}.`),
+    result.problems.length === 0 && "No damage.",
+  ].flatMap((line) => (line ? page.paragraph(line) : [])),
+]
+
+export const verify = Command.make("verify", { json: jsonFlag }, ({ json }) =>
+  withStore(
+    Effect.gen(function* () {
+      const result = yield* verifyLog(yield* logStart)
+      yield* json ? printJson({ ok: result.problems.length === 0, ...result }) : print((page) => render(page, result))
+      if (result.problems.length === 0) return
+      const found = counted(result.problems.length, "problem")
+      return yield* refuse(
+        `The log has ${found}. The rest of it still opens: \`vibesenpai replay\` rebuilds the views from it.`,
+      )
+    }),
+  ),
+).pipe(Command.withDescription("Check the log, and name any damaged line"))

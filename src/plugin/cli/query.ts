@@ -1,0 +1,100 @@
+import { homedir } from "node:os"
+import { resolve } from "node:path"
+import * as Flag from "effect/cli/Flag"
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import { Kind, Preset } from "../../events/kinds.ts"
+import { projectOf } from "../../pipeline/transcripts/project.ts"
+import { DIMENSIONS, isInPreset } from "../../projections/findings/presets.ts"
+import type { History } from "../../projections/history.ts"
+import type { InsightsQuery } from "../../projections/insights.ts"
+import { fileName, pathWithin } from "../../projections/paths.ts"
+import { projectNamer } from "../../projections/projects.ts"
+import { switchFlag, textFlag } from "./flags.ts"
+import { type Refusal, refuse } from "./output.ts"
+import { timeFlag } from "./time-flag.ts"
+
+export const scopeFlags = {
+  all: switchFlag("all", "All projects"),
+  project: textFlag("project", "DIR", "One project (default: the current one)"),
+}
+
+export const filterFlags = {
+  ...scopeFlags,
+  since: timeFlag("since", "Only what happened since: 7d, 12h, 2026-03-01"),
+  kind: Flag.Literals("kind", Kind.literals).pipe(Flag.withDescription("One kind"), Flag.withDefault(undefined)),
+  preset: Flag.Literals("preset", Preset.literals).pipe(
+    Flag.withDescription("Which kinds to show"),
+    Flag.withDefault(undefined),
+  ),
+  asOf: timeFlag("as-of", "Use only what was logged up to this time"),
+}
+
+export interface Filters {
+  readonly all?: boolean | undefined
+  readonly project?: string | undefined
+  readonly since?: number | undefined
+  readonly kind?: Kind | undefined
+  readonly preset?: Preset | undefined
+}
+
+export const absolutePath = (typed: string): string => resolve(typed.replace(/^~(?=$|[\\/])/, () => homedir()))
+
+/** The project that a folder belongs to, as the views name it. */
+export const projectAt = ({ catalog }: History, folder: string): string => projectNamer(catalog)(projectOf(folder))
+
+export const knownProjects = ({ sessions }: History): ReadonlyArray<string> =>
+  [...new Set(sessions.all.map(({ project }) => project))].filter((project) => project !== "").sort()
+
+/** A project as the user typed it: a folder in it, its path as logged, or its name. */
+export const namedProject = (history: History, typed: string): Effect.Effect<string, Refusal> => {
+  const known = knownProjects(history)
+  const folder = projectAt(history, absolutePath(typed))
+  const named = known.filter((project) => fileName(project) === typed)
+  const project =
+    known.find((candidate) => candidate === typed) ??
+    (named.length === 1 ? named[0] : known.findLast((candidate) => pathWithin(candidate, folder) !== undefined))
+  if (project !== undefined && (project === folder || project !== homedir())) return Effect.succeed(project)
+  const choices =
+    known.length > 0 ? `Projects with sessions: ${known.slice(0, 12).join(", ")}.` : "Run `vibesenpai scan`."
+  return refuse(`No session has been read from the project ${typed}. ${choices}`)
+}
+
+export const presetOf = (history: History, typed?: Preset): Effect.Effect<Preset, Refusal> => {
+  const preset = typed ?? (process.env.VIBESENPAI_PRESET || history.settings.preset)
+  return Schema.is(Preset)(preset)
+    ? Effect.succeed(preset)
+    : refuse(`VIBESENPAI_PRESET is "${preset}". Set it to one of: ${Preset.literals.join(", ")}.`)
+}
+
+/** The current project by default, and all of them when it has no sessions. */
+export const queryOf = Effect.fnUntraced(function* (
+  history: History,
+  filters: Filters,
+  cwd: string = process.cwd(),
+): Effect.fn.Return<InsightsQuery, Refusal> {
+  const { all, since, kind } = filters
+  if (all && filters.project !== undefined) return yield* refuse("Give either --all or --project, not both.")
+  const here = projectAt(history, cwd)
+  const byDefault = !all && knownProjects(history).includes(here) ? here : undefined
+  const project = filters.project === undefined ? byDefault : yield* namedProject(history, filters.project)
+  const preset = yield* presetOf(history, filters.preset)
+  // Asking for a kind by name is asking to see it.
+  const isWidened = kind !== undefined && filters.preset === undefined && !isInPreset(kind, preset)
+  return { project, since, kind, preset: isWidened ? DIMENSIONS[kind].preset : preset }
+})
+
+/** The one item whose id starts with what was typed. */
+export const byId = <A extends { readonly id: string }>(
+  items: ReadonlyArray<A>,
+  typed: string,
+  noun: string,
+  listedBy: string,
+): Effect.Effect<A, Refusal> => {
+  const prefix = typed.trim().toLowerCase()
+  const [item, ...others] = items.filter(({ id }) => prefix !== "" && id.startsWith(prefix))
+  if (item === undefined) return refuse(`No ${noun} has the id "${typed}". \`vibesenpai ${listedBy}\` lists them.`)
+  if (others.length === 0) return Effect.succeed(item)
+  const ids = [item, ...others].slice(0, 6).map(({ id }) => id)
+  return refuse(`Several ids start with "${typed}": ${ids.join(", ")}. Type more of the one you mean.`)
+}

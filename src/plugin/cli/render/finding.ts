@@ -1,0 +1,45 @@
+import type { Speaker } from "../../../events/finding-events.ts"
+import type { ConversationLine } from "../../../projections/findings/conversation.ts"
+import type { FindingView } from "../../../projections/insights.ts"
+import type { Page } from "../../text/page.ts"
+import { counted, day, shortPath } from "../../text/words.ts"
+import { field, noFixReason } from "./insights.ts"
+
+export const SPEAKERS: Readonly<Record<Speaker, string>> = {
+  developer: "You",
+  agent: "Agent",
+  call: "Call",
+  result: "Result",
+  instructions: "Rules",
+  harness: "Note",
+}
+
+const renderLine = (page: Page, { turn, speaker, text, role, gap }: ConversationLine): ReadonlyArray<string> => [
+  ...(gap > 0 ? [page.paint("dim", `        ⋮ ${counted(gap, "turn")}`)] : []),
+  ...page.paragraph(text, {
+    lead: `${role === null || role === "request" ? " " : ">"} ${String(turn).padStart(5)} ${SPEAKERS[speaker].padEnd(7)}`,
+    leadTone: role === null ? "dim" : "accent",
+    tone: role === null ? "dim" : "plain",
+    maxLines: role === null ? 2 : 6,
+  }),
+]
+
+export const renderFindingInFull = (
+  page: Page,
+  finding: FindingView,
+  conversation: ReadonlyArray<ConversationLine>,
+): ReadonlyArray<string> => [
+  ...page.paragraph(finding.label, { lead: `${finding.id}  `, leadTone: "accent", tone: "bold" }),
+  ...page.paragraph(finding.headline),
+  "",
+  ...(finding.words === null ? [] : page.paragraph(finding.words, { ...field("You said"), quoted: true, maxLines: 6 })),
+  ...page.paragraph(shortPath(finding.project), field("Project")),
+  ...page.paragraph(`${finding.sessionId}${finding.at ? `, ${day(finding.at)}` : ""}`, field("Session")),
+  ...(finding.answer ? page.paragraph(`You answered "${finding.answer}".`, field("Answer")) : []),
+  "",
+  page.paint("bold", "Conversation"),
+  ...conversation.flatMap((line) => renderLine(page, line)),
+  "",
+  page.paint("bold", "Fix"),
+  ...page.paragraph(finding.fix ? `Add a rule: ${finding.fix.text}` : noFixReason(finding), { lead: "  " }),
+]

@@ -1,0 +1,79 @@
+import type { FindingView, Insights, RebuildView } from "../../../projections/insights.ts"
+import { fileName } from "../../../projections/paths.ts"
+import type { Page } from "../../text/page.ts"
+import { compact, counted, day, shortId, shortPath, turnRanges } from "../../text/words.ts"
+import { periodOf } from "./coverage.ts"
+
+const CACHE_LIFETIME_MS = 5 * 60_000
+
+export const field = (name: string): { readonly lead: string } => ({ lead: `  ${name.padEnd(9)}` })
+
+export const whereOf = (finding: FindingView, withProject: boolean): string =>
+  [
+    `${finding.turns.length === 1 ? "turn" : "turns"} ${turnRanges(finding.turns)}`,
+    `session ${finding.sessionId.length === 36 ? shortId(finding.sessionId) : finding.sessionId}`,
+    withProject && finding.project && fileName(finding.project),
+    finding.at && day(finding.at),
+  ]
+    .filter(Boolean)
+    .join(" · ")
+
+export const noFixReason = ({ kind }: FindingView): string =>
+  kind === "edit_retry" ? "None needed: Claude Code already makes the agent read first." : "None for this one."
+
+const renderFinding = (page: Page, finding: FindingView, fix: string, withProject: boolean): ReadonlyArray<string> => [
+  ...page.paragraph(finding.label, { lead: `${shortId(finding.id)}   `, leadTone: "accent", tone: "bold" }),
+  ...(finding.words === null ? [] : page.paragraph(finding.words, { ...field("You said"), quoted: true, maxLines: 2 })),
+  ...page.paragraph(finding.headline, { ...field("What"), maxLines: 4 }),
+  ...page.paragraph(whereOf(finding, withProject), { ...field("Where"), maxLines: 2 }),
+  ...page.paragraph(fix, { ...field("Fix"), tone: finding.fix ? "good" : "dim" }),
+  "",
+]
+
+export const describeRebuilds = (rebuilds: ReadonlyArray<RebuildView>): string => {
+  const tokens = rebuilds.reduce((sum, { tokensWritten }) => sum + tokensWritten, 0)
+  const switched = rebuilds.filter(({ modelChanged }) => modelChanged).length
+  const paused = rebuilds.filter(({ modelChanged, pauseMs }) => !modelChanged && pauseMs > CACHE_LIFETIME_MS).length
+  const causes = [
+    paused > 0 && `${paused} after a pause of over 5 minutes`,
+    switched > 0 && `${switched} after a change of model`,
+  ].filter(Boolean)
+  const summary = `The prompt cache was rebuilt ${counted(rebuilds.length, "time")}, writing ${compact(tokens)} tokens again`
+  return `${summary}${causes.length > 0 ? `: ${causes.join(", ")}` : ""}.`
+}
+
+export interface InsightsLayout {
+  readonly limit: number
+  /** How the reader would run the next command; absent where no next step should be offered. */
+  readonly command?: string | undefined
+}
+
+export const renderInsights = (page: Page, insights: Insights, { limit, command }: InsightsLayout): Array<string> => {
+  const { findings, coverage, project, beyondPreset, cacheRebuilds } = insights
+  const shown = findings.slice(0, limit)
+  const firstWithFix = new Map(shown.toReversed().map((finding) => [finding.fix?.text, finding]))
+  const fixLine = (finding: FindingView): string => {
+    const first = firstWithFix.get(finding.fix?.text) ?? finding
+    if (finding.fix === null) return noFixReason(finding)
+    return first === finding ? `Add a rule: ${finding.fix.text}` : `The same as for ${shortId(first.id)}.`
+  }
+  const found = findings.length === 0 ? "No findings" : counted(findings.length, "finding")
+  const notes = [
+    findings.length > shown.length &&
+      `${findings.length - shown.length} more: \`${command} insights --limit 0\` lists them all.`,
+    beyondPreset > 0 && `${beyondPreset} more of other kinds: \`${command} insights --preset all\`.`,
+    coverage.problems.length > 0 &&
+      `${counted(coverage.problems.length, "file")} could not be read in full: \`${command} scan\` says which.`,
+    shown[0] && `See one with its conversation: \`${command} show ${shortId(shown[0].id)}\`.`,
+  ].filter((note) => typeof note === "string")
+  return [
+    ...page.paragraph(`${found} in ${counted(coverage.sessions, "session")}`, { tone: "bold" }),
+    ...page.paragraph(`${project === null ? "All projects" : shortPath(project)}${periodOf(coverage)}`, {
+      tone: "dim",
+    }),
+    "",
+    ...shown.flatMap((finding) => renderFinding(page, finding, fixLine(finding), project === null)),
+    ...(cacheRebuilds.length > 0 ? [...page.paragraph(describeRebuilds(cacheRebuilds)), ""] : []),
+    ...(command === undefined ? [] : notes.flatMap((note) => page.paragraph(note, { tone: "dim" }))),
+  ]
+}
