@@ -29,7 +29,7 @@ export const isoTime = (at: number): string | null => (at > 0 && at <= 8.64e15 ?
 const sum = (numbers: ReadonlyArray<number>): number => numbers.reduce((total, number) => total + number, 0)
 
 /** What the given sessions amount to. A file that could not be read belongs to no project, so it is always named. */
-export const coverageOf = ({ catalog }: History, sessions: ReadonlyArray<Session>): Coverage => {
+export const coverageOf = ({ catalog, judge }: History, sessions: ReadonlyArray<Session>): Coverage => {
   const readings = sessions.flatMap(({ threads }) => threads.flatMap((thread) => catalog.readings.get(thread) ?? []))
   const damaged = readings.flatMap(({ thread, position }): Array<FileProblem> => {
     const oversized = position.tail === "oversized" ? [{ line: position.lines + 1, why: position.tail }] : []
@@ -55,7 +55,7 @@ export const coverageOf = ({ catalog }: History, sessions: ReadonlyArray<Session
   const read = sessions.filter(({ turns }) => turns > 0)
   return {
     sessions: read.length,
-    judged: 0,
+    judged: read.filter(({ threads }) => threads.some((thread) => judge.threads.get(thread)?.judgedAt != null)).length,
     turns: sum(read.map(({ turns }) => turns)),
     from: isoTime(read.reduce((first, { firstAt }) => Math.min(first, firstAt || first), Number.POSITIVE_INFINITY)),
     to: isoTime(read.reduce((last, { lastAt }) => Math.max(last, lastAt), 0)),

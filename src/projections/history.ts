@@ -3,6 +3,7 @@ import type { LogError } from "../events/log/event-log.ts"
 import { type Catalog, catalogProjection } from "./catalog.ts"
 import { type Hits, hitsProjection } from "./findings/hits.ts"
 import { type Finding, mergedFindings, mergedRebuilds, type Rebuild } from "./findings/merge.ts"
+import { type JudgeProgress, judgeProgressProjection } from "./judge/progress.ts"
 import { type Sessions, sessionsOf } from "./sessions.ts"
 import { type Settings, settingsOf } from "./settings.ts"
 import { type Status, statusProjection } from "./status.ts"
@@ -14,6 +15,7 @@ export interface History {
   readonly settings: Settings
   readonly catalog: Catalog
   readonly hits: Hits
+  readonly judge: JudgeProgress
   readonly sessions: Sessions
   readonly findings: ReadonlyArray<Finding>
   readonly rebuilds: ReadonlyArray<Rebuild>
@@ -23,8 +25,9 @@ export const readHistory: Effect.Effect<History, LogError, Store> = Effect.gen(f
   const store = yield* Store
   const status = yield* store.read(statusProjection)
   const hits = yield* store.read(hitsProjection)
+  const judge = yield* store.read(judgeProgressProjection)
   const catalog = yield* store.read(catalogProjection)
   const sessions = sessionsOf(catalog)
   const [findings, rebuilds] = [mergedFindings(hits, sessions), mergedRebuilds(hits, sessions)]
-  return { status, settings: settingsOf(status), catalog, hits, sessions, findings, rebuilds }
+  return { status, settings: settingsOf(status), catalog, hits, judge, sessions, findings, rebuilds }
 })

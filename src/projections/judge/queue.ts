@@ -1,0 +1,100 @@
+import type { RecordDescribed } from "../../events/judge-events.ts"
+import type { History } from "../history.ts"
+import { pathWithin } from "../paths.ts"
+import type { Session } from "../sessions.ts"
+import type { Backlog } from "./due.ts"
+import { progressOf } from "./progress.ts"
+
+/** After this many failed requests in a row, a session is set aside until `judge on`. */
+export const STRIKES_TO_SET_ASIDE = 3
+const ACTIVE_SESSIONS_KEPT = 100
+
+export interface UnreadThread {
+  readonly thread: string
+  readonly session: string
+  readonly reading: number
+  readonly unread: number
+  readonly lastAt: number
+  /** In the catch-up, and never yet read to its end. */
+  readonly isCatchingUp: boolean
+  /** Turns before this time may not be sent. */
+  readonly notBefore: number
+}
+
+export const isExcluded = ({ settings, catalog }: History, session: Session): boolean => {
+  const places = session.threads.flatMap((thread) => {
+    const opened = catalog.threads.get(thread)
+    return opened ? [opened.cwd, opened.project] : []
+  })
+  return settings["judge.exclude"].some((folder) =>
+    [session.project, ...places].some((place) => pathWithin(folder, place) !== undefined),
+  )
+}
+
+/** The main conversations that may be sent, newest first. */
+const sendable = (history: History): ReadonlyArray<Session & { readonly thread: string }> =>
+  history.sessions.all
+    .filter((session) => !isExcluded(history, session))
+    .flatMap((session) =>
+      session.threads
+        .filter((thread) => history.catalog.threads.get(thread)?.subagent === false)
+        .map((thread) => ({ ...session, thread })),
+    )
+    .sort((a, b) => b.lastAt - a.lastAt || (a.id < b.id ? -1 : 1))
+
+export const catchUpMembers = (history: History): ReadonlyArray<string> =>
+  sendable(history)
+    .filter(({ turns }) => turns > 1)
+    .slice(0, history.settings["judge.catchUp"])
+    .map(({ thread }) => thread)
+
+export const isSetAside = (history: History, thread: string): boolean =>
+  progressOf(history.judge, thread).strikes >= STRIKES_TO_SET_ASIDE
+
+/** Threads with turns that the judge may read, newest first. Before the first pass, as if the catch-up froze at `now`. */
+export const unreadThreads = (history: History, now: number): ReadonlyArray<UnreadThread> => {
+  const { frozenAt, members } = history.judge.catchUp ?? { frozenAt: now, members: catchUpMembers(history) }
+  const catchUp = new Set(members)
+  return sendable(history).flatMap(({ thread, id: session }): Array<UnreadThread> => {
+    const logged = history.catalog.readings.get(thread)
+    if (!logged || isSetAside(history, thread)) return []
+    const { superseded: reading, position } = logged
+    const { through, reachedEnd, unavailable, ...progress } = progressOf(history.judge, thread)
+    const unread = position.turns - (progress.reading === reading ? through : 0)
+    const isGone = unavailable?.reading === reading && unavailable.turns === position.turns
+    const isMember = catchUp.has(thread)
+    if (unread <= 0 || isGone || (!isMember && position.lastAt < frozenAt)) return []
+    const { lastAt } = position
+    return [
+      {
+        thread,
+        session,
+        reading,
+        unread,
+        lastAt,
+        isCatchingUp: isMember && !reachedEnd,
+        notBefore: isMember ? 0 : frozenAt,
+      },
+    ]
+  })
+}
+
+/** Records that await their second stage and may be sent, in the order they were described. */
+export const pendingRecords = (history: History): ReadonlyArray<RecordDescribed> =>
+  [...history.judge.pending.values()].filter(({ thread }) => {
+    const session = history.sessions.ofThread.get(thread)
+    return session !== undefined && !isExcluded(history, session) && !isSetAside(history, thread)
+  })
+
+export const backlogOf = (history: History, now: number): Backlog => {
+  const unread = unreadThreads(history, now)
+  return {
+    isFrozen: history.judge.catchUp !== null,
+    catchUp: unread.filter(({ isCatchingUp }) => isCatchingUp).length,
+    records: pendingRecords(history).length,
+    active: unread
+      .filter(({ isCatchingUp }) => !isCatchingUp)
+      .slice(0, ACTIVE_SESSIONS_KEPT)
+      .map(({ session, unread, lastAt }) => ({ session, unread, lastAt })),
+  }
+}
