@@ -1,6 +1,6 @@
 // Builds dist/: the complete plugin, the CLI's launcher and the library.
 import { execFileSync } from "node:child_process"
-import { mkdirSync, rmSync, writeFileSync } from "node:fs"
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { build } from "esbuild"
 
@@ -10,13 +10,21 @@ const plugin = join(dist, "plugin")
 const common = { absWorkingDir: root, bundle: true, platform: "node", target: "node20", logLevel: "warning" }
 
 rmSync(dist, { recursive: true, force: true })
-mkdirSync(plugin, { recursive: true })
+cpSync(join(root, "src/plugin/manifest"), plugin, { recursive: true })
+cpSync(join(root, "LICENSE"), join(plugin, "LICENSE"))
+
+const readJson = (path) => JSON.parse(readFileSync(path, "utf8"))
+const manifest = join(plugin, ".claude-plugin/plugin.json")
+const { version } = readJson(join(root, "package.json"))
+writeFileSync(manifest, `${JSON.stringify({ ...readJson(manifest), version }, null, 2)}\n`)
 
 // CommonJS, because Node starts it sooner than a module, and hooks pay for start-up on every turn.
 await build({
   ...common,
   entryPoints: {
     cli: "src/plugin/cli/main.ts",
+    hook: "src/plugin/hooks/hook-main.ts",
+    worker: "src/plugin/hooks/worker-main.ts",
     reader: "src/pipeline/history/reader-thread.ts",
   },
   outdir: join(plugin, "scripts"),

@@ -3,6 +3,7 @@ import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type { SettingValue } from "../../../events/control-events.ts"
+import { briefHooks } from "../../../projections/brief-hooks.ts"
 import { defaultSettings, isSettingKey, type SettingKey, Settings, settingsOf } from "../../../projections/settings.ts"
 import { statusProjection } from "../../../projections/status.ts"
 import { Store } from "../../../projections/store.ts"
@@ -66,6 +67,7 @@ const get = Command.make("get", { key: key.pipe(Argument.withDefault(undefined))
 const change = Effect.fnUntraced(
   function* (key: SettingKey, value: SettingValue) {
     yield* (yield* Store).record({ _tag: "SettingChanged", key, value })
+    yield* briefHooks
     const now = (yield* currentSettings)[key]
     yield* print(() => [`${key} is now ${shown(now) || "empty"}.`])
   },

@@ -12,6 +12,7 @@ import { log } from "./log.ts"
 import { replay } from "./replay.ts"
 import { scan, scanNow } from "./scan.ts"
 import { show } from "./show.ts"
+import { slash } from "./slash.ts"
 import { verify } from "./verify.ts"
 
 const scanThenShow = Effect.gen(function* () {
@@ -27,5 +28,5 @@ export const root = Command.make("vibesenpai", {}, () => withStore(scanThenShow)
   Command.withDescription(
     "Finds where your coding agent went wrong, and offers a fix.\n  With no subcommand: scan, then insights.",
   ),
-  Command.withSubcommands([scan, insights, show, config, log, replay, verify, demo]),
+  Command.withSubcommands([scan, insights, show, config, log, replay, verify, demo, slash]),
 )

@@ -5,6 +5,7 @@ import * as Effect from "effect/Effect"
 import { historyPass } from "../../../pipeline/history/history-pass.ts"
 import { claimWhenFree, runPass } from "../../../pipeline/supervise/run-pass.ts"
 import { defaultSource } from "../../../pipeline/transcripts/discover.ts"
+import { briefHooks } from "../../../projections/brief-hooks.ts"
 import { coverageOf } from "../../../projections/coverage.ts"
 import { underPreset } from "../../../projections/findings/presets.ts"
 import { readHistory } from "../../../projections/history.ts"
@@ -32,7 +33,12 @@ export const scanNow = Effect.fnUntraced(function* (typed: ReadonlyArray<string>
   const lease = yield* claimWhenFree("history", aside("Waiting for the scan that is already running…"))
   const progress = scanProgress()
   const pass = historyPass(lease, { sources, workerScript: builtScript("reader.cjs"), onProgress: progress.show })
-  return { sources, ...(yield* runPass("history", lease, pass).pipe(Effect.ensuring(Effect.sync(progress.clear)))) }
+  return {
+    sources,
+    ...(yield* runPass("history", lease, Effect.ensuring(pass, briefHooks)).pipe(
+      Effect.ensuring(Effect.sync(progress.clear)),
+    )),
+  }
 })
 
 const source = Flag.String("source").pipe(

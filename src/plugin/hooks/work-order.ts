@@ -1,0 +1,12 @@
+import * as Schema from "effect/Schema"
+import { HookName } from "../../events/control-events.ts"
+
+/** What a hook asks of the worker that it starts. */
+export const WorkOrder = Schema.Struct({
+  hook: HookName,
+  /** The passes that the hook launched. With neither, the hook could not read the status and the worker decides. */
+  history: Schema.optional(Schema.String),
+  judge: Schema.optional(Schema.String),
+  transcript: Schema.optional(Schema.String),
+})
+export type WorkOrder = typeof WorkOrder.Type

@@ -1,0 +1,52 @@
+import { basename, dirname } from "node:path"
+import * as Effect from "effect/Effect"
+import type { Job } from "../../events/control-events.ts"
+import { newId } from "../../events/log/event-log.ts"
+import { historyPass } from "../../pipeline/history/history-pass.ts"
+import { mayLaunch } from "../../pipeline/supervise/decide.ts"
+import { claim, runPass } from "../../pipeline/supervise/run-pass.ts"
+import { defaultSource } from "../../pipeline/transcripts/discover.ts"
+import { briefHooks } from "../../projections/brief-hooks.ts"
+import { settingsOf } from "../../projections/settings.ts"
+import { type Status, statusProjection } from "../../projections/status.ts"
+import { Store } from "../../projections/store.ts"
+import type { WorkOrder } from "./work-order.ts"
+
+/** Stop can fire before the agent's last reply has reached the transcript. */
+const LAST_REPLY_DELAY = "1 second"
+
+/** A launched pass is claimed only while that launch stands. Any other must be due and clear of its backoff. */
+const claimFor = Effect.fnUntraced(function* (
+  job: Job,
+  launched: string | undefined,
+  isDue: (status: Status, now: number) => boolean,
+) {
+  const lease = yield* claim(job, launched ?? newId(), (status, now) =>
+    launched === undefined
+      ? mayLaunch(status.jobs[job], now) && isDue(status, now)
+      : status.jobs[job].launched?.pass === launched,
+  )
+  return lease === "busy" || lease === "declined" ? undefined : lease
+})
+
+/** The session's own transcript says where Claude Code keeps them, whatever its configuration. */
+const sourceOf = (transcript: string | undefined): ReadonlyArray<string> => {
+  if (!transcript?.endsWith(".jsonl")) return []
+  const projects = dirname(dirname(transcript))
+  return [basename(projects) === "projects" ? projects : transcript]
+}
+
+const readHistoryInBackground = Effect.fnUntraced(function* (order: WorkOrder) {
+  if (order.hook === "Stop") yield* Effect.sleep(LAST_REPLY_DELAY)
+  const lease = yield* claimFor("history", order.history, () => true)
+  if (!lease) return
+  const { sources } = settingsOf(yield* (yield* Store).read(statusProjection))
+  const pass = historyPass(lease, { sources: [defaultSource(), ...sources, ...sourceOf(order.transcript)] })
+  yield* runPass("history", lease, Effect.ensuring(pass, briefHooks))
+})
+
+/** What a hook's detached worker does. Failures are in the log, where hooks and `doctor` read them. */
+export const work = Effect.fnUntraced(function* (order: WorkOrder) {
+  if (order.judge === undefined) yield* Effect.ignore(readHistoryInBackground(order))
+  yield* (yield* Store).saveSnapshots
+})

@@ -1,0 +1,39 @@
+import * as Effect from "effect/Effect"
+import { errorMessage } from "../../events/log/disk.ts"
+import { readHistory } from "../../projections/history.ts"
+import { insightsOf } from "../../projections/insights.ts"
+import { refuse } from "../cli/output.ts"
+import { queryOf } from "../cli/query.ts"
+import { renderInsights } from "../cli/render/insights.ts"
+import { withStore } from "../cli/with-store.ts"
+import { makePage } from "../text/page.ts"
+import { inert } from "../text/plain.ts"
+
+const FINDINGS_SHOWN = 5
+const page = makePage(74, false)
+
+const insights = Effect.fnUntraced(function* (args: string, cwd: string) {
+  if (!["", "all", "--all"].includes(args))
+    return yield* refuse("Use /vibesenpai:insights, or add `all` for all projects.")
+  const history = yield* readHistory
+  if (history.status.jobs.history.finishedAt === null && history.findings.length === 0) {
+    return ["The first read of your history is under way. Try again in a moment."]
+  }
+  const found = insightsOf(history, yield* queryOf(history, { all: args !== "" }, cwd))
+  const more = found.findings.length - FINDINGS_SHOWN
+  return [
+    ...renderInsights(page, found, { limit: FINDINGS_SHOWN }),
+    ...(more > 0 ? [`${more} more: /vibesenpai:report has them all.`] : []),
+  ]
+})
+
+export const SLASH_COMMANDS = ["insights"] as const
+export type SlashCommand = (typeof SLASH_COMMANDS)[number]
+
+/** A slash command's answer as text, from stored results. It calls no model, and a failure is an answer too. */
+export const answerSlashCommand = (name: SlashCommand, args: string, cwd: string): Effect.Effect<string> =>
+  withStore({ insights }[name](args.trim(), cwd)).pipe(
+    Effect.map((lines) => lines.join("\n").trim()),
+    Effect.catch((error) => Effect.succeed(inert(errorMessage(error)))),
+    Effect.catchDefect((defect) => Effect.succeed(inert(errorMessage(defect)))),
+  )
