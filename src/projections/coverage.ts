@@ -21,6 +21,8 @@ export interface Coverage {
   readonly skippedLines: number
   /** Rows of a type this release does not know, which it passes over. */
   readonly unknownRows: number
+  /** The files that hold them, those with the most first. */
+  readonly unknownRowsIn: ReadonlyArray<{ readonly path: string; readonly rows: number }>
   readonly problems: ReadonlyArray<FileProblem>
 }
 
@@ -61,6 +63,10 @@ export const coverageOf = ({ catalog, judge }: History, sessions: ReadonlyArray<
     to: isoTime(read.reduce((last, { lastAt }) => Math.max(last, lastAt), 0)),
     skippedLines: sum(damaged.map(({ skippedLines }) => skippedLines)),
     unknownRows: sum(readings.map(({ position }) => position.unknownRows)),
+    unknownRowsIn: readings
+      .map(({ thread, position }) => ({ path: catalog.threads.get(thread)?.path ?? "", rows: position.unknownRows }))
+      .filter(({ rows }) => rows > 0)
+      .sort((a, b) => b.rows - a.rows || (a.path < b.path ? -1 : 1)),
     problems: [...damaged, ...unreadable].sort((a, b) => (a.path < b.path ? -1 : 1)),
   }
 }

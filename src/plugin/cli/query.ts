@@ -1,10 +1,11 @@
+import { existsSync } from "node:fs"
 import { homedir } from "node:os"
-import { resolve } from "node:path"
+import { isAbsolute, resolve } from "node:path"
 import * as Flag from "effect/cli/Flag"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { Kind, Preset } from "../../events/kinds.ts"
-import { projectOf } from "../../pipeline/transcripts/project.ts"
+import { checkoutOf, projectOf } from "../../pipeline/transcripts/project.ts"
 import { DIMENSIONS, isInPreset } from "../../projections/findings/presets.ts"
 import type { History } from "../../projections/history.ts"
 import type { InsightsQuery } from "../../projections/insights.ts"
@@ -46,17 +47,33 @@ export const projectAt = ({ catalog }: History, folder: string): string => proje
 export const knownProjects = ({ sessions }: History): ReadonlyArray<string> =>
   [...new Set(sessions.all.map(({ project }) => project))].filter((project) => project !== "").sort()
 
+const PROJECTS_LISTED = 12
+
+const listed = (projects: ReadonlyArray<string>): string => {
+  const rest = projects.length - PROJECTS_LISTED
+  return `${projects.slice(0, PROJECTS_LISTED).join(", ")}${rest > 0 ? ` and ${rest} more` : ""}`
+}
+
+/** A folder outside any repository belongs to the nearest project above it, unless that is the whole home folder. */
+const projectHolding = (history: History, folder: string): string | undefined => {
+  const project = projectAt(history, folder)
+  const mayBeAbove = checkoutOf(folder) === undefined
+  return knownProjects(history).findLast(
+    (known) => known === project || (mayBeAbove && known !== homedir() && pathWithin(known, project) !== undefined),
+  )
+}
+
 /** A project as the user typed it: a folder in it, its path as logged, or its name. */
 export const namedProject = (history: History, typed: string): Effect.Effect<string, Refusal> => {
   const known = knownProjects(history)
-  const folder = projectAt(history, absolutePath(typed))
-  const named = known.filter((project) => fileName(project) === typed)
-  const project =
-    known.find((candidate) => candidate === typed) ??
-    (named.length === 1 ? named[0] : known.findLast((candidate) => pathWithin(candidate, folder) !== undefined))
-  if (project !== undefined && (project === folder || project !== homedir())) return Effect.succeed(project)
-  const choices =
-    known.length > 0 ? `Projects with sessions: ${known.slice(0, 12).join(", ")}.` : "Run `vibesenpai scan`."
+  const folder = absolutePath(typed)
+  const named = known.filter((project) => project === typed || fileName(project) === typed)
+  // A mistyped name would otherwise pass for a subfolder of the current project.
+  const isFolder = isAbsolute(typed) || existsSync(folder)
+  const project = named.length === 1 ? named[0] : isFolder ? projectHolding(history, folder) : undefined
+  if (project !== undefined) return Effect.succeed(project)
+  if (named.length > 1) return refuse(`Several projects are named ${typed}. Give one of: ${listed(named)}.`)
+  const choices = known.length > 0 ? `Projects with sessions: ${listed(known)}.` : "Run `vibesenpai scan`."
   return refuse(`No session has been read from the project ${typed}. ${choices}`)
 }
 

@@ -41,3 +41,15 @@ export const wrap = (text: string, width: number, maxLines = Number.POSITIVE_INF
 
 /** One line of at most `width` columns. */
 export const fit = (text: string, width: number): string => wrap(text, width, 1)[0] ?? ""
+
+/** Breaks a line at its spaces alone, so that a long path in it can still be copied. */
+export const wrapWords = (line: string, width: number): ReadonlyArray<string> => {
+  const lines: Array<string> = []
+  for (const word of line.split(" ")) {
+    const last = lines.pop()
+    if (last === undefined) lines.push(word)
+    else if (widthOf(last) + 1 + widthOf(word) > width) lines.push(last, word)
+    else lines.push(`${last} ${word}`)
+  }
+  return lines
+}

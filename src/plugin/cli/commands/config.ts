@@ -9,7 +9,7 @@ import { statusProjection } from "../../../projections/status.ts"
 import { Store } from "../../../projections/store.ts"
 import { oneLine } from "../../text/plain.ts"
 import { jsonFlag } from "../flags.ts"
-import { print, printJson, type Refusal, refuse } from "../output.ts"
+import { print, printJson, type Refusal, refuse, say } from "../output.ts"
 import { absolutePath } from "../query.ts"
 import { withStore } from "../with-store.ts"
 
@@ -58,8 +58,12 @@ const get = Command.make("get", { key: key.pipe(Argument.withDefault(undefined))
         const value = settings[yield* keyOf(key)]
         return yield* json ? printJson(value) : print(() => [shown(value)])
       }
-      const lines = Object.entries(settings).map(([name, value]) => `${name.padEnd(22)}${shown(value) || "(none)"}`)
-      yield* json ? printJson(settings) : print(() => lines)
+      if (json) return yield* printJson(settings)
+      yield* print((page) =>
+        Object.entries(settings).flatMap(([name, value]) =>
+          page.paragraph(shown(value) || "(none)", { lead: name.padEnd(22), leadTone: "plain" }),
+        ),
+      )
     }),
   ),
 ).pipe(Command.withDescription("Print one setting, or all of them"))
@@ -69,7 +73,7 @@ const change = Effect.fnUntraced(
     yield* (yield* Store).record({ _tag: "SettingChanged", key, value })
     yield* briefHooks
     const now = (yield* currentSettings)[key]
-    yield* print(() => [`${key} is now ${shown(now) || "empty"}.`])
+    yield* say(`${key} is now ${shown(now) || "empty"}.`)
   },
   (effect) => withStore(effect),
 )

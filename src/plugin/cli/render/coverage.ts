@@ -4,6 +4,8 @@ import { oneLine } from "../../text/plain.ts"
 import { counted, day, shortPath } from "../../text/words.ts"
 
 const PROBLEMS_SHOWN = 10
+/** A new Claude Code release can put such a row in every file. */
+const UNKNOWN_SHOWN = 2
 const WHY = { broken: "not a valid row", oversized: "over 64 MB" }
 
 export const periodOf = ({ from, to }: Coverage): string => {
@@ -19,17 +21,25 @@ const describe = ({ skippedLines, firstSkipped, unreadable }: FileProblem): stri
 }
 
 /** Paths are printed whole on their own line, so that they can be copied. */
-export const renderProblems = (page: Page, { problems, unknownRows }: Coverage): ReadonlyArray<string> => [
-  ...problems
-    .slice(0, PROBLEMS_SHOWN)
-    .flatMap((problem) => [...page.paragraph(describe(problem)), `  ${oneLine(shortPath(problem.path))}`]),
-  ...(problems.length > PROBLEMS_SHOWN
-    ? page.paragraph(`And ${counted(problems.length - PROBLEMS_SHOWN, "more file")}: \`scan --json\` names them all.`)
-    : []),
-  ...(unknownRows > 0
-    ? page.paragraph(`Passed over ${counted(unknownRows, "row")} of unknown type.`, { tone: "dim" })
+const renderFiles = (
+  page: Page,
+  files: ReadonlyArray<{ readonly path: string; readonly note: string }>,
+  limit: number,
+): ReadonlyArray<string> => [
+  ...files.slice(0, limit).flatMap(({ path, note }) => [...page.paragraph(note), `  ${oneLine(shortPath(path))}`]),
+  ...(files.length > limit
+    ? page.paragraph(`And ${counted(files.length - limit, "more file")}: \`scan --json\` names them all.`)
     : []),
 ]
+
+export const renderProblems = (page: Page, { problems, unknownRowsIn }: Coverage): ReadonlyArray<string> => {
+  const damaged = problems.map((problem) => ({ path: problem.path, note: describe(problem) }))
+  const unknown = unknownRowsIn.map(({ path, rows }) => ({
+    path,
+    note: `Passed over ${counted(rows, "row")} of unknown type:`,
+  }))
+  return [...renderFiles(page, damaged, PROBLEMS_SHOWN), ...renderFiles(page, unknown, UNKNOWN_SHOWN)]
+}
 
 export const renderNoHistory = (page: Page, sources: ReadonlyArray<string>): ReadonlyArray<string> => [
   "No Claude Code sessions were found. Looked in:",
