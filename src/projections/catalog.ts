@@ -12,6 +12,8 @@ const Reading = Schema.Struct({
   commits: Schema.Array(Schema.Int),
   /** How many of those belong to earlier readings of a file that was since replaced. */
   superseded: Schema.Int,
+  /** How many of those the position covers. A crash can leave later ones, whose rows will be read again. */
+  covered: Schema.Int,
 })
 export type Reading = typeof Reading.Type
 type Unreadable = typeof ThreadEvent.cases.ThreadUnreadable.Type
@@ -34,12 +36,14 @@ const fold = (catalog: Catalog, commit: Commit): Catalog => {
     else if (event._tag === "ThreadUnreadable") catalog.unreadable.set(thread, event)
     else if (event._tag === "ThreadUnreadableCleared") catalog.unreadable.delete(thread)
     else {
-      const { commits = [], superseded = 0 } = catalog.readings.get(thread) ?? {}
+      const { commits = [], superseded = 0, covered = 0, position } = catalog.readings.get(thread) ?? {}
+      const hasMoved = event.position.offset !== (event.restart ? 0 : position?.offset)
       catalog.readings.set(thread, {
         thread,
         position: event.position,
         commits: [...commits, commit.offset],
         superseded: event.restart ? commits.length : superseded,
+        covered: hasMoved ? commits.length + 1 : covered,
       })
     }
   }
@@ -61,7 +65,7 @@ export const byThread = <A extends { readonly thread: string }>(items: ReadonlyA
 
 export const catalogProjection: Projection<Catalog> = {
   name: "catalog",
-  version: 1,
+  version: 2,
   empty: () => ({ threads: new Map(), readings: new Map(), unreadable: new Map(), forgotten: [] }),
   fold,
   toSnapshot: ({ threads, readings, unreadable, forgotten }) => ({

@@ -16,9 +16,10 @@ export const threadEntries = Effect.fnUntraced(function* (
   readings: "current" | "every",
 ): Effect.fn.Return<ReadonlyArray<Entry>, LogError, Store | EventLog> {
   const { state, cursor } = yield* (yield* Store).viewed(catalogProjection)
-  const { commits = [], superseded = 0 } = state.readings.get(thread) ?? {}
+  const { commits = [], superseded = 0, covered = 0 } = state.readings.get(thread) ?? {}
   const entries = new Map<string, Entry>()
-  yield* (yield* EventLog).readAt(cursor.file, commits.slice(readings === "current" ? superseded : 0), (commit) => {
+  const offsets = readings === "current" ? commits.slice(superseded, covered) : commits
+  yield* (yield* EventLog).readAt(cursor.file, offsets, (commit) => {
     for (const entry of entriesIn(commit.events())) entries.set(entryKey(entry), entry)
   })
   return [...entries.values()]

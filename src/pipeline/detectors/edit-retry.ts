@@ -14,17 +14,17 @@ export interface EditRetry {
 
 /** In one round: edits that the tool refused and a later response tried again. One hit for each file. */
 export const editRetries = (round: ReadonlyArray<StructuralEvent>): ReadonlyArray<EditRetry> => {
-  const edits = new Map<string, Structural<"ToolCalled">>()
+  const calls = new Map<string, Structural<"ToolCalled">>()
   const refused = new Map<string, ReadonlyArray<Omit<RetriedRefusal, "retry">>>()
   const retried = new Map<string, Array<RetriedRefusal>>()
 
   for (const event of round) {
+    if (event._tag === "ToolCalled") calls.set(event.call, event)
     if (event._tag === "ToolReturned" && event.failureKind === "tool") {
-      const attempt = edits.get(event.call)
-      if (attempt?.target === undefined) continue
+      const attempt = calls.get(event.call)
+      if (attempt?.target === undefined || !isEditTool(attempt.tool)) continue
       refused.set(attempt.target, [...(refused.get(attempt.target) ?? []), { attempt, refusal: event }])
     } else if (event._tag === "ToolCalled" && isEditTool(event.tool) && event.target !== undefined) {
-      edits.set(event.call, event)
       const open = refused.get(event.target) ?? []
       // A call from the same response was written before the refusal was seen.
       const answered = open.filter(({ attempt }) => attempt.response !== event.response)

@@ -37,7 +37,7 @@ export const repeatedCalls = (round: ReadonlyArray<StructuralEvent>): ReadonlyAr
   for (const event of round) {
     if (mayChangeTheAnswer(event)) stretch += 1
     else if (event._tag === "ToolCalled" && !WAITING_TOOLS.has(event.tool)) {
-      const result = results.get(event.call)
+      const result = results.get(event)
       if (!result || result.failureKind) continue
       const key = `${stretch} ${event.tool} ${event.argsHash} ${result.outputHash}`
       const group = groups.get(key)

@@ -49,8 +49,7 @@ export function* readThread(job: ReadJob, read: ReadAt, forgotten: Forgotten): G
   let announced = job.opened
   let isForgotten = forgottenRows(forgotten, opened)
 
-  // A crash can leave entries in the log that lie beyond the position: those are read again.
-  const earlier = resumed ? job.logged.filter((entry) => !("offset" in entry) || entry.offset < resumed.offset) : []
+  const earlier = resumed ? job.logged : []
   const checker = makeThreadChecker(job.known)
   let entries: Array<Entry> = []
   let hits: Array<FindingEvent> = []
@@ -116,7 +115,9 @@ export function* readThread(job: ReadJob, read: ReadAt, forgotten: Forgotten): G
         position,
       })
     // A file that gave nothing, such as a forgotten one, leaves no path in the log.
-    const isWorthNaming = announced !== opened && (entries.length > 0 || skipped > 0 || tail !== undefined)
+    const hasProblem = skipped + unknownRows > 0 || tail !== undefined
+    const isWorthNaming =
+      announced !== opened && (entries.length > 0 || (hasProblem && !isForgotten("", file.modifiedAt)))
     const opening = isWorthNaming ? [opened] : []
     const batches = batchesOf(entries, hits, { opening, unmoved: mark(before), reached: mark(committed) })
     if (isWorthNaming) announced = opened

@@ -1,8 +1,9 @@
 import type { CacheRebuilt, FindingEvent, FindingRaised } from "../../events/finding-events.ts"
-import { type Entry, entryKey, turnKey } from "../../events/transcript-events.ts"
+import type { Entry } from "../../events/transcript-events.ts"
 import { cacheRebuilds, type Response } from "../detectors/cache-rebuilds.ts"
 import { editRetries } from "../detectors/edit-retry.ts"
 import { repeatedCalls } from "../detectors/repeated-call.ts"
+import { findingChanges } from "./finding-changes.ts"
 import { labelEditRetry, labelRepeatedCall } from "./label-hits.ts"
 
 /** Raise it when a check would judge the same turns differently: the logged turns are then checked again. */
@@ -23,28 +24,14 @@ export interface ThreadChecker {
   readonly finish: () => ReadonlyArray<FindingEvent>
 }
 
-const substance = ({ turns, confidence, headline }: FindingRaised): string =>
-  JSON.stringify([turns, confidence, headline])
-
-const findingChanges = (round: ReadonlyArray<Entry>, known: KnownHits): ReadonlyArray<FindingEvent> => {
-  const found = [
-    ...editRetries(round).flatMap((hit) => labelEditRetry(hit, round)),
-    ...repeatedCalls(round).flatMap((hit) => labelRepeatedCall(hit, round)),
-  ]
-  if (known.findings.length === 0) return found
-  const keys = new Set(round.map(entryKey))
-  // A finding whose turns have vanished from a replaced file stays as it was.
-  const isWithinRound = ({ turns }: FindingRaised): boolean => turns.every((turn) => keys.has(turnKey(turn)))
-  const changed = found.filter((finding) => {
-    const before = known.findings.find(({ id }) => id === finding.id)
-    return !before || (isWithinRound(before) && substance(before) !== substance(finding))
-  })
-  const gone = known.findings.filter((before) => isWithinRound(before) && !found.some(({ id }) => id === before.id))
-  return [...changed, ...gone.map(({ thread, id }): FindingEvent => ({ _tag: "FindingWithdrawn", thread, id }))]
-}
+const findingsIn = (round: ReadonlyArray<Entry>): ReadonlyArray<FindingRaised> => [
+  ...editRetries(round).flatMap((hit) => labelEditRetry(hit, round)),
+  ...repeatedCalls(round).flatMap((hit) => labelRepeatedCall(hit, round)),
+]
 
 export const makeThreadChecker = (known: KnownHits): ThreadChecker => {
   const knownRebuilds = new Map(known.rebuilds.map((rebuild) => [rebuild.uuid, rebuild]))
+  const findings = findingChanges(known.findings)
   // Old versions wrote a subagent's rows between the main conversation's: each is checked apart.
   const lanes: Array<{ round: Array<Entry>; baseline: Response | undefined }> = [
     { round: [], baseline: undefined },
@@ -65,7 +52,8 @@ export const makeThreadChecker = (known: KnownHits): ThreadChecker => {
       const { rebuilds, baseline } = cacheRebuilds(round, lane.baseline)
       lane.round = []
       lane.baseline = baseline
-      return check && round.length > 0 ? [...findingChanges(round, known), ...rebuildChanges(round, rebuilds)] : []
+      if (!check || round.length === 0) return []
+      return [...findings.inRound(round, findingsIn(round)), ...rebuildChanges(round, rebuilds)]
     })
 
   const take = (entry: Entry, check: boolean): ReadonlyArray<FindingEvent> => {
@@ -74,5 +62,9 @@ export const makeThreadChecker = (known: KnownHits): ThreadChecker => {
     return changes
   }
 
-  return { add: (entry) => take(entry, true), skip: (entry) => void take(entry, false), finish: () => closeRound(true) }
+  return {
+    add: (entry) => take(entry, true),
+    skip: (entry) => void take(entry, false),
+    finish: () => [...closeRound(true), ...findings.atEnd()],
+  }
 }

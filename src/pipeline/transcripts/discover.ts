@@ -1,4 +1,4 @@
-import { readdirSync, realpathSync, statSync } from "node:fs"
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs"
 import { homedir } from "node:os"
 import { basename, join, resolve, sep } from "node:path"
 import { digest } from "../../events/digest.ts"
@@ -28,16 +28,28 @@ export const defaultSource = (): string => join(claudeConfigDirectory(), "projec
 
 export const threadId = (realPath: string): string => digest(realPath, 12)
 
-const identify = (path: string): Pick<TranscriptFile, "session" | "subagent"> | undefined => {
-  const name = basename(path, ".jsonl")
+const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i
+
+/** The session whose `subagents` folder holds a file. The user's own folders may have that name too. */
+const parentSession = (path: string, isNamedAgent: boolean): string | undefined => {
   const folders = path.split(sep)
   const subagents = folders.lastIndexOf("subagents")
-  const parent = subagents > 0 ? folders[subagents - 1] : undefined
-  if (name.startsWith("agent-")) return { session: parent, subagent: true }
+  const session = folders[subagents - 1]
+  if (session === undefined) return undefined
+  const isSession =
+    (isNamedAgent && subagents === folders.length - 2) ||
+    UUID.test(session) ||
+    existsSync(`${folders.slice(0, subagents).join(sep)}.jsonl`)
+  return isSession ? session : undefined
+}
+
+const identify = (path: string): Pick<TranscriptFile, "session" | "subagent"> | undefined => {
+  const name = basename(path, ".jsonl")
+  const subagent = name.startsWith("agent-")
+  const parent = parentSession(path, subagent)
+  if (subagent) return { session: parent, subagent }
   // Beside a session's subagents lie sidecars, such as a workflow's journal.
-  return parent !== undefined && folders.length - subagents <= 4 && /\d/.test(parent)
-    ? undefined
-    : { session: name, subagent: false }
+  return parent === undefined ? { session: name, subagent } : undefined
 }
 
 /** Finds every transcript under the sources, following links. Only a source that is missing goes unreported. */
@@ -46,28 +58,32 @@ export const discover = (sources: ReadonlyArray<string>): Discovery => {
   const files: Array<TranscriptFile> = []
   const unreadable: Array<Discovery["unreadable"][number]> = []
 
-  const visit = (found: string, mayBeLink: boolean): void => {
+  const visit = (found: string, kind: "source" | "link" | "plain"): void => {
     try {
-      const path = mayBeLink ? realpathSync.native(found) : found
+      const path = kind === "plain" ? found : realpathSync.native(found)
       if (visited.has(path)) return
-      visited.add(path)
       const stats = statSync(path)
-      if (stats.isDirectory()) {
-        for (const child of readdirSync(path, { withFileTypes: true })) {
-          const mayHoldTranscripts = child.isFile() ? child.name.endsWith(".jsonl") : !NOT_TRANSCRIPTS.has(child.name)
-          if (mayHoldTranscripts) visit(join(path, child.name), child.isSymbolicLink())
-        }
-      } else if (stats.isFile() && found.endsWith(".jsonl")) {
-        const identity = identify(path)
+      const isNamedTranscript = found.endsWith(".jsonl") || path.endsWith(".jsonl")
+      if (!isNamedTranscript && !stats.isDirectory()) return
+      visited.add(path)
+      if (stats.isFile()) {
+        const identity = identify(path.endsWith(".jsonl") ? path : found)
         const modifiedAt = Math.floor(stats.mtimeMs)
         if (identity) files.push({ thread: threadId(path), path, ...identity, size: stats.size, modifiedAt })
+      } else if (isNamedTranscript) {
+        unreadable.push({ path: found, cause: "not a regular file" })
+      } else {
+        for (const child of readdirSync(path, { withFileTypes: true })) {
+          const mayHoldTranscripts = child.isFile() ? child.name.endsWith(".jsonl") : !NOT_TRANSCRIPTS.has(child.name)
+          if (mayHoldTranscripts) visit(join(path, child.name), child.isSymbolicLink() ? "link" : "plain")
+        }
       }
     } catch (error) {
-      const isBrokenLink = mayBeLink && found.endsWith(".jsonl")
-      if (errorCode(error) !== "ENOENT" || isBrokenLink) unreadable.push({ path: found, cause: errorMessage(error) })
+      // A link that leads nowhere may be a project on a disk that is not mounted.
+      if (errorCode(error) !== "ENOENT" || kind === "link") unreadable.push({ path: found, cause: errorMessage(error) })
     }
   }
 
-  for (const source of sources) visit(resolve(source), true)
+  for (const source of sources) visit(resolve(source), "source")
   return { files, unreadable }
 }

@@ -39,6 +39,10 @@ const resultPart = (row: Fields, result: Fields, block: number): Part => {
   return { kind: "result", block, call, content, failureKind, reason, devWords }
 }
 
+/** Claude Code writes a line of its own beside a result that loads a deferred tool. */
+const loadsTool = (result: Fields): boolean =>
+  list(result.content).some((item) => fields(item).type === "tool_reference")
+
 const userParts = (row: Fields, inSubagent: boolean): Array<Part> => {
   const { content } = fields(row.message)
   const blocks = list(content).map(fields)
@@ -46,7 +50,8 @@ const userParts = (row: Fields, inSubagent: boolean): Array<Part> => {
   if (results.length === 0) return spoken(row, contentText(content), 0, false, inSubagent)
   // Text beside a result is a comment typed while approving the call.
   const comment = blocks.findIndex((block) => block.type === "text")
-  return comment < 0 ? results : [...results, ...spoken(row, contentText(content), comment, true, inSubagent)]
+  if (comment < 0 || blocks.some(loadsTool)) return results
+  return [...results, ...spoken(row, contentText(content), comment, true, inSubagent)]
 }
 
 const assistantParts = (row: Fields): Array<Part> => {

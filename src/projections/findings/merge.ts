@@ -1,4 +1,4 @@
-import type { Answer, CacheRebuilt, FindingRaised } from "../../events/finding-events.ts"
+import type { Answer, CacheRebuilt, Citation, FindingRaised } from "../../events/finding-events.ts"
 import { turnKey } from "../../events/transcript-events.ts"
 import type { Session, Sessions } from "../sessions.ts"
 import type { Hits, ThreadHits } from "./hits.ts"
@@ -44,36 +44,53 @@ const copiesOf = <A>(
   )
 }
 
+/**
+ * A fork or a replaced file that starts part-way through a free check's finding gives its later part a second id.
+ * That part joins the finding which cites its first turn.
+ */
+const withLaterPartsJoined = (findings: ReadonlyArray<Finding>): ReadonlyArray<Finding> => {
+  const wholes = new Map<string, Finding>()
+  const citedBy = new Map<string, string>()
+  for (const finding of findings.toSorted((a, b) => a.at - b.at || b.turns.length - a.turns.length)) {
+    const keyOf = (turn: Citation): string => `${finding.kind} ${turnKey(turn)}`
+    const first = finding.method === "free" ? finding.turns[0] : undefined
+    const earlier = first && wholes.get(citedBy.get(keyOf(first)) ?? "")
+    const gained = finding.turns.filter((turn) => !citedBy.has(keyOf(turn)))
+    const whole = earlier ? { ...earlier, turns: [...earlier.turns, ...gained] } : finding
+    wholes.set(whole.id, whole)
+    for (const turn of gained) citedBy.set(keyOf(turn), whole.id)
+  }
+  return [...wholes.values()]
+}
+
 /** Every finding once, newest first, whatever its kind or answer. */
-export const mergedFindings = (hits: Hits, sessions: Sessions): ReadonlyArray<Finding> =>
-  copiesOf(
+export const mergedFindings = (hits: Hits, sessions: Sessions): ReadonlyArray<Finding> => {
+  const merged = copiesOf(
     hits,
     sessions,
     ({ findings }) => findings,
     ({ raised }) => raised,
-  )
-    .map((copies): Finding => {
-      const [{ hit, session }] = copies
-      const { _tag, ...raised } = hit.raised
-      // A fork may have carried the same problem further than the original did.
-      const all = copies.map((copy) => copy.hit.raised)
-      const fullest = all.reduce((best, copy) => (copy.turns.length > best.turns.length ? copy : best))
-      const turns = new Map(
-        all.toReversed().flatMap((copy) => copy.turns.map((turn) => [turnKey(turn), turn] as const)),
-      )
-      const answer = hits.answers.get(raised.id)
-      return {
-        ...raised,
-        headline: fullest.headline,
-        reasons: fullest.reasons,
-        turns: [...turns.values()].sort((a, b) => a.turn - b.turn),
-        sessionId: session.id,
-        project: session.project,
-        foundAt: Math.min(...copies.map((copy) => copy.hit.foundAt)),
-        answer: answer === "undo" ? undefined : answer,
-      }
-    })
-    .sort((a, b) => b.at - a.at || compare(a.id, b.id))
+  ).map((copies): Finding => {
+    const [{ hit, session }] = copies
+    const { _tag, ...raised } = hit.raised
+    // A fork may have carried the same problem further than the original did.
+    const all = copies.map((copy) => copy.hit.raised)
+    const fullest = all.reduce((best, copy) => (copy.turns.length > best.turns.length ? copy : best))
+    const turns = new Map(all.toReversed().flatMap((copy) => copy.turns.map((turn) => [turnKey(turn), turn] as const)))
+    const answer = hits.answers.get(raised.id)
+    return {
+      ...raised,
+      headline: fullest.headline,
+      reasons: fullest.reasons,
+      turns: [...turns.values()].sort((a, b) => a.turn - b.turn),
+      sessionId: session.id,
+      project: session.project,
+      foundAt: Math.min(...copies.map((copy) => copy.hit.foundAt)),
+      answer: answer === "undo" ? undefined : answer,
+    }
+  })
+  return withLaterPartsJoined(merged).toSorted((a, b) => b.at - a.at || compare(a.id, b.id))
+}
 
 export const mergedRebuilds = (hits: Hits, sessions: Sessions): ReadonlyArray<Rebuild> =>
   copiesOf(
