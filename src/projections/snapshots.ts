@@ -1,9 +1,10 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs"
+import { closeSync, existsSync, mkdirSync, openSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { digest } from "../events/digest.ts"
 import { Cursor } from "../events/log/cursor.ts"
+import { newId } from "../events/log/event-log.ts"
 import { logFilePath, snapshotsPath } from "../events/store-paths.ts"
 
 export interface SnapshotName {
@@ -36,17 +37,22 @@ export const writeSnapshot = (home: string, name: SnapshotName, snapshot: Snapsh
     const isErased = (): boolean => !existsSync(logFilePath(home, file)) || existsSync(logFilePath(home, file + 1))
     if (offset === 0 || isErased()) return
     const path = snapshotPath(home, name)
-    const draft = `${path}.${process.pid}.tmp`
+    const draft = `${path}.${newId()}.tmp`
     const body = JSON.stringify(snapshot)
     mkdirSync(snapshotsPath(home), { recursive: true, mode: 0o700 })
+    const descriptor = openSync(draft, "wx", 0o600)
     try {
-      writeFileSync(draft, `${digest(body)}\n${body}`, { mode: 0o600 })
+      try {
+        // The draft exists before this check, so an erasure that the check misses will find the draft and remove it.
+        if (isErased()) return
+        writeFileSync(descriptor, `${digest(body)}\n${body}`)
+      } finally {
+        closeSync(descriptor)
+      }
       renameSync(draft, path)
     } finally {
       rmSync(draft, { force: true })
     }
-    // An erasure may have cleared this folder while the file was being written.
-    if (isErased()) rmSync(path, { force: true })
   }).pipe(Effect.ignore)
 
 export const removeSnapshots = (home: string): Effect.Effect<void> =>

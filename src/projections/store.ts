@@ -2,12 +2,15 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Semaphore from "effect/Semaphore"
+import type { Erasure } from "../events/erasure-events.ts"
 import type { Event } from "../events/event.ts"
 import { type Cursor, isSealed } from "../events/log/cursor.ts"
 import { Disk } from "../events/log/disk.ts"
+import { SEAL_STREAM } from "../events/log/envelope.ts"
 import { LogMoved, type StoreFailed } from "../events/log/errors.ts"
 import { type Draft, EventLog, type LogError } from "../events/log/event-log.ts"
 import type { Projection } from "./projection.ts"
+import { removeSnapshots } from "./snapshots.ts"
 import { statusProjection } from "./status.ts"
 import { makeView, type View, type Viewed } from "./view.ts"
 
@@ -28,9 +31,12 @@ const make = Effect.fnUntraced(function* (options: StoreOptions) {
   const disk = yield* Disk
   const oneAtATime = Semaphore.makeUnsafe(1).withPermit
   const views = new Map<object, View<unknown>>()
+  // Without `finishErasure`, trying again would only meet the same seal.
+  const maxMoves = options.finishErasure ? MAX_MOVES : 2
+  let trustsSnapshots = true
 
   const viewOf = <State>(projection: Projection<State>): View<State> => {
-    const view = views.get(projection) ?? makeView(log, projection, options.asOf)
+    const view = views.get(projection) ?? makeView(log, projection, options.asOf, () => trustsSnapshots)
     views.set(projection, view)
     // The map is keyed by the projection that made each view.
     return view as View<State>
@@ -47,7 +53,7 @@ const make = Effect.fnUntraced(function* (options: StoreOptions) {
   const followingMoves = <A>(effect: Effect.Effect<A, LogError>, moves = 0): Effect.Effect<A, LogError> =>
     Effect.catchTag(effect, "LogMoved", (moved) => {
       for (const view of views.values()) view.reset()
-      return moves < MAX_MOVES ? followingMoves(effect, moves + 1) : Effect.fail(moved)
+      return moves < maxMoves ? followingMoves(effect, moves + 1) : Effect.fail(moved)
     })
 
   const viewed = <State>(projection: Projection<State>): Effect.Effect<Viewed<State>, LogError> =>
@@ -74,9 +80,23 @@ const make = Effect.fnUntraced(function* (options: StoreOptions) {
     /** Records something the user did. It always counts, and is on disk when this returns. */
     record: (...events: ReadonlyArray<Event>): Effect.Effect<void, LogError> =>
       Effect.asVoid(commit({ stream: "user", events, sync: true })),
+    /** Seals the log, then reads it, which finishes the erasure. Once the seal is on disk, any command can do that. */
+    erase: (erase: Erasure): Effect.Effect<void, LogError> =>
+      commit({ stream: SEAL_STREAM, version: 1, events: [{ _tag: "LogSealed", erase }], sync: true }).pipe(
+        Effect.andThen(viewed(statusProjection)),
+        Effect.asVoid,
+      ),
+    /** From here on every view is rebuilt from the log, even if its snapshot could not be removed. */
+    discardSnapshots: oneAtATime(
+      Effect.suspend(() => {
+        trustsSnapshots = false
+        for (const view of views.values()) view.reset()
+        return removeSnapshots(log.home)
+      }),
+    ),
     saveSnapshots: Effect.suspend(() =>
       Effect.forEach(views.values(), (view) => view.save(view === status ? 1 : LARGE_TAIL_BYTES), { discard: true }),
-    ),
+    ).pipe(oneAtATime),
   }
 })
 

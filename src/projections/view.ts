@@ -36,13 +36,14 @@ export const makeView = <State>(
   log: EventLog["Service"],
   projection: Projection<State>,
   asOf?: number,
+  trustsSnapshot: () => boolean = () => true,
 ): View<State> => {
   let current: Viewed<State> | undefined
   let savedOffset = Number.NEGATIVE_INFINITY
 
   const open = Effect.gen(function* () {
     const start = yield* log.start
-    const snapshot = asOf === undefined ? yield* loadSnapshot(log, projection, start) : undefined
+    const snapshot = asOf === undefined && trustsSnapshot() ? yield* loadSnapshot(log, projection, start) : undefined
     savedOffset = snapshot?.cursor.offset ?? Number.NEGATIVE_INFINITY
     return snapshot ?? { state: projection.empty(), cursor: start }
   })

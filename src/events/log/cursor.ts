@@ -60,3 +60,21 @@ export const readOn = (
   }
   return { ...cursor, offset, lines }
 }
+
+/** Whether a saved cursor is a place in this file: its last winner is there, then only whole lines that do not count. */
+export const isPlaceIn = (read: ReadAt, cursor: Cursor): boolean => {
+  const { last } = cursor
+  let isAnchored = last === null
+  const end = readOn(read, { ...cursor, offset: last?.offset ?? 0 }, cursor.offset, (line) => {
+    isAnchored ||= line.outcome === "lost" && line.commit.id === last?.id && line.commit.offset === last.offset
+  })
+  return isAnchored && end.last === last && end.offset === cursor.offset
+}
+
+/** Runs through a file's winning commits, as often as it is called, and gives the cursor at their end. */
+export type EachCommit = (visit: (commit: Commit) => void) => Cursor
+
+export const winnersOf =
+  (read: ReadAt, file: number, size: number): EachCommit =>
+  (visit) =>
+    readOn(read, startOf(file), size, (line) => line.outcome === "won" && visit(line.commit))

@@ -1,4 +1,5 @@
 import * as fs from "node:fs"
+import { dirname } from "node:path"
 import * as Context from "effect/Context"
 import * as Predicate from "effect/Predicate"
 import type { ReadAt } from "../lines.ts"
@@ -46,7 +47,13 @@ export const nodeDisk: Disk = {
     }
   },
   list: (directory) => fs.readdirSync(directory),
-  makeDirectory: (directory) => void fs.mkdirSync(directory, { recursive: true, mode: 0o700 }),
+  makeDirectory: (directory) => {
+    const firstMade = fs.mkdirSync(directory, { recursive: true, mode: 0o700 })
+    // A synced file is still lost with its folder, unless the folder's own name is on disk.
+    for (let made = directory; firstMade !== undefined && made.length >= firstMade.length; made = dirname(made)) {
+      nodeDisk.syncDirectory(dirname(made))
+    }
+  },
   syncDirectory: (directory) => {
     // Windows cannot open a directory, and journals its entries itself.
     if (process.platform !== "win32") withFile(nodeDisk.open(directory, "read"), (opened) => opened.sync())

@@ -35,6 +35,10 @@ export const encodeCommit = ({ format, id, stream, version, at, after }: Envelop
   return line
 }
 
+/** Whether readers will take what `encodeCommit` gave. An erasure may lengthen a header, so that gets its full room. */
+export const isReadable = (encoded: Buffer): boolean =>
+  encoded.length + MAX_HEADER_BYTES <= MAX_COMMIT_BYTES && HEADER.test(encoded.toString("latin1", 1, MAX_HEADER_BYTES))
+
 const parseEvents = (json: string): ReadonlyArray<unknown> => {
   try {
     const events: unknown = JSON.parse(json)

@@ -1,6 +1,7 @@
 import * as Predicate from "effect/Predicate"
 import { digest } from "../digest.ts"
 import type { Erasure, HistoryForgotten } from "../erasure-events.ts"
+import type { EachCommit } from "./cursor.ts"
 
 const ROWS_PER_EVENT = 10_000
 
@@ -20,29 +21,40 @@ const citesAny = (value: unknown, rows: ReadonlySet<string>): boolean => {
 /**
  * Decides what an erasure removes. It reads field names, not schemas, so that it also erases from events of a later
  * release: text from one thread sits beside `thread` and its rows' `uuid`, free text from several beside `threads`.
- * `eachEvent` is run several times.
  */
 export const planErasure = (
   erase: Erasure,
   until: number,
-  eachEvent: (visit: (event: unknown) => void) => void,
+  eachCommit: EachCommit,
 ): { readonly keeps: (event: unknown) => boolean; readonly tombstones: ReadonlyArray<HistoryForgotten> } => {
+  const eachEvent = (visit: (event: unknown) => void): void => void eachCommit(({ events }) => events().forEach(visit))
+  const isChosenProject = (event: unknown): boolean => erase.projects.includes(text(event, "project") ?? "\0")
+
   const chosen = new Set<string>()
+  const sessionOf = new Map<string, string>()
+  const chosenSessions = new Set(erase.sessions)
+  eachEvent((event) => {
+    const [thread, session] = [text(event, "thread"), text(event, "session")]
+    if (thread === undefined) return
+    if (session !== undefined) sessionOf.set(thread, session)
+    if (!isChosenProject(event)) return
+    chosen.add(thread)
+    // A session belongs to the project that it started in, wherever its subagents worked.
+    if (session !== undefined && Predicate.hasProperty(event, "subagent") && !event.subagent)
+      chosenSessions.add(session)
+  })
+  for (const [thread, session] of sessionOf) if (chosenSessions.has(session)) chosen.add(thread)
+
   const chosenRows = new Set<string>()
   const oldRows = new Set<string>()
-  const noteRow = (event: unknown, thread: string): void => {
+  eachEvent((event) => {
     const uuid = text(event, "uuid")
     if (uuid === undefined) return
-    if (chosen.has(thread)) chosenRows.add(uuid)
+    // A fork can hold rows that were never read from the session it copied.
+    if (chosen.has(text(event, "thread") ?? "") || chosenSessions.has(text(event, "origin") ?? "\0"))
+      chosenRows.add(uuid)
     else if (Predicate.hasProperty(event, "at") && Number(event.at) < (erase.before ?? 0)) oldRows.add(uuid)
-  }
-  const isChosenProject = (event: unknown): boolean => erase.projects.includes(text(event, "project") ?? "\0")
-  eachEvent((event) => {
-    const thread = text(event, "thread")
-    if (thread === undefined) return
-    if (erase.sessions.includes(text(event, "session") ?? "\0") || isChosenProject(event)) chosen.add(thread)
   })
-  eachEvent((event) => noteRow(event, text(event, "thread") ?? ""))
 
   const rows = new Set([...chosenRows, ...oldRows])
   const touched = new Set(chosen)

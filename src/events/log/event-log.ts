@@ -4,12 +4,24 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type { Event } from "../event.ts"
-import { linesOf } from "../lines.ts"
-import { logFilePath, parseLogName, snapshotsPath } from "../store-paths.ts"
-import { afterWinner, type Cursor, isSealed, type LogLine, readOn, startOf, wins } from "./cursor.ts"
+import { bytesAt, linesOf } from "../lines.ts"
+import { logFilePath } from "../store-paths.ts"
+import {
+  afterWinner,
+  type Cursor,
+  type EachCommit,
+  isPlaceIn,
+  isSealed,
+  type LogLine,
+  readOn,
+  startOf,
+  winnersOf,
+  wins,
+} from "./cursor.ts"
 import { appendWhole, Disk, errorCode, errorMessage, type OpenFile, withFile } from "./disk.ts"
-import { type Commit, decodeCommit, encodeCommit, FORMAT_VERSION, MAX_COMMIT_BYTES } from "./envelope.ts"
+import { type Commit, decodeCommit, encodeCommit, FORMAT_VERSION, isReadable, MAX_COMMIT_BYTES } from "./envelope.ts"
 import { LogMoved, StoreFailed } from "./errors.ts"
+import { newestFile, removeLeftovers } from "./log-files.ts"
 
 export interface Draft {
   readonly stream: string
@@ -47,11 +59,7 @@ const make = Effect.fnUntraced(function* (home: string) {
     new StoreFailed({ home, code: errorCode(error), detail: errorMessage(error) })
   const attempt = <A>(run: () => A): Effect.Effect<A, StoreFailed> => Effect.try({ try: run, catch: failed })
 
-  const names = attempt(() => disk.list(home)).pipe(
-    Effect.catch((error) => (error.code === "ENOENT" ? Effect.succeed([]) : Effect.fail(error))),
-  )
-  const newestOf = (all: ReadonlyArray<string>): number =>
-    Math.max(0, ...all.map(parseLogName).map((name) => (name && !name.draft ? name.file : 0)))
+  const newest = attempt(() => newestFile(disk, home))
 
   /** Gives `undefined` when no log exists yet. */
   const withLog = <A>(
@@ -59,13 +67,23 @@ const make = Effect.fnUntraced(function* (home: string) {
     mode: "read" | "append",
     use: (file: OpenFile) => A,
   ): Effect.Effect<A | undefined, LogError> =>
-    attempt(() => withFile(disk.open(logFilePath(home, cursor.file), mode), use)).pipe(
-      Effect.catch((error): Effect.Effect<undefined, LogError> => {
+    attempt(() =>
+      withFile(disk.open(logFilePath(home, cursor.file), mode), (file) =>
+        // Checked with the file open: a process that stalled can bring back a file that was erased, without its seal.
+        newestFile(disk, home) > cursor.file || file.size() < cursor.offset
+          ? Effect.fail(new LogMoved())
+          : Effect.succeed(use(file)),
+      ),
+    ).pipe(
+      Effect.catch((error) => {
         if (error.code !== "ENOENT") return Effect.fail(error)
-        return Effect.flatMap(names, (all) =>
-          newestOf(all) === 0 && cursor.offset === 0 ? Effect.succeed(undefined) : Effect.fail(new LogMoved()),
+        return Effect.map(
+          newest,
+          (file): Effect.Effect<A | undefined, LogMoved> =>
+            file === 0 && cursor.offset === 0 ? Effect.undefined : Effect.fail(new LogMoved()),
         )
       }),
+      Effect.flatten,
     )
 
   const create = attempt(() => {
@@ -78,8 +96,9 @@ const make = Effect.fnUntraced(function* (home: string) {
     const { stream, version = null } = draft
     const envelope = { format: FORMAT_VERSION, id: newId(), stream, version, at, after: from.last?.id ?? null }
     const bytes = encodeCommit(envelope, eventsJson(draft))
-    if (bytes.length > MAX_COMMIT_BYTES) {
-      return yield* new StoreFailed({ home, code: "E2BIG", detail: `a commit of ${bytes.length} bytes is too large` })
+    if (!isReadable(bytes)) {
+      const detail = `a commit of ${bytes.length} bytes to "${stream}" is too large or malformed`
+      return yield* new StoreFailed({ home, code: "E2BIG", detail })
     }
     const write = withLog(from, "append", (file): Appended => {
       appendWhole(file, bytes)
@@ -109,21 +128,10 @@ const make = Effect.fnUntraced(function* (home: string) {
     home,
     append,
     /** The start of the newest file. Removes what an interrupted erasure left behind. */
-    start: Effect.flatMap(names, (all) => {
-      const newest = newestOf(all)
-      const leftovers = all.filter((name) => {
-        const parsed = parseLogName(name)
-        return parsed && parsed.file < (parsed.draft ? newest + 1 : newest)
-      })
-      return attempt(() => {
-        if (leftovers.length > 0) {
-          disk.syncDirectory(home)
-          disk.remove(snapshotsPath(home))
-          for (const name of leftovers) disk.remove(`${home}/${name}`)
-        }
-        return startOf(Math.max(1, newest))
-      })
-    }),
+    start: newest.pipe(
+      Effect.tap((file) => attempt(() => removeLeftovers(disk, home, file))),
+      Effect.map((file) => startOf(Math.max(1, file))),
+    ),
     /** Visits the complete lines after a cursor, or about `pageBytes` of them. The result may be sealed. */
     read: (from: Cursor, visit: (line: LogLine) => void, pageBytes?: number): Effect.Effect<Cursor, LogError> =>
       withLog(from, "read", (file) => readOn(file.read, from, file.size(), visit, pageBytes)).pipe(
@@ -131,11 +139,15 @@ const make = Effect.fnUntraced(function* (home: string) {
       ),
     /** How many bytes follow a cursor; `undefined` if it is not a place in this log. */
     bytesAfter: (cursor: Cursor): Effect.Effect<number | undefined, LogError> =>
-      withLog(cursor, "read", (file) => {
-        const behind = file.size() - cursor.offset
-        const matches = cursor.last === null || commitAt(file, cursor.last.offset)?.id === cursor.last.id
-        return behind >= 0 && matches ? behind : undefined
-      }).pipe(Effect.map((behind) => behind ?? (cursor.offset === 0 ? 0 : undefined))),
+      withLog(startOf(cursor.file), "read", (file) =>
+        isPlaceIn(file.read, cursor) ? file.size() - cursor.offset : undefined,
+      ).pipe(Effect.map((behind) => behind ?? (cursor.offset === 0 ? 0 : undefined))),
+    /** What follows a cursor, up to the length of one commit. */
+    tail: (cursor: Cursor): Effect.Effect<Buffer | undefined, LogError> =>
+      withLog(cursor, "read", (file) => bytesAt(file.read, cursor.offset, MAX_COMMIT_BYTES)),
+    /** For work that goes through one file several times. */
+    withWinners: <A>(file: number, use: (eachCommit: EachCommit) => A): Effect.Effect<A | undefined, LogError> =>
+      withLog(startOf(file), "read", (opened) => use(winnersOf(opened.read, file, opened.size()))),
     /** Visits the commits at known offsets, passing over any that have since been damaged. */
     readAt: (file: number, offsets: ReadonlyArray<number>, visit: (commit: Commit) => void) =>
       withLog(startOf(file), "read", (opened) => {

@@ -3,27 +3,22 @@ import { Job } from "../control-events.ts"
 import { ErasureEvent } from "../erasure-events.ts"
 import { selectEvents } from "../select-events.ts"
 import { logFilePath } from "../store-paths.ts"
-import { headOf, readOn, startOf } from "./cursor.ts"
+import { headOf, winnersOf } from "./cursor.ts"
 import { appendWhole, Disk, errorCode, errorMessage, type OpenFile, withFile } from "./disk.ts"
-import { type Commit, type Envelope, encodeCommit, FORMAT_VERSION, SEAL_STREAM } from "./envelope.ts"
+import { type Envelope, encodeCommit, FORMAT_VERSION, SEAL_STREAM } from "./envelope.ts"
 import { planErasure } from "./erase.ts"
 import { StoreFailed } from "./errors.ts"
 import { newId } from "./event-log.ts"
 
 const copyFiltered = (sealed: OpenFile, successor: OpenFile): void => {
-  const size = sealed.size()
-  const eachCommit = (visit: (commit: Commit) => void) =>
-    readOn(sealed.read, startOf(0), size, (line) => line.outcome === "won" && visit(line.commit))
-
+  const eachCommit = winnersOf(sealed.read, 0, sealed.size())
   const seals: Array<{ readonly at: number; readonly event: ErasureEvent | undefined }> = []
   const end = eachCommit(({ stream, at, events }) => {
     if (stream === SEAL_STREAM) seals.push({ at, event: selectEvents(ErasureEvent)(events())[0] })
   })
-  const [seal] = seals
+  const seal = seals.at(-1)
   if (seal?.event?._tag !== "LogSealed") throw new Error("a newer release began an erasure; upgrade to finish it")
-  const { keeps, tombstones } = planErasure(seal.event.erase, seal.at, (visit) =>
-    eachCommit((commit) => commit.events().forEach(visit)),
-  )
+  const { keeps, tombstones } = planErasure(seal.event.erase, seal.at, eachCommit)
 
   let after: string | null = null
   const write = (envelope: Omit<Envelope, "after">, events: ReadonlyArray<unknown>): void => {

@@ -3,12 +3,11 @@ import * as Schema from "effect/Schema"
 import { Event } from "../event.ts"
 import { logFilePath } from "../store-paths.ts"
 import type { Cursor } from "./cursor.ts"
+import { decodeCommit } from "./envelope.ts"
 import { EventLog, type LogError } from "./event-log.ts"
+import { claimName, findProblems, type LogProblem, type PlacedCommit } from "./problems.ts"
 
-export interface LogProblem {
-  readonly line: number
-  readonly problem: "damaged" | "repeated" | "out_of_order" | "missing_before"
-}
+export type { LogProblem }
 
 export interface Verification {
   readonly path: string
@@ -25,55 +24,44 @@ export interface Verification {
 
 const isKnown = Schema.is(Event)
 
+/** A write that was cut off is the start of a commit. A whole commit and one more byte is a damaged newline. */
+const hasDamagedEnd = (tail: Buffer): boolean =>
+  !tail.includes("\n") && decodeCommit(tail.subarray(0, -1), 0) !== undefined
+
 export const verifyLog = Effect.fnUntraced(function* (
   start: Cursor,
 ): Effect.fn.Return<Verification, LogError, EventLog> {
   const log = yield* EventLog
   const counts = { commits: 0, events: 0, unknownEvents: 0, lostClaims: 0 }
-  const problems: Array<LogProblem> = []
+  const commits: Array<PlacedCommit> = []
+  const damagedLines: Array<number> = []
+  const claimed = new Set<string>()
   const seen = new Set<string>()
-  const versions = new Map<string, number>()
-  const gaps: Array<{ readonly line: number; readonly missing: string }> = []
-  let followsDamage = false
 
   const end = yield* log.read(start, (entry) => {
-    const { line } = entry
-    if (entry.outcome === "damaged") {
-      followsDamage = true
-      problems.push({ line, problem: "damaged" })
-      return
-    }
-    const { id, after, stream, version } = entry.commit
-    if (seen.has(id)) {
-      problems.push({ line, problem: "repeated" })
-      return
-    }
-    seen.add(id).add(`${stream}@${version}`)
-    const expected = (versions.get(stream) ?? 0) + 1
-    const missing = [after ?? id, version !== null && version > expected ? `${stream}@${expected}` : id].find(
-      (name) => !seen.has(name),
-    )
-    // The gap right after a damaged line is that same problem.
-    if (missing !== undefined && !followsDamage) gaps.push({ line, missing })
-    followsDamage = false
+    if (entry.outcome === "damaged") return void damagedLines.push(entry.line)
+    const { id, after, stream, version, events } = entry.commit
+    commits.push({ id, after, stream, version, line: entry.line })
+    if (seen.has(id)) return
+    seen.add(id)
+    const claim = version === null ? id : claimName(stream, version)
     if (entry.outcome === "lost") {
-      counts.lostClaims += 1
+      if (claimed.has(claim)) counts.lostClaims += 1
       return
     }
-    if (version !== null) versions.set(stream, version)
-    const events = entry.commit.events()
+    claimed.add(claim)
     counts.commits += 1
-    counts.events += events.length
-    counts.unknownEvents += events.filter((event) => !isKnown(event)).length
+    counts.events += events().length
+    counts.unknownEvents += events().filter((event) => !isKnown(event)).length
   })
 
-  for (const { line, missing } of gaps) {
-    problems.push({ line, problem: seen.has(missing) ? "out_of_order" : "missing_before" })
-  }
+  const tail = yield* log.tail(end)
+  const isTailDamaged = tail !== undefined && hasDamagedEnd(tail)
+  if (isTailDamaged) damagedLines.push(end.lines + 1)
   return {
     path: logFilePath(log.home, end.file),
     ...counts,
-    unfinishedBytes: (yield* log.bytesAfter(end)) ?? 0,
-    problems: problems.sort((a, b) => a.line - b.line),
+    unfinishedBytes: isTailDamaged ? 0 : (tail?.length ?? 0),
+    problems: findProblems(commits, damagedLines),
   }
 })

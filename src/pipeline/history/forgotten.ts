@@ -16,12 +16,16 @@ export const forgottenBy = (tombstones: ReadonlyArray<HistoryForgotten>): Forgot
   before: Math.max(0, ...tombstones.map(({ before }) => before ?? 0)),
 })
 
-/** Tests the rows of one thread. */
+const isListed = (hashes: ReadonlySet<string>, name: string): boolean =>
+  hashes.size > 0 && hashes.has(forgottenHash(name))
+
+/** Tests the rows of one thread. `origin` is the session that a fork copied the row from. */
 export const forgottenRows = (
   forgotten: Forgotten,
   { session, project }: { readonly session: string; readonly project: string },
-): ((uuid: string, at: number) => boolean) => {
-  if (forgotten.sessions.has(forgottenHash(session))) return () => true
+): ((uuid: string, at: number, origin?: string) => boolean) => {
+  if (isListed(forgotten.sessions, session)) return () => true
   const before = Math.max(forgotten.before, forgotten.projectsUntil.get(forgottenHash(project)) ?? 0)
-  return (uuid, at) => at < before || (forgotten.rows.size > 0 && forgotten.rows.has(forgottenHash(uuid)))
+  return (uuid, at, origin) =>
+    at < before || isListed(forgotten.rows, uuid) || (origin !== undefined && isListed(forgotten.sessions, origin))
 }

@@ -3,7 +3,6 @@ import * as Effect from "effect/Effect"
 import { readEveryProjection } from "../../../projections/all.ts"
 import { coverageOf } from "../../../projections/coverage.ts"
 import { readHistory } from "../../../projections/history.ts"
-import { removeSnapshots } from "../../../projections/snapshots.ts"
 import { Store } from "../../../projections/store.ts"
 import { counted } from "../../text/words.ts"
 import { jsonFlag } from "../flags.ts"
@@ -13,7 +12,7 @@ import { withStore } from "../with-store.ts"
 export const replay = Command.make("replay", { json: jsonFlag }, ({ json }) =>
   withStore(
     Effect.gen(function* () {
-      yield* removeSnapshots((yield* Store).home)
+      yield* (yield* Store).discardSnapshots
       yield* readEveryProjection
       const history = yield* readHistory
       const { sessions, turns } = coverageOf(history, history.sessions.all)

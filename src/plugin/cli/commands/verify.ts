@@ -10,9 +10,9 @@ import { print, printJson, refuse } from "../output.ts"
 import { withStore } from "../with-store.ts"
 
 const PROBLEMS: Readonly<Record<LogProblem["problem"], string>> = {
-  damaged: "torn or damaged; its commit is lost",
+  damaged: "torn or damaged; what was written there does not count",
   repeated: "repeats an earlier line",
-  out_of_order: "stands before a commit that it was written after",
+  out_of_order: "not in the order in which they were written",
   missing_before: "a commit is missing before it",
 }
 
@@ -20,11 +20,15 @@ const render = (page: Page, result: Verification): ReadonlyArray<string> => [
   oneLine(result.path),
   ...[
     `${counted(result.commits, "commit")} with ${counted(result.events, "event")}.`,
-    result.lostClaims > 0 && `${counted(result.lostClaims, "commit")} lost a race and do not count, which is ordinary.`,
+    result.lostClaims > 0 &&
+      `${counted(result.lostClaims, "commit")} lost a race to another writer, which is ordinary.`,
     result.unknownEvents > 0 && `${counted(result.unknownEvents, "event")} unknown to this release, and kept.`,
     result.unfinishedBytes > 0 &&
       "The last line is unfinished: a write is under way, or was cut off before it counted.",
-    ...result.problems.map(({ line, problem }) => `Line ${line}: ${PROBLEMS[problem]}.`),
+    ...result.problems.map(
+      ({ line, through, problem }) =>
+        `${through ? `Lines ${line} to ${through}` : `Line ${line}`}: ${PROBLEMS[problem]}.`,
+    ),
     result.problems.length === 0 && "No damage.",
   ].flatMap((line) => (line ? page.paragraph(line) : [])),
 ]

@@ -1,0 +1,105 @@
+import { existsSync } from "node:fs"
+import * as Clock from "effect/Clock"
+import * as Command from "effect/cli/Command"
+import * as Effect from "effect/Effect"
+import type { Erasure } from "../../../events/erasure-events.ts"
+import { previewErasure } from "../../../projections/erasure-preview.ts"
+import { type History, readHistory } from "../../../projections/history.ts"
+import { fileName } from "../../../projections/paths.ts"
+import { projectNamer } from "../../../projections/projects.ts"
+import type { Session } from "../../../projections/sessions.ts"
+import { Store } from "../../../projections/store.ts"
+import { counted, day, shortId, shortPath } from "../../text/words.ts"
+import { confirm } from "../confirm.ts"
+import { jsonFlag, switchFlag, textFlag } from "../flags.ts"
+import { aside, printJson, type Refusal, refuse, say } from "../output.ts"
+import { absolutePath, byId, namedProject, projectAt } from "../query.ts"
+import { timeFlag } from "../time-flag.ts"
+import { withStore } from "../with-store.ts"
+
+const OTHER_SESSIONS_NAMED = 5
+
+interface Choice {
+  readonly erase: Erasure
+  readonly name: string
+  /** Whether the user meant this session, as against one that only shares turns with it. */
+  readonly covers: (session: Session) => boolean
+}
+
+const ofSession = (history: History, typed: string): Effect.Effect<Choice, Refusal> =>
+  Effect.map(byId(history.sessions.all, typed, "session", "log --type ThreadOpened"), ({ id, project }) => ({
+    erase: { sessions: [id], projects: [] },
+    name: `session ${id} in ${shortPath(project)}`,
+    covers: (session) => session.id === id,
+  }))
+
+const ofProject = Effect.fnUntraced(function* (history: History, typed: string): Effect.fn.Return<Choice, Refusal> {
+  const project = yield* namedProject(history, typed)
+  const shownAs = projectNamer(history.catalog)
+  const logged = Array.from(history.catalog.threads.values(), (thread) => thread.project)
+  const projects = [...new Set([project, ...logged.filter((candidate) => shownAs(candidate) === project)])]
+  // A view may settle for the project around a folder. Here a mistyped name would erase the current one.
+  const folder = absolutePath(typed)
+  const isMeant =
+    [project, fileName(project)].includes(typed) ||
+    projects.includes(folder) ||
+    (typed !== "" && existsSync(folder) && projectAt(history, folder) === project)
+  if (!isMeant) {
+    return yield* refuse(`"${typed}" is not a project. To forget the one around it, give --project ${project}.`)
+  }
+  return {
+    erase: { sessions: [], projects },
+    name: `the project ${shortPath(project)}`,
+    covers: (session) => session.project === project,
+  }
+})
+
+const ofTime = Effect.fnUntraced(function* (before: number): Effect.fn.Return<Choice, Refusal> {
+  const when = `${day(before)}, ${new Date(before).toTimeString().slice(0, 5)}`
+  if (before > (yield* Clock.currentTimeMillis)) {
+    return yield* refuse(`${when} is still to come. To forget everything so far, give --before 0m.`)
+  }
+  return { erase: { sessions: [], projects: [], before }, name: `everything before ${when}`, covers: () => true }
+})
+
+const sharedWith = (others: ReadonlyArray<Session>): string => {
+  if (others.length === 0) return ""
+  const ids = others.slice(0, OTHER_SESSIONS_NAMED).map(({ id }) => shortId(id))
+  const list = [...ids, ...(others.length > ids.length ? ["…"] : [])].join(", ")
+  return ` The turns it shares with ${counted(others.length, "other session")} (${list}) go from there too.`
+}
+
+const flags = {
+  session: textFlag("session", "ID", "One session, with its subagents"),
+  project: textFlag("project", "DIR", "Every session of a project so far"),
+  before: timeFlag("before", "Everything said before: 30d, 2026-03-01"),
+  yes: switchFlag("yes", "Do not ask"),
+  json: jsonFlag,
+}
+
+export const forget = Command.make("forget", flags, ({ session, project, before, yes, json }) =>
+  withStore(
+    Effect.gen(function* () {
+      const history = yield* readHistory
+      const [choice, ...more] = [
+        ...(session === undefined ? [] : [ofSession(history, session)]),
+        ...(project === undefined ? [] : [ofProject(history, project)]),
+        ...(before === undefined ? [] : [ofTime(before)]),
+      ]
+      if (!choice || more.length > 0) return yield* refuse("Give one of --session ID, --project DIR and --before TIME.")
+      const { erase, name, covers } = yield* choice
+
+      const { turns, findings, threads } = yield* previewErasure(erase)
+      const touched = history.sessions.all.filter((candidate) => candidate.threads.some((id) => threads.has(id)))
+      const sessions = touched.filter(covers).length
+      const amount = `${counted(turns.size, "turn")} and ${counted(findings.size, "finding")} in ${counted(sessions, "session")}`
+      yield* (json ? aside : say)(
+        `This erases ${name} from the store: ${amount}.${sharedWith(touched.filter((other) => !covers(other)))} ` +
+          "It cannot be undone, and that text will not be read again. Spend, settings and Claude Code's own transcripts stay.",
+      )
+      yield* confirm("Erase it?", yes)
+      yield* (yield* Store).erase(erase)
+      yield* json ? printJson({ sessions, turns: turns.size, findings: findings.size }) : say("Erased.")
+    }),
+  ),
+).pipe(Command.withDescription("Erase a session, a project or old history from the store"))
