@@ -3,6 +3,7 @@ import * as Clock from "effect/Clock"
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import type { Erasure } from "../../../events/erasure-events.ts"
+import { briefHooks } from "../../../projections/brief-hooks.ts"
 import { previewErasure } from "../../../projections/erasure-preview.ts"
 import { type History, readHistory } from "../../../projections/history.ts"
 import { fileName } from "../../../projections/paths.ts"
@@ -99,6 +100,7 @@ export const forget = Command.make("forget", flags, ({ session, project, before,
       )
       yield* confirm("Erase it?", yes)
       yield* (yield* Store).erase(erase)
+      yield* briefHooks
       yield* json ? printJson({ sessions, turns: turns.size, findings: findings.size }) : say("Erased.")
     }),
   ),
