@@ -12,6 +12,17 @@ export interface Line {
 
 const CHUNK_BYTES = 1 << 20
 const NEWLINE = 10
+const WORTH_REUSING_BYTES = 1 << 16
+
+/** Fresh memory costs a page fault every 4 kB, so a reader that reaches its end leaves its buffer to the next. */
+let spareChunk: Buffer | undefined
+
+const bufferFor = (bytes: number): Buffer => {
+  if (bytes < WORTH_REUSING_BYTES) return Buffer.allocUnsafe(Math.max(0, bytes))
+  const chunk = spareChunk ?? Buffer.allocUnsafe(Math.min(CHUNK_BYTES, bytes))
+  spareChunk = undefined
+  return chunk
+}
 
 export const bytesAt = (read: ReadAt, offset: number, length: number): Buffer => {
   const bytes = Buffer.allocUnsafe(length)
@@ -20,7 +31,7 @@ export const bytesAt = (read: ReadAt, offset: number, length: number): Buffer =>
 
 /** Splits on the newline byte alone. A line is measured before it is loaded, so an overlong one is never in memory. */
 export function* linesOf(read: ReadAt, from: number, to: number, maxLineBytes: number): Generator<Line> {
-  const buffer = Buffer.allocUnsafe(Math.max(0, Math.min(CHUNK_BYTES, to - from)))
+  const buffer = bufferFor(to - from)
   let lineStart = from
   let chunkStart = from
   const lineUpTo = (end: number, terminated: boolean, chunk?: Buffer): Line => {
@@ -42,4 +53,5 @@ export function* linesOf(read: ReadAt, from: number, to: number, maxLineBytes: n
     chunkStart += chunk.length
   }
   if (chunkStart > lineStart) yield lineUpTo(chunkStart, false)
+  if (buffer.length === CHUNK_BYTES) spareChunk = buffer
 }

@@ -29,6 +29,14 @@ const kept = (value: unknown, max: number): string | undefined => {
 const sortedKeys = (_key: string, value: unknown): unknown =>
   Predicate.isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value
 
+/** JSON with the keys in order. Most inputs are flat, and for those a list of keys is much faster than a replacer. */
+const canonicalJson = (input: Fields): string => {
+  const keys = Object.keys(input).sort()
+  return keys.some((key) => typeof input[key] === "object")
+    ? JSON.stringify(input, sortedKeys)
+    : JSON.stringify(input, keys)
+}
+
 export const targetOf = (input: Fields): unknown => input.file_path ?? input.notebook_path ?? input.path
 
 /** Where raw text stops: what this returns is redacted and capped. Fields are spelled out, as spreading is slow here. */
@@ -50,14 +58,18 @@ export const entryOf = (part: Part, place: RowPlace, turn: number, response: str
       }
     }
     case "agent":
-      return { _tag: "AgentSpoke", ...place, block, turn, textSummary: excerpt(part.text, KEPT.agent) }
+      // biome-ignore format: one line for the fields that every entry has
+      return {
+        _tag: "AgentSpoke", thread, uuid, at, origin, sidechain, offset, length, block, turn,
+        textSummary: excerpt(part.text, KEPT.agent),
+      }
     case "call": {
       const { call, tool, input } = part
       const command = text(input.command)
       // biome-ignore format: one line for the fields that every entry has
       return {
         _tag: "ToolCalled", thread, uuid, at, origin, sidechain, offset, length, block, turn, call, response, tool,
-        argsHash: isEditTool(tool) ? undefined : digest(JSON.stringify(input, sortedKeys)),
+        argsHash: isEditTool(tool) ? undefined : digest(canonicalJson(input)),
         target: kept(targetOf(input), KEPT.path),
         command: kept(command, KEPT.command),
         pattern: kept(input.pattern, KEPT.pattern),
