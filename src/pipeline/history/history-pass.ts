@@ -1,4 +1,3 @@
-import { availableParallelism } from "node:os"
 import * as Effect from "effect/Effect"
 import type { Event } from "../../events/event.ts"
 import type { ReadPosition } from "../../events/transcript-events.ts"
@@ -13,13 +12,8 @@ import { type Batch, batchesOf } from "./batches.ts"
 import { forgottenBy } from "./forgotten.ts"
 import { requestIn } from "./label-hits.ts"
 import type { ReadJob } from "./read-thread.ts"
-import { type Reader, readerInThisThread, readersInWorker } from "./readers.ts"
+import { type Reader, readersFor } from "./readers.ts"
 import { DETECTORS_VERSION, type KnownHits, makeThreadChecker } from "./thread-checker.ts"
-
-/** Below this, starting a thread costs more than it saves. */
-const BYTES_PER_WORKER = 40_000_000
-/** Each thread has its own heap, and memory matters more than a fourth core. */
-const MAX_WORKERS = 2
 
 export interface ScanProgress {
   readonly files: number
@@ -124,12 +118,8 @@ export const historyPass = Effect.fnUntraced(function* (lease: Lease, options: S
     }
   })
 
-  const forgotten = forgottenBy(catalog.forgotten)
-  const workers = Math.min(MAX_WORKERS, availableParallelism() - 1, due.length - 1, totalBytes / BYTES_PER_WORKER)
-  const inWorkers = options.workerScript
-    ? yield* Effect.replicateEffect(readersInWorker(options.workerScript, forgotten), Math.max(0, Math.floor(workers)))
-    : []
-  const readers = [...inWorkers.flat(), readerInThisThread(forgotten)]
+  const work = { files: due.length, bytes: totalBytes }
+  const readers = yield* readersFor(work, options.workerScript, forgottenBy(catalog.forgotten))
   // Parents first, for their prompts.
   for (const subagents of [false, true]) {
     const waiting = due.filter((file) => file.subagent === subagents).values()

@@ -88,7 +88,8 @@ export function* readThread(job: ReadJob, read: ReadAt, forgotten: Forgotten): G
     else if (parsed === "unknown") unknownRows += 1
     else {
       for (const entry of parsed) {
-        if (entry.at > 0) [firstAt, lastAt] = [Math.min(firstAt || entry.at, entry.at), Math.max(lastAt, entry.at)]
+        if (entry.at > 0) firstAt = Math.min(firstAt || entry.at, entry.at)
+        lastAt = Math.max(lastAt, entry.at)
         entries.push(entry)
         for (const hit of checker.add(entry)) hits.push(hit)
       }
@@ -126,7 +127,7 @@ export function* readThread(job: ReadJob, read: ReadAt, forgotten: Forgotten): G
   }
 
   for (const line of linesOf(read, offset, file.size, MAX_LINE_BYTES)) {
-    const row = line.bytes && parseRow(line.bytes, line.terminated ? "used" : "whole")
+    const row = line.bytes && parseRow(line.bytes, line.terminated ? "logged" : "whole")
     if (row === undefined && !line.terminated) {
       tail = line.bytes ? "unfinished" : "oversized"
       break

@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os"
 import { MessageChannel, Worker } from "node:worker_threads"
 import * as Effect from "effect/Effect"
 import * as Queue from "effect/Queue"
@@ -15,10 +16,16 @@ export type Reader = <E, R>(
 
 /** A worker has its next files waiting while the main thread is busy with its own. */
 const LANES_PER_WORKER = 3
+/** Below this, starting a thread costs more than it saves. */
+const BYTES_PER_WORKER = 40_000_000
+/** Each thread has its own heap, and memory matters more than a fourth core. */
+const MAX_WORKERS = 2
+/** Optimising the reader takes V8 about half a CPU second a thread, which only a read this long earns back. */
+const BYTES_WORTH_OPTIMISING = 500_000_000
 
 const nextTick = Effect.callback<void>((resume) => void setImmediate(() => resume(Effect.void)))
 
-export const readerInThisThread = (forgotten: Forgotten): Reader =>
+const readerInThisThread = (forgotten: Forgotten): Reader =>
   Effect.fnUntraced(function* (job, commit) {
     for (const batch of readFile(job, forgotten)) {
       yield* commit(batch)
@@ -27,7 +34,7 @@ export const readerInThisThread = (forgotten: Forgotten): Reader =>
     }
   })
 
-export const readersInWorker = Effect.fnUntraced(function* (
+const readersInWorker = Effect.fnUntraced(function* (
   script: string,
   forgotten: Forgotten,
 ): Effect.fn.Return<ReadonlyArray<Reader>, never, Scope.Scope> {
@@ -51,4 +58,25 @@ export const readersInWorker = Effect.fnUntraced(function* (
     return reader
   })
   return yield* Effect.replicateEffect(openLane, LANES_PER_WORKER)
+})
+
+// The module is loaded here, since most runs never need it.
+const setV8Flag = (flag: string): Effect.Effect<void> =>
+  Effect.sync(() => process.getBuiltinModule("node:v8").setFlagsFromString(flag))
+
+const withoutOptimiser = Effect.acquireRelease(setV8Flag("--no-opt"), () => setV8Flag("--opt"))
+
+/** As many readers as the work is worth. Without the built `script` there is only the one in this thread. */
+export const readersFor = Effect.fnUntraced(function* (
+  work: { readonly files: number; readonly bytes: number },
+  script: string | undefined,
+  forgotten: Forgotten,
+): Effect.fn.Return<ReadonlyArray<Reader>, never, Scope.Scope> {
+  const spareCores = availableParallelism() - 1
+  const workers = Math.floor(Math.min(MAX_WORKERS, spareCores, work.files - 1, work.bytes / BYTES_PER_WORKER))
+  if (script === undefined || workers < 1) return [readerInThisThread(forgotten)]
+  // With a core left over, the compiler runs there and costs no time.
+  if (workers === spareCores && work.bytes < BYTES_WORTH_OPTIMISING) yield* withoutOptimiser
+  const inWorkers = yield* Effect.replicateEffect(readersInWorker(script, forgotten), workers)
+  return [...inWorkers.flat(), readerInThisThread(forgotten)]
 })

@@ -37,6 +37,10 @@ const canonicalJson = (input: Fields): string => {
     : JSON.stringify(input, keys)
 }
 
+/** Hashes an output as JSON, which is how `parseRow` leaves a long one. */
+const outputHashOf = (content: unknown): string =>
+  digest(content instanceof Uint8Array ? content : JSON.stringify(content ?? ""))
+
 export const targetOf = (input: Fields): unknown => input.file_path ?? input.notebook_path ?? input.path
 
 /** Where raw text stops: what this returns is redacted and capped. Fields are spelled out, as spreading is slow here. */
@@ -82,7 +86,7 @@ export const entryOf = (part: Part, place: RowPlace, turn: number, response: str
       // biome-ignore format: one line for the fields that every entry has
       return {
         _tag: "ToolReturned", thread, uuid, at, origin, sidechain, offset, length, block, turn, call,
-        outputHash: digest(text(content) ?? JSON.stringify(content ?? "")),
+        outputHash: outputHashOf(content),
         failureKind,
         reason,
         textSummary: isWorthKeeping ? kept(contentText(content), KEPT.failure) : undefined,

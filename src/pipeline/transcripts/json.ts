@@ -9,7 +9,7 @@ export type Fields = Readonly<Record<PropertyKey, unknown>>
 const NO_FIELDS: Fields = {}
 
 export const fields = (value: unknown): Fields => (Predicate.isObject(value) ? value : NO_FIELDS)
-export const text = (value: unknown): string | undefined => (Predicate.isString(value) ? value : undefined)
+export const text = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined)
 export const list = (value: unknown): ReadonlyArray<unknown> => (Array.isArray(value) ? value : [])
 export const count = (value: unknown): number => (Number.isSafeInteger(value) ? Number(value) : 0)
 
