@@ -95,7 +95,8 @@ describe("forget", () => {
     user.save(transcript("tree", { cwd: "/gone/worktrees/shop/branch" }).prompt("SECRET too"))
     user.ok("scan")
     const refusal = (...args) => user.runWith({ cwd: shop }, "forget", "--yes", ...args).stderr
-    expect(refusal("--project", "shpo")).toContain('"shpo" is not a project')
+    expect(refusal("--project", "shpo")).toContain("No session has been read")
+    expect(refusal("--project", join(shop, "typo"))).toContain("is not a project")
     expect(refusal("--before", "2999-01-01")).toContain("still to come")
     expect(refusal("--session", "main", "--before", "1d")).toContain("Give one of")
 
