@@ -12,6 +12,7 @@ import { type Forgotten, forgottenRows } from "./forgotten.ts"
 import { DETECTORS_VERSION, type KnownHits, makeThreadChecker } from "./thread-checker.ts"
 
 const SKIPPED_LINES_NAMED = 5
+const CARRIAGE_RETURN = 13
 const MAX_CWD_LENGTH = 4096
 
 export interface ReadJob {
@@ -34,6 +35,17 @@ const openedBy = (file: TranscriptFile, row: Fields): ThreadOpened => {
   const { thread, path, subagent } = file
   const session = file.session ?? identifier(row.sessionId) ?? thread
   return { _tag: "ThreadOpened", thread, harness: "claude-code", path, session, subagent, cwd, project: projectOf(cwd) }
+}
+
+const parseLine = (parser: Parser, row: Fields, { offset, length, bytes }: Line): ReturnType<Parser["parse"]> => {
+  try {
+    // A row has the same range whether or not its line ending had been written when it was read.
+    return parser.parse(row, { offset, length: bytes?.[length - 1] === CARRIAGE_RETURN ? length - 1 : length })
+  } catch (error) {
+    // JSON.parse takes nesting that is too deep to hash.
+    if (error instanceof RangeError) return "broken"
+    throw error
+  }
 }
 
 /** Reads what is new in one transcript, checks it, and gives the commits to append, in order. */
@@ -83,7 +95,7 @@ export function* readThread(job: ReadJob, read: ReadAt, forgotten: Forgotten): G
     }
     // An old subagent file's parent is unknown until a row names it, and rows before that say nothing.
     if (parser === undefined && file.session === undefined && !row.sessionId && !row.uuid) return
-    const parsed = parserOf().parse(row, { offset: line.offset, length: line.length })
+    const parsed = parseLine(parserOf(), row, line)
     if (parsed === "broken") skip("broken")
     else if (parsed === "unknown") unknownRows += 1
     else {
@@ -132,6 +144,7 @@ export function* readThread(job: ReadJob, read: ReadAt, forgotten: Forgotten): G
       tail = line.bytes ? "unfinished" : "oversized"
       break
     }
+    if (row === "blank" && !line.terminated) break
     if (row === undefined) skip(line.bytes ? "broken" : "oversized")
     else if (row !== "blank") take(row, line)
     offset = line.offset + line.length + (line.terminated ? 1 : 0)

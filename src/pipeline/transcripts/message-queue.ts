@@ -33,8 +33,10 @@ export const afterQueueOperation = (
   }
   if (row.operation !== "remove") return { queue }
   const reachedAgent = row.reason === undefined || row.reason === "absorbed_mid_turn"
+  // A delivery id names an attachment. That is the better record: it has a uuid, and forks copy it.
+  const isOnlyRecord = reachedAgent && row.deliveryId === undefined
   const absorbed = taken ?? (hash === undefined ? undefined : range)
-  return { queue: { ...queue, waiting }, absorbed: reachedAgent ? absorbed : undefined }
+  return { queue: { ...queue, waiting }, absorbed: isOnlyRecord ? absorbed : undefined }
 }
 
 /** A prompt that did not come from the queue means that the queue was empty, whatever a crash left in it. */
