@@ -18,6 +18,13 @@ const manifest = join(plugin, ".claude-plugin/plugin.json")
 const { version } = readJson(join(root, "package.json"))
 writeFileSync(manifest, `${JSON.stringify({ ...readJson(manifest), version }, null, 2)}\n`)
 
+// The SDK is larger than all the rest, and only a call to the API needs it.
+const sdkApart = {
+  name: "sdk-apart",
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^\.\/sdk-call\.ts$/ }, () => ({ path: "./sdk.cjs", external: true })),
+}
+
 // CommonJS, because Node starts it sooner than a module, and hooks pay for start-up on every turn.
 await build({
   ...common,
@@ -25,6 +32,7 @@ await build({
     cli: "src/plugin/cli/main.ts",
     hook: "src/plugin/hooks/hook-main.ts",
     worker: "src/plugin/hooks/worker-main.ts",
+    sdk: "src/pipeline/judge/model/sdk-call.ts",
     reader: "src/pipeline/history/reader-thread.ts",
   },
   outdir: join(plugin, "scripts"),
@@ -32,6 +40,7 @@ await build({
   format: "cjs",
   minify: true,
   lineLimit: 200,
+  plugins: [sdkApart],
   define: { "import.meta.dirname": "__dirname" },
 })
 

@@ -63,7 +63,8 @@ export const JudgeEvent = Schema.TaggedUnion({
   /** `request` is the hash of its system prompt, prompt and schema. */
   RequestPrepared: { ...fromModel, recipe: Recipe, transport: Transport, model: Text, characters: Schema.Int },
   ModelAnswered: { ...fromModel, answer: Text },
-  RequestFailed: { ...fromModel, cause: FailureCause, detail: Text },
+  /** `strike` is set when the fault may lie in these sessions, and not in every request. */
+  RequestFailed: { ...fromModel, cause: FailureCause, detail: Text, strike: Schema.Boolean },
   /** Advances the judge's place in a thread. `keys` are hashes of the turns, which forks share. */
   WindowRead: {
     thread: Text,

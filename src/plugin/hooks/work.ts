@@ -1,12 +1,19 @@
 import { basename, dirname } from "node:path"
+import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import type { Job } from "../../events/control-events.ts"
 import { newId } from "../../events/log/event-log.ts"
 import { historyPass } from "../../pipeline/history/history-pass.ts"
+import { judgePass } from "../../pipeline/judge/judge-pass.ts"
+import { chooseModel } from "../../pipeline/judge/model/choose.ts"
+import { Model } from "../../pipeline/judge/model/model.ts"
 import { mayLaunch } from "../../pipeline/supervise/decide.ts"
 import { claim, runPass } from "../../pipeline/supervise/run-pass.ts"
 import { defaultSource } from "../../pipeline/transcripts/discover.ts"
 import { briefHooks } from "../../projections/brief-hooks.ts"
+import { readHistory } from "../../projections/history.ts"
+import { isJudgeDue } from "../../projections/judge/due.ts"
+import { backlogOf } from "../../projections/judge/queue.ts"
 import { settingsOf } from "../../projections/settings.ts"
 import { type Status, statusProjection } from "../../projections/status.ts"
 import { Store } from "../../projections/store.ts"
@@ -45,8 +52,27 @@ const readHistoryInBackground = Effect.fnUntraced(function* (order: WorkOrder) {
   yield* runPass("history", lease, Effect.ensuring(pass, briefHooks))
 })
 
+const judgeInBackground = Effect.fnUntraced(function* (order: WorkOrder) {
+  const history = yield* readHistory
+  // With no sessions yet there is nothing to freeze the catch-up from.
+  if (history.sessions.all.length === 0) return
+  const backlog = backlogOf(history, yield* Clock.currentTimeMillis)
+  const lease = yield* claimFor("judge", order.judge, (status, now) => isJudgeDue(status, backlog, now))
+  if (!lease) return
+  const pass = judgePass(lease, "due", () => briefHooks).pipe(
+    // A pass that was stopped before any answer is no success, and must not reset a streak of failures.
+    Effect.flatMap(({ answered, stoppedBy }) =>
+      stoppedBy !== null && answered === 0 ? Effect.interrupt : Effect.void,
+    ),
+    Effect.provideService(Model, chooseModel(history.settings)),
+    Effect.ensuring(briefHooks),
+  )
+  yield* runPass("judge", lease, pass)
+})
+
 /** What a hook's detached worker does. Failures are in the log, where hooks and `doctor` read them. */
 export const work = Effect.fnUntraced(function* (order: WorkOrder) {
   if (order.judge === undefined) yield* Effect.ignore(readHistoryInBackground(order))
+  if (order.hook === "Stop") yield* Effect.exit(judgeInBackground(order))
   yield* (yield* Store).saveSnapshots
 })

@@ -1,11 +1,16 @@
+import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import { errorMessage } from "../../events/log/disk.ts"
+import type { EventLog } from "../../events/log/event-log.ts"
 import { readHistory } from "../../projections/history.ts"
 import { insightsOf } from "../../projections/insights.ts"
+import type { Store } from "../../projections/store.ts"
 import { refuse } from "../cli/output.ts"
 import { queryOf } from "../cli/query.ts"
 import { renderInsights } from "../cli/render/insights.ts"
+import { renderJudgeStatus } from "../cli/render/judge.ts"
 import { withStore } from "../cli/with-store.ts"
+import { switchJudge } from "../switch-judge.ts"
 import { makePage } from "../text/page.ts"
 import { inert } from "../text/plain.ts"
 
@@ -27,12 +32,23 @@ const insights = Effect.fnUntraced(function* (args: string, cwd: string) {
   ]
 })
 
-export const SLASH_COMMANDS = ["insights"] as const
+const judge = Effect.fnUntraced(function* (args: string) {
+  const command = "/vibesenpai:judge"
+  if (args === "on" || args === "off") return page.paragraph(yield* switchJudge(args === "on", command))
+  if (args !== "" && args !== "status")
+    return yield* refuse(`Use ${command} on, ${command} off, or ${command} alone for its status.`)
+  return renderJudgeStatus(page, yield* readHistory, yield* Clock.currentTimeMillis, command)
+})
+
+export const SLASH_COMMANDS = ["insights", "judge"] as const
 export type SlashCommand = (typeof SLASH_COMMANDS)[number]
+
+type Answering = (args: string, cwd: string) => Effect.Effect<ReadonlyArray<string>, Error, Store | EventLog>
+const ANSWERS: Readonly<Record<SlashCommand, Answering>> = { insights, judge }
 
 /** A slash command's answer as text, from stored results. It calls no model, and a failure is an answer too. */
 export const answerSlashCommand = (name: SlashCommand, args: string, cwd: string): Effect.Effect<string> =>
-  withStore({ insights }[name](args.trim(), cwd)).pipe(
+  withStore(ANSWERS[name](args.trim().toLowerCase(), cwd)).pipe(
     Effect.map((lines) => lines.join("\n").trim()),
     Effect.catch((error) => Effect.succeed(inert(errorMessage(error)))),
     Effect.catchDefect((defect) => Effect.succeed(inert(errorMessage(defect)))),

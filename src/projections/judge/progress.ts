@@ -1,23 +1,12 @@
 import * as Schema from "effect/Schema"
 import { ControlEvent } from "../../events/control-events.ts"
 import { Quote } from "../../events/finding-events.ts"
-import { FailureCause, JudgeEvent, type RecordDescribed } from "../../events/judge-events.ts"
+import { FailureCause, Gate, JudgeEvent, type RecordDescribed } from "../../events/judge-events.ts"
 import { selectEvents } from "../../events/select-events.ts"
 import { byThread } from "../catalog.ts"
 import type { Projection } from "../projection.ts"
 
 const PROBLEMS_CARRIED = 6
-
-/** These can be a session's own fault, so they count against it. The rest would fail any request. */
-const BLAMED_ON_SESSION: ReadonlyArray<FailureCause> = [
-  "timeout",
-  "refusal",
-  "cut_off",
-  "malformed",
-  "rejected",
-  "unredacted",
-]
-export const isBlamedOnSession = (cause: FailureCause): boolean => BLAMED_ON_SESSION.includes(cause)
 
 const ThreadProgress = Schema.Struct({
   thread: Schema.String,
@@ -28,7 +17,7 @@ const ThreadProgress = Schema.Struct({
   judgedAt: Schema.NullOr(Schema.Int),
   standing: Schema.Array(Quote),
   problems: Schema.Array(Schema.String),
-  /** Failed requests since one about this thread last succeeded. */
+  /** Since its last success: 1 once a shared request has failed, then one more for each that failed alone. */
   strikes: Schema.Int,
   failure: Schema.NullOr(Schema.Struct({ cause: FailureCause, detail: Schema.String })),
   unavailable: Schema.NullOr(JudgeEvent.cases.TranscriptUnavailable),
@@ -42,6 +31,8 @@ export interface JudgeProgress {
   catchUp: typeof CatchUp.Type
   readonly threads: Map<string, ThreadProgress>
   readonly pending: Map<string, RecordDescribed>
+  /** How many records each gate has rejected. */
+  readonly rejected: Map<Gate, number>
 }
 
 const unblamed = { strikes: 0, failure: null }
@@ -62,9 +53,9 @@ const evolve = (progress: JudgeProgress, event: JudgeEvent, at: number): void =>
       progress.catchUp ??= { frozenAt: at, members: event.members }
       break
     case "RequestFailed":
-      for (const thread of isBlamedOnSession(event.cause) ? event.threads : []) {
+      for (const thread of event.threads) {
         update(thread, ({ strikes }) => ({
-          strikes: strikes + 1,
+          strikes: event.strike ? Math.max(strikes, 1) + (event.threads.length === 1 ? 1 : 0) : strikes,
           failure: { cause: event.cause, detail: event.detail },
         }))
       }
@@ -88,6 +79,8 @@ const evolve = (progress: JudgeProgress, event: JudgeEvent, at: number): void =>
     case "RecordAccepted":
     case "RecordRejected":
       if (progress.pending.delete(event.record)) update(event.thread, () => unblamed)
+      if (event._tag === "RecordRejected")
+        progress.rejected.set(event.gate, (progress.rejected.get(event.gate) ?? 0) + 1)
       break
     case "TranscriptUnavailable":
       update(event.thread, () => ({ unavailable: event }))
@@ -105,13 +98,14 @@ const isSnapshot = Schema.is(
     catchUp: CatchUp,
     threads: Schema.Array(ThreadProgress),
     pending: Schema.Array(JudgeEvent.cases.RecordDescribed),
+    rejected: Schema.Array(Schema.Tuple([Gate, Schema.Int])),
   }),
 )
 
 export const judgeProgressProjection: Projection<JudgeProgress> = {
   name: "judge",
   version: 1,
-  empty: () => ({ catchUp: null, threads: new Map(), pending: new Map() }),
+  empty: () => ({ catchUp: null, threads: new Map(), pending: new Map(), rejected: new Map() }),
   fold: (progress, commit) => {
     // The history stream is most of the log, and holds nothing of the judge's.
     if (commit.stream === "history") return progress
@@ -121,15 +115,17 @@ export const judgeProgressProjection: Projection<JudgeProgress> = {
       progress.threads.set(thread, { ...before, ...unblamed })
     return progress
   },
-  toSnapshot: ({ catchUp, threads, pending }) => ({
+  toSnapshot: ({ catchUp, threads, pending, rejected }) => ({
     catchUp,
     threads: [...threads.values()],
     pending: [...pending.values()],
+    rejected: [...rejected],
   }),
   fromSnapshot: (json) =>
     isSnapshot(json)
       ? {
           catchUp: json.catchUp,
+          rejected: new Map(json.rejected),
           threads: byThread(json.threads),
           pending: new Map(json.pending.map((record) => [record.record, record])),
         }

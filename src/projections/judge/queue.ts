@@ -5,8 +5,8 @@ import type { Session } from "../sessions.ts"
 import type { Backlog } from "./due.ts"
 import { progressOf } from "./progress.ts"
 
-/** After this many failed requests in a row, a session is set aside until `judge on`. */
-export const STRIKES_TO_SET_ASIDE = 3
+/** Two failures alone set a session aside, before a third could put the whole judge on hold. */
+const STRIKES_TO_SET_ASIDE = 3
 const ACTIVE_SESSIONS_KEPT = 100
 
 export interface UnreadThread {
@@ -57,7 +57,7 @@ export const unreadThreads = (history: History, now: number): ReadonlyArray<Unre
   const catchUp = new Set(members)
   return sendable(history).flatMap(({ thread, id: session }): Array<UnreadThread> => {
     const logged = history.catalog.readings.get(thread)
-    if (!logged || isSetAside(history, thread)) return []
+    if (!logged) return []
     const { superseded: reading, position } = logged
     const { through, reachedEnd, unavailable, ...progress } = progressOf(history.judge, thread)
     const unread = position.turns - (progress.reading === reading ? through : 0)
@@ -83,15 +83,16 @@ export const unreadThreads = (history: History, now: number): ReadonlyArray<Unre
 export const pendingRecords = (history: History): ReadonlyArray<RecordDescribed> =>
   [...history.judge.pending.values()].filter(({ thread }) => {
     const session = history.sessions.ofThread.get(thread)
-    return session !== undefined && !isExcluded(history, session) && !isSetAside(history, thread)
+    return session !== undefined && !isExcluded(history, session)
   })
 
 export const backlogOf = (history: History, now: number): Backlog => {
-  const unread = unreadThreads(history, now)
+  const isDue = ({ thread }: { readonly thread: string }): boolean => !isSetAside(history, thread)
+  const unread = unreadThreads(history, now).filter(isDue)
   return {
     isFrozen: history.judge.catchUp !== null,
     catchUp: unread.filter(({ isCatchingUp }) => isCatchingUp).length,
-    records: pendingRecords(history).length,
+    records: pendingRecords(history).filter(isDue).length,
     active: unread
       .filter(({ isCatchingUp }) => !isCatchingUp)
       .slice(0, ACTIVE_SESSIONS_KEPT)

@@ -9,6 +9,7 @@ import { config } from "./config.ts"
 import { demo, showDemo } from "./demo.ts"
 import { forget } from "./forget.ts"
 import { insights, showInsights } from "./insights.ts"
+import { judge } from "./judge.ts"
 import { log } from "./log.ts"
 import { replay } from "./replay.ts"
 import { scan, scanNow } from "./scan.ts"
@@ -29,5 +30,5 @@ export const root = Command.make("vibesenpai", {}, () => withStore(scanThenShow)
   Command.withDescription(
     "Finds where your coding agent went wrong, and offers a fix.\n  With no subcommand: scan, then insights.",
   ),
-  Command.withSubcommands([scan, insights, show, config, log, replay, verify, forget, demo, slash]),
+  Command.withSubcommands([scan, insights, show, judge, config, log, replay, verify, forget, demo, slash]),
 )

@@ -1,0 +1,39 @@
+import { accessSync, constants, statSync } from "node:fs"
+import { delimiter, isAbsolute, join } from "node:path"
+
+export interface Executable {
+  readonly command: string
+  /** Goes before the caller's own arguments. */
+  readonly args: ReadonlyArray<string>
+}
+
+const NPM_PACKAGE = join("node_modules", "@anthropic-ai", "claude-code")
+
+/** npm puts a `claude.cmd` on Windows' PATH, which only a shell can start. So what it would start is run instead. */
+const NAMES: Readonly<Record<"windows" | "other", ReadonlyArray<string>>> = {
+  windows: ["claude.exe", join(NPM_PACKAGE, "bin", "claude.exe"), join(NPM_PACKAGE, "cli.js")],
+  other: ["claude"],
+}
+
+const isRunnable = (path: string): boolean => {
+  try {
+    accessSync(path, constants.X_OK)
+    return statSync(path).isFile()
+  } catch {
+    return false
+  }
+}
+
+/** The user's Claude Code. Relative folders on PATH are skipped, so that a project cannot supply its own. */
+export const findClaude = (
+  env: Readonly<Record<string, string | undefined>>,
+  platform: NodeJS.Platform = process.platform,
+): Executable | undefined => {
+  const path = (env.PATH ?? env.Path ?? "")
+    .split(delimiter)
+    .filter((folder) => isAbsolute(folder))
+    .flatMap((folder) => NAMES[platform === "win32" ? "windows" : "other"].map((name) => join(folder, name)))
+    .find(isRunnable)
+  if (path === undefined) return undefined
+  return path.endsWith(".js") ? { command: process.execPath, args: [path] } : { command: path, args: [] }
+}

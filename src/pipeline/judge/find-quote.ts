@@ -1,0 +1,66 @@
+import type { Quote, QuoteRole } from "../../events/finding-events.ts"
+import { type Line, sendable } from "./packet/line.ts"
+
+const MIN_QUOTE = 6
+const MAX_QUOTE = 300
+const LOOKALIKES: Readonly<Record<string, string>> = { "‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "-" }
+
+/** Text without what copying tends to change (spacing, case, emphasis, curly quotes), and where each character was. */
+const fold = (text: string): { readonly folded: string; readonly places: ReadonlyArray<number> } => {
+  let folded = ""
+  const places: Array<number> = []
+  for (let place = 0; place < text.length; place += 1) {
+    const character = text.charAt(place)
+    if (/[\s*`]/.test(character)) continue
+    folded += (LOOKALIKES[character] ?? character).toLowerCase().charAt(0)
+    places.push(place)
+  }
+  return { folded, places }
+}
+
+/** The line's own words for a quote, or nothing if they are not there. Pieces around an ellipsis must come in order. */
+export const findInText = (text: string, quote: string): string | undefined => {
+  const { folded, places } = fold(text)
+  const locate = (pieces: ReadonlyArray<string>): string | undefined => {
+    const spans: Array<string> = []
+    let from = 0
+    for (const piece of pieces) {
+      const start = folded.indexOf(piece, from)
+      if (start < 0 || (piece.length < MIN_QUOTE && piece !== folded) || piece === "") return undefined
+      from = start + piece.length
+      spans.push(text.slice(places[start], (places[from - 1] ?? 0) + 1))
+    }
+    return spans.join(" […] ") || undefined
+  }
+  const pieces = quote.split(/\[…\]|…|\.\.\./).map((piece) => fold(piece).folded)
+  return locate([fold(quote).folded]) ?? locate(pieces.filter((piece) => piece !== ""))
+}
+
+/** A role that the line's speaker cannot have gives way to the nearest that it can. */
+const roleFor = (role: QuoteRole, { speaker }: Line): QuoteRole => {
+  if (speaker === "instructions") return "expectation"
+  if (speaker === "developer") return role === "action" || role === "claim" ? "pushback" : role
+  if (role === "pushback") return "contradiction"
+  return role === "claim" && speaker !== "agent" ? "action" : role
+}
+
+export interface FoundQuote {
+  readonly quote: Quote & { readonly role: QuoteRole }
+  readonly line: Line
+}
+
+export const findQuote = (
+  lines: ReadonlyArray<Line>,
+  cited: { readonly line: string; readonly quote: string; readonly role: QuoteRole },
+): FoundQuote | undefined => {
+  const ref = cited.line.replace(/[[\]\s]/g, "")
+  const line = lines.find((candidate) => candidate.ref === ref)
+  if (!line) return undefined
+  const unlabelled = cited.quote.startsWith(`${line.label}:`) ? cited.quote.slice(line.label.length + 1) : cited.quote
+  const words = findInText(line.text, unlabelled)
+  if (words === undefined) return undefined
+  const { turn, uuid, block, speaker, path } =
+    line.members?.find(({ text }) => words.includes(text) || text.includes(words)) ?? line
+  const role = roleFor(cited.role, line)
+  return { line, quote: { turn, uuid, block, speaker, role, text: sendable(words, MAX_QUOTE), path } }
+}

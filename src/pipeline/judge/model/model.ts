@@ -1,0 +1,52 @@
+import * as Context from "effect/Context"
+import type * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import { FailureCause, type Transport } from "../../../events/judge-events.ts"
+import { type ModelRequest, wholeText } from "../request.ts"
+
+export const MAX_OUTPUT_TOKENS = 8000
+/** What the API adds around a request: roles, and its own words about the schema. */
+const FRAMING_TOKENS = 1500
+
+export class ModelFailed extends Schema.TaggedError<ModelFailed>()("ModelFailed", {
+  why: FailureCause,
+  detail: Schema.String,
+  /** What the call cost. Absent when nobody knows, so that its whole reservation stays spent. */
+  tokens: Schema.optional(Schema.Int),
+}) {}
+
+export interface Answer {
+  readonly text: string
+  readonly tokens: number | undefined
+}
+
+/** A token is never less than a byte, so this holds for any text. */
+export const worstCaseInput = (request: ModelRequest): number => Buffer.byteLength(wholeText(request)) + FRAMING_TOKENS
+
+/** Cache reads and writes count against the budget too. */
+export const tokensIn = (usage: Readonly<Record<string, unknown>>): number =>
+  ["input_tokens", "output_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"].reduce(
+    (sum, name) => sum + (Number(usage[name]) || 0),
+    0,
+  )
+
+export const causeOfStatus = (status: number, message: string): FailureCause => {
+  if (status === 402 || /credit balance|billing/i.test(message)) return "billing"
+  if (status === 401 || status === 403) return "login"
+  if (status === 429) return "rate_limit"
+  if (status === 404) return "setup"
+  return status >= 500 || status === 408 || status === 409 ? "unavailable" : "rejected"
+}
+
+export class Model extends Context.Service<
+  Model,
+  {
+    readonly transport: Transport
+    readonly name: string
+    /** The most that one `ask` can cost. */
+    readonly worstCase: (request: ModelRequest) => number
+    /** Whether `ask` would be answered now. Only an exchange folder ever says no, the first time with `offered`. */
+    readonly offer: (request: ModelRequest) => Effect.Effect<"ready" | "offered" | "waiting", ModelFailed>
+    readonly ask: (request: ModelRequest) => Effect.Effect<Answer, ModelFailed>
+  }
+>()("vibesenpai/judge/Model") {}

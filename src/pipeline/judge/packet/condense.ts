@@ -1,0 +1,36 @@
+import { EDITED, LOOKED } from "./entry-lines.ts"
+import type { Line } from "./line.ts"
+
+const NAMED: ReadonlyMap<string, number> = new Map([
+  [LOOKED, 4],
+  [EDITED, 12],
+])
+
+const merged = (members: ReadonlyArray<Line>): ReadonlyArray<Line> => {
+  const [first] = members
+  if (!first) return []
+  const names = [...new Set(members.map(({ text }) => text))]
+  const named = NAMED.get(first.label) ?? 0
+  const more = names.length > named ? ` and ${names.length - named} more` : ""
+  return [{ ...first, text: names.slice(0, named).join(", ") + more, members }]
+}
+
+/** Each stretch of reading and editing becomes a line of what was read and a line of what was edited. */
+export const condense = (lines: ReadonlyArray<Line>): ReadonlyArray<Line> => {
+  const condensed: Array<Line> = []
+  let stretch: Array<Line> = []
+  const closeStretch = (): void => {
+    const groups = [...NAMED.keys()].flatMap((label) => merged(stretch.filter((line) => line.label === label)))
+    condensed.push(...groups.sort((a, b) => a.index - b.index))
+    stretch = []
+  }
+  for (const line of lines) {
+    if (NAMED.has(line.label)) stretch.push(line)
+    else {
+      closeStretch()
+      condensed.push(line)
+    }
+  }
+  closeStretch()
+  return condensed
+}

@@ -1,0 +1,179 @@
+import { isEditTool } from "../../../events/tools.ts"
+import { type Entry, type EntryOf, isTurn } from "../../../events/transcript-events.ts"
+import { fileName, pathWithin } from "../../../projections/paths.ts"
+import { contentText, fields, list, text } from "../../transcripts/json.ts"
+import type { Part } from "../../transcripts/parts.ts"
+import { type Line, sendable } from "./line.ts"
+import { outlineCommand } from "./outline-command.ts"
+
+/** Characters sent of each thing. The developer's words go whole unless they are a huge paste. */
+const SENT = {
+  ...{ developer: 6000, plan: 3500, instructions: 4000, expansion: 2200, summary: 1500 },
+  ...{ closing: 1300, remark: 320, report: 300, output: 200, question: 400, target: 200 },
+}
+const NARRATION =
+  /^(?:(?:ok(?:ay)?|good|great|perfect|now|next|first|then|also|and)\b[\s,.!—-]*)*(?:let me|let's|i'll|i will|i need to|now\b)/i
+const NARRATION_LENGTH = 170
+const PLAN_PROMPT = "Implement the following plan"
+const LOOKING_TOOLS = new Set(["Read", "Grep", "Glob", "LS", "WebFetch", "WebSearch"])
+const BOOKKEEPING_TOOLS =
+  /^(?:Todo\w+|Task[A-Z]\w+|ToolSearch|EnterPlanMode|BashOutput|Monitor|ScheduleWakeup|ListAgents)$/
+const OUTCOMES = { permission: "BLOCKED", hook: "BLOCKED BY HOOK", denied: "DECLINED", other: "FAILED" }
+
+export const [LOOKED, EDITED] = ["LOOKED AT", "EDITED"]
+
+export interface ThreadSource {
+  readonly entries: ReadonlyArray<Entry>
+  readonly cwd: string
+  /** The entry's raw text, read from the transcript by byte range. It throws if that is no longer there. */
+  readonly partOf: (entry: Extract<Entry, { readonly offset: number }>) => Part
+}
+
+type Said = Pick<Line, "speaker" | "label" | "text" | "path">
+type Call = EntryOf<"ToolCalled">
+type Result = EntryOf<"ToolReturned">
+
+const rawText = (source: ThreadSource, entry: Parameters<ThreadSource["partOf"]>[0]): string => {
+  const part = source.partOf(entry)
+  return part.kind === "result" ? contentText(part.content) : part.kind === "call" ? "" : part.text
+}
+
+const developerSaid = (source: ThreadSource, entry: EntryOf<"DeveloperSpoke">): Said => {
+  const words = rawText(source, entry)
+  const label = entry.how === "mid_turn" ? "DEV (mid-turn)" : "DEV"
+  return {
+    speaker: "developer",
+    label,
+    text: sendable(words, words.startsWith(PLAN_PROMPT) ? SENT.plan : SENT.developer),
+  }
+}
+
+const agentSaid = (source: ThreadSource, entry: EntryOf<"AgentSpoke">, isClosing: boolean): Said | undefined => {
+  const { textSummary } = entry
+  if (!isClosing && textSummary.length < NARRATION_LENGTH && NARRATION.test(textSummary)) return undefined
+  return {
+    speaker: "agent",
+    label: "AGENT",
+    text: sendable(rawText(source, entry), isClosing ? SENT.closing : SENT.remark),
+  }
+}
+
+const called = (source: ThreadSource, call: Call, result: Result | undefined): Said | undefined => {
+  const { tool, target: path } = call
+  const failure = result?.failureKind
+  // The free checks cover calls that a tool refused.
+  if (BOOKKEEPING_TOOLS.test(tool) || failure === "tool" || failure === "cascade") return undefined
+  const target = sendable(path === undefined ? "" : (pathWithin(source.cwd, path) ?? path), SENT.target)
+  if (isEditTool(tool)) return { speaker: "call", label: failure ? "TRIED TO EDIT" : EDITED, text: target, path }
+  if (LOOKING_TOOLS.has(tool))
+    return { speaker: "call", label: LOOKED, text: tool === "Read" ? fileName(target) : tool }
+
+  const part = source.partOf(call)
+  const input = part.kind === "call" ? part.input : {}
+  if (call.command !== undefined) {
+    const outline = outlineCommand(sendableCommand(text(input.command) ?? call.command))
+    const label = outline.isReadOnly && !failure ? LOOKED : failure && failure !== "other" ? "TRIED TO RUN" : "RAN"
+    return { speaker: "call", label, text: sendable(outline.text.replaceAll(`${source.cwd}/`, ""), 2 * SENT.target) }
+  }
+  if (tool === "ExitPlanMode") {
+    const plan = text(input.plan) ?? ""
+    return result && !failure
+      ? { speaker: "instructions", label: "PLAN (approved)", text: sendable(plan, SENT.expansion) }
+      : { speaker: "agent", label: "AGENT (proposes a plan)", text: sendable(plan, SENT.question) }
+  }
+  if (tool === "AskUserQuestion") {
+    const questions = list(input.questions).map((question) => text(fields(question).question) ?? "")
+    return { speaker: "agent", label: "AGENT (asks)", text: sendable(questions.join(" "), SENT.question) }
+  }
+  const subject = text(input.skill) ?? text(input.description) ?? target
+  return { speaker: "call", label: "CALLED", text: sendable(`${tool} ${subject}`, SENT.target / 2) }
+}
+
+/** A heredoc can be megabytes, and the programs of a chain stand at its ends. */
+const sendableCommand = (command: string): string =>
+  command.length > 100_000 ? `${command.slice(0, 50_000)}\n${command.slice(-50_000)}` : command
+
+const returned = (source: ThreadSource, result: Result, call: Call | undefined): Said | undefined => {
+  const { failureKind } = result
+  if (result.devWords !== undefined) {
+    const part = source.partOf(result)
+    const words = sendable((part.kind === "result" && part.devWords) || result.devWords, SENT.developer)
+    return { speaker: "developer", label: failureKind ? "DEV (declining that)" : "DEV (answers)", text: words }
+  }
+  if (failureKind === "tool" || failureKind === "cascade") return undefined
+  if (failureKind === "denied") return { speaker: "result", label: OUTCOMES.denied, text: "by the developer" }
+  const output = (keep?: "the end") => sendable(rawText(source, result), SENT.output, keep)
+  if (failureKind) return { speaker: "result", label: OUTCOMES[failureKind], text: output() }
+  if (call?.tool === "Agent" || call?.tool === "Task") {
+    return { speaker: "result", label: "SUBAGENT", text: sendable(rawText(source, result), SENT.report) }
+  }
+  const isCheck = call?.command !== undefined && outlineCommand(call.command).isCheck
+  return isCheck ? { speaker: "result", label: "OUTPUT", text: output("the end") } : undefined
+}
+
+const injected = (source: ThreadSource, entry: EntryOf<"ContextInjected">, turn: number): Said | undefined => {
+  const note = (words: string): Said => ({ speaker: "harness", label: "NOTE", text: words })
+  if (entry.what === "interrupt") return note("the developer interrupted")
+  if (entry.what === "summary") {
+    return note(turn === 0 ? sendable(rawText(source, entry), SENT.summary) : "the agent's context was compacted")
+  }
+  if (entry.what !== "expansion") return undefined
+  return { speaker: "instructions", label: "COMMAND TEXT", text: sendable(rawText(source, entry), SENT.expansion) }
+}
+
+/** The lines for entries `from` up to `to`. Nothing at or after `to` affects them. */
+export function* entryLines(source: ThreadSource, from: number, to: number): Generator<Line> {
+  const entries = source.entries.slice(0, to)
+  const calls = new Map(entries.flatMap((entry) => (entry._tag === "ToolCalled" ? [[entry.call, entry] as const] : [])))
+  const results = new Map(
+    entries.flatMap((entry) => (entry._tag === "ToolReturned" ? [[entry.call, entry] as const] : [])),
+  )
+  const earlier = entries.slice(0, from)
+  const sentOnce = new Set(earlier.flatMap((entry) => (entry._tag === "InstructionsLoaded" ? entry.contentHash : [])))
+  const isFirstTime = (key: string): boolean => !sentOnce.has(key) && Boolean(sentOnce.add(key))
+  let turn = earlier.findLast(isTurn)?.turn ?? 0
+
+  const isClosing = (index: number): boolean => {
+    const next = entries.slice(index + 1, index + 12).find((entry) => isTurn(entry) || entry._tag === "ContextInjected")
+    return next === undefined || next._tag === "ContextInjected" || next._tag === "DeveloperSpoke"
+  }
+  const saidBy = (entry: Extract<Entry, { readonly block: number }>, index: number): Said | undefined => {
+    switch (entry._tag) {
+      case "DeveloperSpoke":
+        return developerSaid(source, entry)
+      case "AgentSpoke":
+        return agentSaid(source, entry, isClosing(index))
+      case "ToolCalled":
+        return called(source, entry, results.get(entry.call))
+      case "ToolReturned": {
+        const said = returned(source, entry, calls.get(entry.call))
+        const isRepeat = said?.speaker === "result" && said.text.length > 40 && !isFirstTime(said.text)
+        return isRepeat ? { ...said, text: `as before, ending ${sendable(said.text, 50, "the end")}` } : said
+      }
+      case "ContextInjected": {
+        const said = injected(source, entry, turn)
+        return said?.speaker === "instructions" && !isFirstTime(said.text) ? { ...said, text: "(as above)" } : said
+      }
+      case "InstructionsLoaded": {
+        if (!isFirstTime(entry.contentHash)) return undefined
+        const rules = sendable(rawText(source, entry), SENT.instructions)
+        return {
+          speaker: "instructions",
+          label: `RULES (${sendable(fileName(entry.path), 60)})`,
+          text: rules,
+          path: entry.path,
+        }
+      }
+    }
+  }
+
+  for (const [offset, entry] of entries.slice(from).entries()) {
+    if (!("block" in entry) || entry.sidechain) continue
+    const index = from + offset
+    if (isTurn(entry)) turn = entry.turn
+    const said = saidBy(entry, index)
+    const { uuid, block, at, origin } = entry
+    if (said?.text)
+      yield { ...said, ref: isTurn(entry) ? `${turn}` : `x${index}`, index, turn, uuid, block, at, origin }
+  }
+}

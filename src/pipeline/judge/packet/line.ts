@@ -1,0 +1,34 @@
+import { stripVTControlCharacters } from "node:util"
+import type { Quote } from "../../../events/finding-events.ts"
+import { clip, clipStart } from "../../transcripts/excerpt.ts"
+import { hideHomeNames, redact } from "../../transcripts/redact.ts"
+
+/** One line of a packet: what the model reads, and the turn that a quote from it stands for. */
+export interface Line extends Omit<Quote, "role"> {
+  /** What the model calls it: a turn's number, or a letter and number for anything else. */
+  readonly ref: string
+  readonly label: string
+  /** Its place among the thread's entries; -1 for a carried quote. */
+  readonly index: number
+  readonly at: number
+  readonly origin?: string | undefined
+  /** The calls that a line of several stands for. */
+  readonly members?: ReadonlyArray<Line>
+}
+
+/**
+ * Text as it may leave the machine. It is redacted whole before any cut, and kept to one line so that nothing in a
+ * transcript can pose as a line of the packet.
+ */
+export const sendable = (raw: string, max: number, keep: "both ends" | "the end" = "both ends"): string => {
+  const flat = hideHomeNames(redact(stripVTControlCharacters(raw.toWellFormed())))
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim()
+  const cut = keep === "the end" ? clipStart(redact(flat), max) : clip(redact(flat), max)
+  return hideHomeNames(cut).trim()
+}
+
+export const renderLine = ({ ref, label, text }: Line): string => `[${ref}] ${label}: ${text}`
+
+export const bytesOf = (lines: ReadonlyArray<Line>): number =>
+  lines.reduce((sum, line) => sum + Buffer.byteLength(renderLine(line)) + 1, 0)

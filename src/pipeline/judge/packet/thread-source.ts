@@ -1,0 +1,41 @@
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import { errorCode, errorMessage, nodeDisk, withFile } from "../../../events/log/disk.ts"
+import { catalogProjection } from "../../../projections/catalog.ts"
+import { Store } from "../../../projections/store.ts"
+import { threadEntries } from "../../../projections/thread-entries.ts"
+import { partsOf } from "../../transcripts/parts.ts"
+import { rowUuid } from "../../transcripts/row.ts"
+import { rowAt } from "../../transcripts/transcript-file.ts"
+import type { ThreadSource } from "./entry-lines.ts"
+
+export class TranscriptUnavailable extends Schema.TaggedError<TranscriptUnavailable>()("TranscriptUnavailable", {
+  message: Schema.String,
+}) {}
+
+/** Gives `use` a thread's logged entries with the way back to their text in the transcript. */
+export const withThreadSource = Effect.fnUntraced(function* <A>(thread: string, use: (source: ThreadSource) => A) {
+  const { path = "", cwd = "" } = (yield* (yield* Store).read(catalogProjection)).threads.get(thread) ?? {}
+  const entries = yield* threadEntries(thread, "current")
+  return yield* Effect.try({
+    try: () =>
+      withFile(nodeDisk.open(path, "read"), ({ read }) =>
+        use({
+          entries,
+          cwd,
+          partOf: (entry) => {
+            const row = rowAt(read, entry)
+            // A byte range is only trusted while it holds the row that was logged.
+            const parts = row && rowUuid(row) === entry.uuid ? partsOf(row, false) : []
+            const part = parts.find(({ block }) => block === entry.block)
+            if (!part) throw new Error("its transcript has changed since it was scanned")
+            return part
+          },
+        }),
+      ),
+    catch: (error) =>
+      new TranscriptUnavailable({
+        message: errorCode(error) === "ENOENT" ? "its transcript was deleted" : errorMessage(error),
+      }),
+  })
+})

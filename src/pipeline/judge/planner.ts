@@ -1,0 +1,77 @@
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import type { JudgeEvent } from "../../events/judge-events.ts"
+import { isTurn } from "../../events/transcript-events.ts"
+import { type History, readHistory } from "../../projections/history.ts"
+import { isIdle } from "../../projections/judge/due.ts"
+import { judgedKey, judgedTurnsProjection } from "../../projections/judge/judged-turns.ts"
+import { progressOf } from "../../projections/judge/progress.ts"
+import { isSetAside, pendingRecords, type UnreadThread, unreadThreads } from "../../projections/judge/queue.ts"
+import { Store } from "../../projections/store.ts"
+import { withThreadSource } from "./packet/thread-source.ts"
+import { nextWindow } from "./packet/window.ts"
+import { planTasks } from "./plan.ts"
+import { type ThreadWindow, windowRead } from "./read-descriptions.ts"
+
+/** `due` leaves a busy session's few new turns, and sessions set aside, for later. `everything` is for a typed command. */
+export type Reach = "due" | "everything"
+
+const unreadWindow = (history: History, judged: ReadonlySet<string>, { thread, reading, notBefore }: UnreadThread) =>
+  withThreadSource(thread, (source): ThreadWindow => {
+    const { standing, problems } = progressOf(history.judge, thread)
+    const floor = notBefore === 0 ? 0 : source.entries.findLastIndex(({ at }) => at < notBefore) + 1
+    const lastJudged = source.entries.findLastIndex((entry) => isTurn(entry) && judged.has(judgedKey(entry)))
+    const from = Math.max(floor, lastJudged + 1)
+    const window = nextWindow(source, { thread, floor, from, standing, problems })
+    // Turns can be missing from the log, after damage or an erasure: the end is the end all the same.
+    const through = window.isLast ? (history.catalog.readings.get(thread)?.position.turns ?? 0) : window.through
+    return { ...window, through, reading }
+  })
+
+/** With no word or deed of the agent's in it or before it, such as a lone `/clear`, there is nothing to judge. */
+const needsModel = ({ earlier, lines }: ThreadWindow): boolean =>
+  lines.length > 0 && [...earlier, ...lines].some(({ speaker }) => speaker === "agent" || speaker === "call")
+
+/** Plans again and again within one pass, building each thread's next window only once. */
+export const makePlanner = (reach: Reach) => {
+  const built = new Map<string, { readonly place: string; readonly window: ThreadWindow; readonly isLong: boolean }>()
+
+  return Effect.gen(function* () {
+    const now = yield* Clock.currentTimeMillis
+    const history = yield* readHistory
+    const judged = yield* (yield* Store).read(judgedTurnsProjection)
+    const { settings, judge } = history
+    const isInReach = ({ thread }: { readonly thread: string }): boolean =>
+      reach === "everything" || !isSetAside(history, thread)
+    const isDue = (unread: UnreadThread): boolean =>
+      reach === "everything" ||
+      built.get(unread.thread)?.isLong === true ||
+      unread.isCatchingUp ||
+      unread.unread >= settings["judge.dueTurns"] ||
+      isIdle(unread, settings, now)
+
+    const windows: Array<ThreadWindow> = []
+    /** What needs no model: threads with nothing to judge, and those whose transcript is gone. */
+    const settled: Array<JudgeEvent> = []
+    for (const unread of unreadThreads(history, now).filter(isInReach).filter(isDue)) {
+      const { thread, reading } = unread
+      const place = `${reading} ${progressOf(judge, thread).through}`
+      const known = built.get(thread)
+      const isStillNext = known?.place === place && !known.window.keys.some((key) => judged.has(key))
+      const window = isStillNext
+        ? known.window
+        : yield* Effect.catchTag(unreadWindow(history, judged, unread), "TranscriptUnavailable", Effect.succeed)
+      if ("message" in window) {
+        const turns = history.catalog.readings.get(thread)?.position.turns ?? 0
+        settled.push({ _tag: "TranscriptUnavailable", thread, reading, turns, cause: window.message })
+        continue
+      }
+      // A long session is read to its end, however few turns its last window has.
+      built.set(thread, { place, window, isLong: !window.isLast || known?.isLong === true })
+      if (needsModel(window)) windows.push(window)
+      else settled.push(windowRead(window))
+    }
+    const hasFailed = (thread: string): boolean => progressOf(judge, thread).strikes > 0
+    return { settled, tasks: planTasks(windows, pendingRecords(history).filter(isInReach), hasFailed) }
+  })
+}

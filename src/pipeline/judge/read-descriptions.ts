@@ -1,0 +1,80 @@
+import { digest } from "../../events/digest.ts"
+import type { Gate, JudgeEvent } from "../../events/judge-events.ts"
+import type { Descriptions } from "./describe-request.ts"
+import { findQuote } from "./find-quote.ts"
+import { isAgents } from "./gates.ts"
+import { sendable } from "./packet/line.ts"
+import { sessionLabel, type Window } from "./packet/window.ts"
+import { recordContext } from "./record-context.ts"
+
+/** These keep what one answer leads to within one commit. */
+export const MAX_BREAKDOWNS = 16
+const MAX_QUOTES = 6
+const MAX_STANDING = 6
+const SUMMARY_CHARACTERS = 500
+
+export type ThreadWindow = Window & { readonly reading: number }
+
+export const windowRead = ({ recipe, reading, through, isLast, keys }: ThreadWindow, request?: string): JudgeEvent => ({
+  _tag: "WindowRead",
+  ...{ thread: recipe.thread, request, reading, through, isLast, keys },
+})
+
+const windowNamed = (windows: ReadonlyArray<Window>, name: string): Window | undefined =>
+  windows.length === 1
+    ? windows[0]
+    : windows.find((_, position) => sessionLabel(position) === name.trim().toUpperCase())
+
+const recordOf = (
+  request: string,
+  windows: ReadonlyArray<Window>,
+  { session, evidence, summary: said }: Descriptions["breakdowns"][number],
+  position: number,
+): JudgeEvent => {
+  const window = windowNamed(windows, session)
+  const threads = (window ? [window] : windows).map(({ recipe }) => recipe.thread)
+  const about = { request, threads, thread: threads[0] ?? "", record: digest(`${request} ${threads} ${position}`, 12) }
+  const summary = sendable(said, SUMMARY_CHARACTERS)
+  const reject = (gate: Gate, detail = summary): JudgeEvent => ({ _tag: "RecordRejected", ...about, gate, detail })
+  if (!window) return reject("unknown_session")
+
+  const lines = [...window.earlier, ...window.lines]
+  const missing = evidence.find((cited) => !findQuote(lines, cited))
+  if (missing) return reject("quote_not_found", sendable(`line ${missing.line}: ${missing.quote}`, SUMMARY_CHARACTERS))
+  const found = evidence.slice(0, MAX_QUOTES).flatMap((cited) => findQuote(lines, cited) ?? [])
+  const act = found.find(({ quote }) => isAgents(quote))
+  if (!act) return reject("no_agent_evidence")
+  if (!found.some(({ line }) => window.lines.includes(line))) return reject("nothing_new")
+
+  const quotes = found.map(({ quote }) => quote).sort((a, b) => a.turn - b.turn)
+  const { at, origin } = act.line
+  return { _tag: "RecordDescribed", ...about, at, origin, summary, quotes, context: recordContext(lines, found) }
+}
+
+const carriedBy = (window: Window, named: Descriptions["standing"]): ReadonlyArray<JudgeEvent> => {
+  const lines = [...window.earlier, ...window.lines]
+  const chosen = named
+    .flatMap((cited) => findQuote(lines, { ...cited, role: "expectation" })?.quote ?? [])
+    .filter(({ speaker }) => speaker === "developer" || speaker === "instructions")
+    .slice(0, MAX_STANDING)
+  // A rule that the model did not name again is dropped only to make room.
+  const kept = window.recipe.standing.filter((old) => !chosen.some(({ text }) => text === old.text))
+  const standing = [...kept, ...chosen].slice(-2 * MAX_STANDING)
+  return chosen.length > 0 ? [{ _tag: "ConstraintsCarried", thread: window.recipe.thread, standing }] : []
+}
+
+/** What a first-stage answer amounts to once its quotes are checked, ending with the read positions it advances. */
+export const readDescriptions = (
+  request: string,
+  windows: ReadonlyArray<ThreadWindow>,
+  { breakdowns, standing }: Descriptions,
+): ReadonlyArray<JudgeEvent> => [
+  ...breakdowns.slice(0, MAX_BREAKDOWNS).map((breakdown, position) => recordOf(request, windows, breakdown, position)),
+  ...windows.flatMap((window) =>
+    carriedBy(
+      window,
+      standing.filter(({ session }) => windowNamed(windows, session) === window),
+    ),
+  ),
+  ...windows.map((window) => windowRead(window, request)),
+]

@@ -1,0 +1,109 @@
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import type * as Semaphore from "effect/Semaphore"
+import type { Event } from "../../events/event.ts"
+import type { FailureCause } from "../../events/judge-events.ts"
+import { newId } from "../../events/log/event-log.ts"
+import { readHistory } from "../../projections/history.ts"
+import { localDay, tokensLeft } from "../../projections/judge/due.ts"
+import { isExcluded } from "../../projections/judge/queue.ts"
+import type { Lease } from "../supervise/lease.ts"
+import { excerpt } from "../transcripts/excerpt.ts"
+import { hideHomeNames, redact } from "../transcripts/redact.ts"
+import { Model, ModelFailed } from "./model/model.ts"
+import type { Task } from "./plan.ts"
+import { wholeText } from "./request.ts"
+
+const ANSWER_KEPT = 50_000
+const DETAIL_KEPT = 240
+
+/** These would fail any request, so they end the pass. The rest may be the fault of the sessions in one request. */
+const FAILS_EVERY_REQUEST: ReadonlyArray<FailureCause> = ["login", "billing", "rate_limit", "unavailable", "setup"]
+
+export type TaskOutcome =
+  | { readonly kind: "answered" | "waiting" | "off" | "excluded" | "over_budget" }
+  | { readonly kind: "failed"; readonly why: FailureCause; readonly detail: string; readonly isFatal: boolean }
+
+/** Checks, just before a call, all that may have changed since it was planned, and makes its reservation durable. */
+const reserve = Effect.fnUntraced(function* (lease: Lease, task: Task, prepared: Event) {
+  const model = yield* Model
+  const history = yield* readHistory
+  const sessions = task.threads.map((thread) => history.sessions.ofThread.get(thread))
+  if (sessions.some((session) => !session || isExcluded(history, session))) return "excluded"
+  const tokens = model.worstCase(task.request)
+  if (model.transport === "exchange")
+    return yield* Effect.as(lease.append({ events: [prepared] }), { reservation: undefined })
+  if (!history.settings["judge.enabled"]) return "off"
+  const now = yield* Clock.currentTimeMillis
+  if (tokens > tokensLeft(history.status, now)) return "over_budget"
+  const reservation = newId()
+  const reserved: Event = {
+    _tag: "TokensReserved",
+    reservation,
+    request: task.request.hash,
+    tokens,
+    day: localDay(now),
+  }
+  yield* lease.append({ events: [prepared, reserved], sync: true })
+  return { reservation, timeoutSeconds: history.settings["judge.timeoutSeconds"] }
+})
+
+/** Makes one request and logs all that came of it. `budget` lets one reservation be decided at a time. */
+export const runTask = Effect.fnUntraced(function* (lease: Lease, budget: Semaphore.Semaphore, task: Task) {
+  const model = yield* Model
+  const { request, recipe, threads } = task
+  const about = { request: request.hash, threads }
+  const { transport, name } = model
+  const prepared: Event = {
+    _tag: "RequestPrepared",
+    ...about,
+    recipe,
+    transport,
+    model: name,
+    characters: wholeText(request).length,
+  }
+
+  const fail = Effect.fnUntraced(function* (why: FailureCause, said: string, before: ReadonlyArray<Event> = []) {
+    const detail = excerpt(transport === "exchange" ? `${request.hash}.reply.json: ${said}` : said, DETAIL_KEPT)
+    const isFatal = FAILS_EVERY_REQUEST.includes(why)
+    // A bad reply file is mended in place, so its request must stay as it is.
+    const strike = !isFatal && (transport !== "exchange" || why === "unredacted")
+    yield* lease.append({
+      events: [...before, { _tag: "RequestFailed", ...about, cause: why, detail, strike }],
+      sync: true,
+    })
+    const failed: TaskOutcome = { kind: "failed", why, detail, isFatal }
+    return failed
+  })
+  const outcome = (kind: Exclude<TaskOutcome["kind"], "failed">): TaskOutcome => ({ kind })
+
+  if (hideHomeNames(redact(request.prompt)) !== request.prompt) return yield* fail("unredacted", "")
+  const offer = yield* Effect.result(model.offer(request))
+  if (Result.isFailure(offer)) return yield* fail(offer.failure.why, offer.failure.detail)
+  if (offer.success === "offered") yield* lease.append({ events: [prepared] })
+  if (offer.success !== "ready") return outcome("waiting")
+
+  const reserved = yield* budget.withPermit(reserve(lease, task, prepared))
+  if (typeof reserved === "string") return outcome(reserved)
+  const { reservation } = reserved
+  const settled = (tokens: number | undefined): ReadonlyArray<Event> =>
+    reservation === undefined || tokens === undefined ? [] : [{ _tag: "TokensSettled", reservation, tokens }]
+
+  yield* lease.confirm
+  const seconds = "timeoutSeconds" in reserved ? reserved.timeoutSeconds : 60
+  const timedOut = () => Effect.fail(new ModelFailed({ why: "timeout", detail: `no answer in ${seconds} s` }))
+  const asked = yield* Effect.result(
+    Effect.timeoutOrElse(model.ask(request), { duration: seconds * 1000, orElse: timedOut }),
+  )
+  if (Result.isFailure(asked))
+    return yield* fail(asked.failure.why, asked.failure.detail, settled(asked.failure.tokens))
+
+  const { text, tokens } = asked.success
+  const answered: Event = { _tag: "ModelAnswered", ...about, answer: excerpt(text, ANSWER_KEPT) }
+  yield* lease.append({ events: [...settled(tokens), answered] })
+  const read = task.read(text)
+  if (Result.isFailure(read)) return yield* fail("malformed", read.failure)
+  yield* lease.append({ events: read.success, sync: true })
+  return outcome("answered")
+})

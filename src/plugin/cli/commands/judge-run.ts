@@ -1,0 +1,89 @@
+import * as Clock from "effect/Clock"
+import * as Command from "effect/cli/Command"
+import * as Effect from "effect/Effect"
+import { type JudgeOutcome, judgePass } from "../../../pipeline/judge/judge-pass.ts"
+import { chooseModel } from "../../../pipeline/judge/model/choose.ts"
+import { exchangeModel } from "../../../pipeline/judge/model/exchange.ts"
+import { Model } from "../../../pipeline/judge/model/model.ts"
+import { claimWhenFree, runPass } from "../../../pipeline/supervise/run-pass.ts"
+import { briefHooks } from "../../../projections/brief-hooks.ts"
+import { type History, readHistory } from "../../../projections/history.ts"
+import { isHeld } from "../../../projections/job-health.ts"
+import { tokensLeft } from "../../../projections/judge/due.ts"
+import { statusProjection } from "../../../projections/status.ts"
+import { Store } from "../../../projections/store.ts"
+import { judgeNotice } from "../../text/notice.ts"
+import { counted, grouped } from "../../text/words.ts"
+import { jsonFlag, textFlag } from "../flags.ts"
+import { aside, printJson, refuse, say } from "../output.ts"
+import { absolutePath } from "../query.ts"
+import { withStore } from "../with-store.ts"
+import { scanNow } from "./scan.ts"
+
+/** The catch-up is frozen from what has been scanned, so there must have been a scan. */
+export const scanIfNever = Effect.gen(function* () {
+  if ((yield* (yield* Store).read(statusProjection)).jobs.history.finishedAt === null) yield* scanNow([])
+})
+
+const clearToSpend = Effect.fnUntraced(function* ({ status, settings }: History) {
+  if (!settings["judge.enabled"]) return yield* refuse("The judge is off. Turn it on with `vibesenpai judge on`.")
+  if (isHeld(status.jobs.judge)) {
+    const cause = status.jobs.judge.failures.at(-1)?.cause
+    return yield* refuse(
+      `The judge is on hold after three paid failures (${cause}). Lift it with \`vibesenpai judge on\`.`,
+    )
+  }
+  const [left, needed] = [tokensLeft(status, yield* Clock.currentTimeMillis), settings["judge.minimumTokens"]]
+  if (left < needed) {
+    const advice = "Wait until tomorrow, or raise judge.dailyTokens with `vibesenpai config set`."
+    return yield* refuse(
+      `Only ${grouped(left)} of today's tokens are left, and a pass needs ${grouped(needed)}. ${advice}`,
+    )
+  }
+  if (status.noticeShown) return
+  yield* aside(judgeNotice(settings, "`vibesenpai judge off`"))
+  yield* (yield* Store).record({ _tag: "NoticeShown" })
+})
+
+const describe = ({ answered, failed, waiting, stoppedBy }: JudgeOutcome, findings: number, folder?: string): string =>
+  [
+    answered + failed + waiting === 0 && stoppedBy === null
+      ? "Nothing is waiting to be read."
+      : `Read ${counted(answered, "answer")}, giving ${counted(findings, "new finding")}.`,
+    failed > 0 && `${counted(failed, "request")} failed: \`vibesenpai judge status\` says why.`,
+    waiting > 0 && `${counted(waiting, "request")} in ${folder} await a <hash>.reply.json; then run this again.`,
+    stoppedBy === "off" && "It stopped because the judge was turned off.",
+    stoppedBy === "budget" && "It stopped because the next request's worst case would pass today's budget.",
+  ]
+    .filter(Boolean)
+    .join(" ")
+
+const runNow = Effect.fnUntraced(function* (exchange: string | undefined, json: boolean) {
+  yield* scanIfNever
+  const before = yield* readHistory
+  // It would freeze an empty catch-up, and no past session could ever be read.
+  if (before.sessions.all.length === 0) return yield* refuse("No sessions have been read. Run `vibesenpai scan` first.")
+  if (exchange === undefined) yield* clearToSpend(before)
+  const folder = exchange === undefined ? undefined : absolutePath(exchange)
+  const model = folder === undefined ? chooseModel(before.settings) : exchangeModel(folder)
+
+  const lease = yield* claimWhenFree("judge", aside("Waiting for the pass that is already running…"))
+  const progress = (answered: number) => (folder ? Effect.void : aside(`${counted(answered, "request")} answered…`))
+  const pass = judgePass(lease, "everything", progress).pipe(
+    Effect.provideService(Model, model),
+    Effect.ensuring(briefHooks),
+  )
+  const outcome = yield* runPass("judge", lease, pass).pipe(
+    Effect.catchTag("JudgeFailed", ({ message }) =>
+      refuse(`The judge failed: ${message.replace(/\.$/, "")}. Nothing was lost; mend that and run it again.`),
+    ),
+  )
+  const findings = (yield* readHistory).findings.length - before.findings.length
+  yield* json ? printJson({ ...outcome, findings }) : say(describe(outcome, findings, folder))
+})
+
+const exchange = textFlag("exchange", "DIR", "Call no model: trade requests and replies as files")
+
+export const run = Command.make("run", { exchange, json: jsonFlag }, ({ exchange, json }) =>
+  withStore(runNow(exchange, json)),
+).pipe(Command.withDescription("Run one pass now, due or not"))

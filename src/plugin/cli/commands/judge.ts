@@ -1,0 +1,63 @@
+import * as Clock from "effect/Clock"
+import * as Command from "effect/cli/Command"
+import * as Effect from "effect/Effect"
+import { payerOf } from "../../../pipeline/judge/payer.ts"
+import { makePlanner } from "../../../pipeline/judge/planner.ts"
+import { wholeText } from "../../../pipeline/judge/request.ts"
+import { readHistory } from "../../../projections/history.ts"
+import { judgeReportOf } from "../../../projections/judge/report.ts"
+import { switchJudge } from "../../switch-judge.ts"
+import { inert } from "../../text/plain.ts"
+import { counted, grouped } from "../../text/words.ts"
+import { jsonFlag } from "../flags.ts"
+import { aside, print, printJson, say, write } from "../output.ts"
+import { renderJudgeStatus } from "../render/judge.ts"
+import { withStore } from "../with-store.ts"
+import { run, scanIfNever } from "./judge-run.ts"
+
+const COMMAND = "vibesenpai judge"
+
+const showStatus = Effect.fnUntraced(function* (json: boolean) {
+  const history = yield* readHistory
+  const now = yield* Clock.currentTimeMillis
+  if (!json) return yield* print((page) => renderJudgeStatus(page, history, now, COMMAND))
+  const { transport } = payerOf(history.settings)
+  yield* printJson({ ...judgeReportOf(history, now), transport, model: history.settings["judge.model"] })
+})
+
+const showPreview = Effect.fnUntraced(function* (json: boolean) {
+  yield* scanIfNever
+  const requests = (yield* makePlanner("everything")).tasks.map(({ request }) => request)
+  if (json) return yield* printJson({ requests })
+  for (const [index, { hash, system, prompt, schema }] of requests.entries()) {
+    const parts = [`######## Request ${index + 1} of ${requests.length}: ${hash}`, "#### System", system, "#### Schema"]
+    yield* write(`${inert([...parts, JSON.stringify(schema), "#### Prompt", prompt].join("\n"))}\n\n`)
+  }
+  const characters = grouped(requests.reduce((sum, request) => sum + wholeText(request).length, 0))
+  const later = "Later windows of long sessions, and the second stage, depend on the answers to these."
+  yield* aside(
+    requests.length === 0
+      ? "Nothing is waiting to be sent."
+      : `${counted(requests.length, "request")} of ${characters} characters; nothing was sent. ${later}`,
+  )
+})
+
+const switchTo = (name: "on" | "off", description: string) =>
+  Command.make(name, {}, () => withStore(Effect.flatMap(switchJudge(name === "on", COMMAND), say))).pipe(
+    Command.withDescription(description),
+  )
+
+export const judge = Command.make("judge", {}, () => withStore(showStatus(false))).pipe(
+  Command.withDescription("Control the model that reads conversations"),
+  Command.withSubcommands([
+    switchTo("on", "Turn it on, and lift a hold"),
+    switchTo("off", "Turn it off; the free checks go on"),
+    Command.make("status", { json: jsonFlag }, ({ json }) => withStore(showStatus(json))).pipe(
+      Command.withDescription("Show its settings, spend and progress"),
+    ),
+    Command.make("preview", { json: jsonFlag }, ({ json }) => withStore(showPreview(json))).pipe(
+      Command.withDescription("Print the exact text that would be sent next"),
+    ),
+    run,
+  ]),
+)

@@ -1,0 +1,26 @@
+import type { FailureCause, Gate } from "../../events/judge-events.ts"
+
+export const FAILURE_CAUSES: Readonly<Record<FailureCause, string>> = {
+  login: "not logged in, or the key was refused",
+  billing: "the account has a billing problem",
+  rate_limit: "the account's rate limit was reached",
+  unavailable: "the API was overloaded or out of reach",
+  setup: "the model could not be asked",
+  timeout: "the model timed out",
+  refusal: "the model refused to answer",
+  cut_off: "the model's answer was cut off",
+  malformed: "the model's answer was not in the form asked for",
+  rejected: "the API rejected the request",
+  unredacted: "the request still held something to redact, so it was not sent",
+}
+
+export const GATES: Readonly<Record<Gate, string>> = {
+  unknown_session: "named no session in the request",
+  quote_not_found: "had a quote that is not in its turn",
+  nothing_new: "quoted only turns judged before",
+  no_agent_evidence: "quoted nothing of the agent's",
+  weak: "judged too weak to show",
+  duplicate: "repeated another",
+  no_prior_expectation: "quoted no expectation set beforehand",
+  no_claim: "quoted no claim by the agent",
+}

@@ -1,0 +1,39 @@
+import { forEachChild, parse, type SyntaxNode } from "unbash"
+
+export interface ShellWord {
+  /** As typed, quotes and all. */
+  readonly text: string
+  /** As the program receives it. */
+  readonly value: string
+}
+
+export interface SimpleCommand {
+  /** The program and its arguments. */
+  readonly words: readonly [ShellWord, ...Array<ShellWord>]
+  /** The names of the variables set before it. */
+  readonly variables: ReadonlyArray<string>
+  /** Files that it redirects output into. */
+  readonly writes: ReadonlyArray<string>
+}
+
+const WRITES = new Set([">", ">>", "&>", "&>>", ">|"])
+
+/** Every simple command in a command line: each part of a chain or pipe, and those inside substitutions and loops. */
+export const simpleCommands = (source: string): ReadonlyArray<SimpleCommand> => {
+  const commands: Array<SimpleCommand> = []
+  const visit = (node: SyntaxNode): void => {
+    if (node.type === "Command" && node.name) {
+      const args = node.args.map((arg) => ({ text: arg.text, value: arg.type === "Word" ? arg.value : arg.text }))
+      commands.push({
+        words: [{ text: node.name.text, value: node.name.value }, ...args],
+        variables: node.prefix.flatMap((item) => (item.type === "Assignment" ? item.name : [])),
+        writes: node.redirects.flatMap((redirect) =>
+          redirect.type === "Redirect" && WRITES.has(redirect.operator) ? (redirect.target?.value ?? []) : [],
+        ),
+      })
+    }
+    forEachChild(node, visit)
+  }
+  visit(parse(source))
+  return commands
+}
