@@ -3,13 +3,14 @@ import { type Entry, type EntryOf, isTurn } from "../../../events/transcript-eve
 import { fileName, pathWithin } from "../../../projections/paths.ts"
 import { contentText, fields, list, text } from "../../transcripts/json.ts"
 import type { Part } from "../../transcripts/parts.ts"
+import { checkOutput, withoutFooters } from "./check-output.ts"
 import { type Line, sendable } from "./line.ts"
 import { outlineCommand } from "./outline-command.ts"
 
 /** Characters sent of each thing. The developer's words go whole unless they are a huge paste. */
 const SENT = {
-  ...{ developer: 6000, plan: 3500, instructions: 4000, expansion: 2200, summary: 1500 },
-  ...{ closing: 1300, remark: 320, report: 300, output: 200, question: 400, target: 200 },
+  ...{ developer: 6000, plan: 4500, instructions: 6000, expansion: 5200, approved: 2600, summary: 1500 },
+  ...{ closing: 1500, remark: 320, report: 300, output: 200, question: 400, target: 200 },
 }
 const NARRATION =
   /^(?:(?:ok(?:ay)?|good|great|perfect|now|next|first|then|also|and)\b[\s,.!—-]*)*(?:let me|let's|i'll|i will|i need to|now\b)/i
@@ -78,7 +79,7 @@ const called = (source: ThreadSource, call: Call, result: Result | undefined): S
   if (tool === "ExitPlanMode") {
     const plan = text(input.plan) ?? ""
     return result && !failure
-      ? { speaker: "instructions", label: "PLAN (approved)", text: sendable(plan, SENT.expansion) }
+      ? { speaker: "instructions", label: "PLAN (approved)", text: sendable(plan, SENT.approved) }
       : { speaker: "agent", label: "AGENT (proposes a plan)", text: sendable(plan, SENT.question) }
   }
   if (tool === "AskUserQuestion") {
@@ -102,13 +103,14 @@ const returned = (source: ThreadSource, result: Result, call: Call | undefined):
   }
   if (failureKind === "tool" || failureKind === "cascade") return undefined
   if (failureKind === "denied") return { speaker: "result", label: OUTCOMES.denied, text: "by the developer" }
-  const output = (keep?: "the end") => sendable(rawText(source, result), SENT.output, keep)
-  if (failureKind) return { speaker: "result", label: OUTCOMES[failureKind], text: output() }
+  const output = (max: number) => sendable(withoutFooters(rawText(source, result)), max)
+  if (failureKind) return { speaker: "result", label: OUTCOMES[failureKind], text: output(SENT.output) }
   if (call?.tool === "Agent" || call?.tool === "Task") {
-    return { speaker: "result", label: "SUBAGENT", text: sendable(rawText(source, result), SENT.report) }
+    return { speaker: "result", label: "SUBAGENT", text: output(SENT.report) }
   }
-  const isCheck = call?.command !== undefined && outlineCommand(call.command).isCheck
-  return isCheck ? { speaker: "result", label: "OUTPUT", text: output("the end") } : undefined
+  const outline = call?.command === undefined ? undefined : outlineCommand(call.command)
+  if (!outline || outline.isReadOnly) return undefined
+  return { speaker: "result", label: "OUTPUT", text: checkOutput(rawText(source, result), outline.isCheck) }
 }
 
 const injected = (source: ThreadSource, entry: EntryOf<"ContextInjected">, turn: number): Said | undefined => {

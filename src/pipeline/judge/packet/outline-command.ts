@@ -14,7 +14,9 @@ const FLAG = /^(?:--[a-z][a-z-]{0,29}(?==|$)|-[a-zA-Z]{1,3}$)/
 const PATH = /^[\w.~/@*-]{1,100}$/
 const READ_ONLY_GIT = /^git (?:status|diff|log|show|blame|rev-parse|ls-files)\b/
 const CHECK =
-  /\b(?:tests?|spec|build|lint|check|typecheck|vet|tsc|jest|vitest|pytest|rspec|mypy|ruff|eslint|make|mvn|gradlew?|clippy|verify|validate|quality|ci)\b/
+  /\b(?:tests?|spec|build|lint|check|typecheck|vet|tsc|jest|vitest|pytest|unittest|mocha|phpunit|playwright|rspec|mypy|ruff|eslint|make|mvn|gradlew?|clippy|verify|validate|quality|ci)\b/
+/** Named wherever they stand, since a wrapper's options can come first: `uv run --with x pytest`. */
+const CHECKERS = names("pytest jest vitest mocha rspec phpunit tsc mypy ruff eslint playwright unittest")
 const MAX_PARTS = 10
 
 const subcommandsOf = (args: ReadonlyArray<string>): ReadonlyArray<string> => {
@@ -31,12 +33,15 @@ const outline = ({ words: [name, ...rest], writes }: SimpleCommand): string => {
     return PLUMBING.has(program) && files.length === 0 ? "" : [program, ...files].join(" ")
   // Quoted words are messages and patterns, so they are matched as typed and never pass.
   const args = rest.map(({ text }) => text)
-  const flags = args.flatMap((arg) => FLAG.exec(arg)?.[0] ?? []).slice(0, 4)
+  const flags = [...new Set(args.flatMap((arg) => FLAG.exec(arg)?.[0] ?? []))].slice(0, 4)
   if (TAKES_PATHS.has(program)) {
     const paths = rest.map(({ value }) => value).filter((arg) => PATH.test(arg) && !arg.startsWith("-"))
     return [program, ...flags, ...paths.slice(0, 2), ...files].join(" ")
   }
-  return [program, ...(TAKES_TEXT.has(program) ? [] : subcommandsOf(args)), ...flags, ...files].join(" ")
+  const subcommands = TAKES_TEXT.has(program)
+    ? []
+    : [...subcommandsOf(args), ...args.filter((arg) => CHECKERS.has(arg))]
+  return [program, ...new Set(subcommands), ...flags, ...files].join(" ")
 }
 
 export interface CommandOutline {
