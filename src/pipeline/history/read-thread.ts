@@ -78,7 +78,7 @@ export function* readThread(job: ReadJob, read: ReadAt, forgotten: Forgotten): G
       queue: committed.queue,
       earlier,
       rowAt: (range) => rowAt(read, range),
-      isForgotten: (uuid, at) => isForgotten(uuid, at),
+      isForgotten: (uuid, at, origin) => isForgotten(uuid, at, origin),
     })
     return parser
   }

@@ -29,7 +29,7 @@ export interface ParserStart {
   readonly turns: number
   readonly queue: MessageQueue | undefined
   readonly rowAt: (range: ByteRange) => Fields | undefined
-  readonly isForgotten: (uuid: string, at: number) => boolean
+  readonly isForgotten: (uuid: string, at: number, origin: string | undefined) => boolean
 }
 
 export interface Parser {
@@ -48,10 +48,10 @@ export const makeParser = (start: ParserStart): Parser => {
   const placeOf = (row: Fields, { offset, length }: ByteRange): RowPlace | undefined => {
     const uuid = rowUuid(row)
     const at = rowTime(row)
-    if (seen.has(uuid) || start.isForgotten(uuid, at)) return undefined
-    seen.add(uuid)
     const writtenIn = identifier(fields(row.forkedFrom).sessionId ?? row.session_id ?? row.sessionId)
     const origin = writtenIn === undefined || session.endsWith(writtenIn) ? undefined : writtenIn
+    if (seen.has(uuid) || start.isForgotten(uuid, at, origin)) return undefined
+    seen.add(uuid)
     return { thread, uuid, at, origin, sidechain: (!subagent && row.isSidechain === true) || undefined, offset, length }
   }
 

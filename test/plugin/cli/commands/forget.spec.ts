@@ -73,6 +73,19 @@ describe("forget", () => {
     expect(openAs(nodeDisk, user.store).verify()).toMatchObject({ problems: [], unknownEvents: 0 })
   })
 
+  it("keeps out what a fork copied from the session's later turns, which were never read", () => {
+    const user = used()
+    user.ok("forget", "--session", "first", "--yes")
+    const resumed = original().prompt("SECRET said later")
+    const fork = transcript("branch", { startAt: Date.UTC(2026, 2, 6) })
+    fork.rows.push(...resumed.rows.map((row) => ({ ...row, sessionId: "branch", forkedFrom: { sessionId: "first" } })))
+    user.save(resumed)
+    user.save(fork.prompt("Words of branch"))
+    user.ok("scan")
+    expect(user.stored()).toContain("Words of branch")
+    expect(user.stored()).not.toContain("SECRET")
+  })
+
   it("says what will go, and goes ahead only on a yes", () => {
     const user = used()
     const answer = (input) => user.runWith({ input }, "forget", "--session", "fir")
