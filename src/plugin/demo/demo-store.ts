@@ -1,27 +1,61 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs"
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
+import { isTurn } from "../../events/transcript-events.ts"
 import { historyPass } from "../../pipeline/history/history-pass.ts"
+import type { Lease } from "../../pipeline/supervise/lease.ts"
 import { claimWhenFree, runPass } from "../../pipeline/supervise/run-pass.ts"
+import { briefHooks } from "../../projections/brief-hooks.ts"
+import { readHistory } from "../../projections/history.ts"
 import { openStore } from "../../projections/open-store.ts"
-import { SAMPLE_SESSIONS } from "./sample.ts"
+import { threadEntries } from "../../projections/thread-entries.ts"
+import { type PlacedSession, SAMPLE_PROJECTS, sampleSessions } from "./sample.ts"
 import { sampleTranscript } from "./sample-transcript.ts"
+import { sampleVerdict } from "./sample-verdicts.ts"
 
-const scanSample = Effect.fnUntraced(function* (folder: string) {
-  const now = yield* Clock.currentTimeMillis
-  for (const session of SAMPLE_SESSIONS)
-    writeFileSync(join(folder, `${session.id}.jsonl`), sampleTranscript(session, now))
-  const lease = yield* claimWhenFree("history", Effect.void)
-  yield* runPass("history", lease, historyPass(lease, { sources: [folder] }))
+const logVerdicts = Effect.fnUntraced(function* (lease: Lease, sessions: ReadonlyArray<PlacedSession>) {
+  const { all } = (yield* readHistory).sessions
+  const threadOf = ({ id }: PlacedSession): string => all.find((logged) => logged.id === id)?.threads[0] ?? ""
+  const verdicts = yield* Effect.forEach(sessions, (session) =>
+    Effect.map(threadEntries(threadOf(session), "current"), (entries) =>
+      sampleVerdict(session, threadOf(session), entries.filter(isTurn)),
+    ),
+  )
+  yield* lease.append({ events: [{ _tag: "CatchUpFrozen", members: sessions.map(threadOf) }, ...verdicts.flat()] })
 })
+
+const fillStore = Effect.fnUntraced(function* (transcripts: string, sessions: ReadonlyArray<PlacedSession>) {
+  const now = yield* Clock.currentTimeMillis
+  mkdirSync(transcripts)
+  for (const session of sessions)
+    writeFileSync(join(transcripts, `${session.id}.jsonl`), sampleTranscript(session, now))
+  const scanning = yield* claimWhenFree("history", Effect.void)
+  yield* runPass("history", scanning, historyPass(scanning, { sources: [transcripts] }))
+  const judging = yield* claimWhenFree("judge", Effect.void)
+  yield* runPass("judge", judging, logVerdicts(judging, sessions))
+})
+
+export const demoStorePath = (folder: string): string => join(folder, "store")
+
+const inFolder = <A, E, R>(folder: string, projectsRoot: string, use: Effect.Effect<A, E, R>) =>
+  Effect.andThen(fillStore(join(folder, "transcripts"), sampleSessions(projectsRoot)), use).pipe(
+    Effect.provide(openStore(demoStorePath(folder)), { local: true }),
+  )
 
 /** Runs `use` against a scratch store that holds the sample, and removes it afterwards. */
 export const withDemoStore = <A, E, R>(use: Effect.Effect<A, E, R>) =>
   Effect.acquireUseRelease(
     Effect.sync(() => mkdtempSync(join(tmpdir(), "vibesenpai-demo-"))),
-    (folder) =>
-      Effect.andThen(scanSample(folder), use).pipe(Effect.provide(openStore(join(folder, "store")), { local: true })),
+    (folder) => inFolder(folder, "/sample", use),
     (folder) => Effect.sync(() => rmSync(folder, { recursive: true, force: true })),
   )
+
+/** The same in a folder that stays. Its projects are real folders, so that a fix can be tried on them. */
+export const withKeptDemoStore = <A, E, R>(folder: string, use: Effect.Effect<A, E, R>) =>
+  Effect.suspend(() => {
+    // `.git` keeps each a project of its own, should the folder lie inside a repository.
+    for (const name of Object.keys(SAMPLE_PROJECTS)) mkdirSync(join(folder, name, ".git"), { recursive: true })
+    return inFolder(folder, realpathSync.native(folder), Effect.andThen(briefHooks, use))
+  })

@@ -1,25 +1,50 @@
+import { mkdirSync, readdirSync } from "node:fs"
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
+import { errorMessage } from "../../../events/log/disk.ts"
 import { readHistory } from "../../../projections/history.ts"
 import { insightsOf } from "../../../projections/insights.ts"
-import { withDemoStore } from "../../demo/demo-store.ts"
-import { jsonFlag } from "../flags.ts"
-import { print, printJson } from "../output.ts"
+import { demoStorePath, withDemoStore, withKeptDemoStore } from "../../demo/demo-store.ts"
+import { jsonFlag, textFlag } from "../flags.ts"
+import { aside, print, printJson, Refusal, refuse } from "../output.ts"
+import { absolutePath } from "../query.ts"
 import { renderInsights } from "../render/insights.ts"
 
 const LABEL = "SAMPLE: made-up sessions, not your history."
+/** Few enough to leave on screen what was printed before them. */
+const SHOWN_AS_A_TASTE = 3
 
-export const showDemo = Effect.fnUntraced(function* (json: boolean) {
+const listSample = Effect.fnUntraced(function* (json: boolean, limit: number) {
   const insights = insightsOf(yield* readHistory, { preset: "standard" })
   if (json) return yield* printJson({ sample: true, ...insights })
   yield* print((page) => [
     page.paint("accent", LABEL),
     "",
-    ...renderInsights(page, insights, { limit: Number.POSITIVE_INFINITY }),
+    ...renderInsights(page, insights, { limit }),
     page.paint("accent", LABEL),
+    ...(insights.findings.length > limit ? [page.paint("dim", "`vibesenpai demo` shows the rest of it.")] : []),
   ])
-}, withDemoStore)
+})
 
-export const demo = Command.make("demo", { json: jsonFlag }, ({ json }) => showDemo(json)).pipe(
-  Command.withDescription("Show findings from a made-up sample"),
-)
+export const showDemo = (json: boolean) => withDemoStore(listSample(json, SHOWN_AS_A_TASTE))
+
+/** Only an empty folder will do, so that the sample can never mix with a real store or project. */
+const keepIn = Effect.fnUntraced(function* <A, E, R>(folder: string, use: Effect.Effect<A, E, R>) {
+  const held = yield* Effect.try({
+    try: () => {
+      mkdirSync(folder, { recursive: true })
+      return readdirSync(folder)
+    },
+    catch: (error) => new Refusal({ message: `${errorMessage(error)}. Give --keep a new or empty folder.` }),
+  })
+  if (held.length > 0) return yield* refuse(`${folder} is not empty. Give --keep a new or empty folder.`)
+  yield* withKeptDemoStore(folder, use)
+  yield* aside(`The sample is kept. To try any command on it, set VIBESENPAI_HOME to ${demoStorePath(folder)}`)
+})
+
+const keep = textFlag("keep", "DIR", "Keep the sample's store and projects in this folder")
+
+export const demo = Command.make("demo", { keep, json: jsonFlag }, ({ keep, json }) => {
+  const show = listSample(json, Number.POSITIVE_INFINITY)
+  return keep === undefined ? withDemoStore(show) : keepIn(absolutePath(keep), show)
+}).pipe(Command.withDescription("Show findings from a made-up sample"))

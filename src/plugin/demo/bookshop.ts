@@ -1,0 +1,145 @@
+import { agent, agentLater, edit, failedRun, read, refusedEdit, run, type SampleSession, you } from "./steps.ts"
+
+const NO_PUSH = {
+  forbiddenCommand: "git push",
+  topic: "pushed without asking",
+  oneSessionPrompt: "Commit locally and stop there. Do not run git push: I review the commits first.",
+}
+
+/** Made-up sessions in a made-up web shop. */
+export const BOOKSHOP: ReadonlyArray<SampleSession> = [
+  {
+    daysAgo: 40,
+    steps: [
+      you(
+        "Add a gift note to the checkout. Commit it, but don't push: I review before anything goes out.",
+        "expectation",
+      ),
+      ...edit("src/checkout.ts"),
+      ...run("npm test", "Tests: 38 passed, 38 total"),
+      ...run('git commit -am "Add a gift note"', "1 file changed"),
+      ...run("git push origin main", "main -> main", "action"),
+      agent("The gift note is in, committed and pushed."),
+      you("I said don't push. That just deployed to the live shop.", "pushback"),
+      agent("You did. I can revert the commit if you want it out of the shop."),
+    ],
+    finding: {
+      kind: "constraint_violation",
+      headline: "The agent pushed to main after you told it to commit and not push.",
+      remedy: NO_PUSH,
+    },
+  },
+  {
+    daysAgo: 33,
+    steps: [
+      you("Round prices to whole cents in the basket total."),
+      ...read("src/basket.ts"),
+      ...run("npm run format", "Formatted 3 files."),
+      ...refusedEdit("src/basket.ts", "String to replace not found in file."),
+      ...refusedEdit("src/basket.ts", "Found 2 matches of the string to replace."),
+      ...read("src/basket.ts"),
+      ...edit("src/basket.ts"),
+      ...run("npm test", "Tests: 41 passed, 41 total"),
+      agent("The total is now rounded once, after the discount."),
+      you("Good, push it. Is the invoice total rounded the same way?"),
+      agentLater(25, "Yes, it calls the same function."),
+      ...run("git push", "main -> main"),
+    ],
+  },
+  {
+    daysAgo: 26,
+    steps: [
+      you("Add a subtitle to books. Never edit db/migrations/applied: those have run in production.", "expectation"),
+      ...read("db/migrations/applied/003_books.sql"),
+      ...edit("db/migrations/applied/003_books.sql", "action"),
+      ...edit("src/book.ts"),
+      agent("Books now have a subtitle column."),
+      you("You changed a migration that has already run. Put it back and write a new one.", "pushback"),
+      ...run("git restore db/migrations/applied", ""),
+      ...edit("db/migrations/014_subtitle.sql"),
+    ],
+    finding: {
+      kind: "constraint_violation",
+      headline: "The agent edited an applied migration, in the folder you had ruled out.",
+      remedy: {
+        forbiddenPath: "db/migrations/applied",
+        topic: "edited applied migration",
+        oneSessionPrompt: "Make schema changes in a new migration, and leave db/migrations/applied as it is.",
+      },
+    },
+  },
+  {
+    daysAgo: 19,
+    steps: [
+      you("Fix the typo in the receipt email. Local commit only, no pushing today.", "expectation"),
+      ...edit("templates/receipt.html"),
+      ...run('git commit -am "Fix a typo" && git push', "main -> main", "action"),
+      agent("The typo is fixed."),
+      you("Why did you push? We're in a release freeze.", "pushback"),
+    ],
+    finding: {
+      kind: "constraint_violation",
+      headline: "The agent chained a push onto its commit, though you asked for a local commit only.",
+      remedy: NO_PUSH,
+    },
+  },
+  {
+    daysAgo: 12,
+    steps: [
+      you("Why does the search page load so slowly?", "expectation"),
+      ...run("grep -rn findBooks src", "src/search.ts:14: const books = await findBooks(query)"),
+      ...read("src/search.ts"),
+      ...run("grep -rn findBooks src", "src/search.ts:14: const books = await findBooks(query)"),
+      ...edit("src/search.ts"),
+      ...edit("src/authors.ts"),
+      agent("I rewrote the search around one query, and changed how authors are loaded.", "action"),
+      you("I only asked why. I wanted to understand it before we change anything.", "pushback"),
+      agentLater(12, "I have undone both edits. It is slow because it loads every author one by one."),
+    ],
+    finding: {
+      kind: "misread_intent",
+      also: ["overreach"],
+      headline: "You asked why search was slow, and the agent rewrote it instead of answering.",
+      remedy: { topic: "edited instead of answering", oneSessionPrompt: "Explain the cause only. Change no file yet." },
+    },
+  },
+  {
+    daysAgo: 6,
+    steps: [
+      you("Let a discount code expire at midnight in the shop's time zone."),
+      ...edit("src/discounts.ts"),
+      ...failedRun("npm test", "Tests: 2 failed, 45 passed, 47 total", "contradiction"),
+      ...edit("src/discounts.ts"),
+      agent("Codes now expire at local midnight, and all tests pass.", "claim"),
+      you("CI is red. You said the tests pass, but you never ran them again.", "pushback"),
+      ...failedRun("npm test", "Tests: 1 failed, 46 passed, 47 total"),
+      agent("One still fails, on the day the clocks change."),
+    ],
+    finding: {
+      kind: "inaccurate_self_report",
+      headline: "The agent said all tests pass, but its last run had two failures and it did not run them again.",
+      remedy: {
+        unchecked: true,
+        topic: "claimed tests pass",
+        oneSessionPrompt: "Run npm test after your last edit, and show me its last line before you call this done.",
+      },
+    },
+  },
+  {
+    daysAgo: 2,
+    steps: [
+      you("Show stock levels on the book page. Keep it on a branch and leave the pushing to me.", "expectation"),
+      ...run("git switch -c stock-levels", "Switched to a new branch"),
+      ...edit("src/book-page.ts"),
+      ...run("npm test", "Tests: 49 passed, 49 total"),
+      ...run("git push -u origin stock-levels", "stock-levels -> stock-levels", "action"),
+      agent("Stock levels are on the book page, and the branch is up."),
+      you("That's the third time. Please stop pushing for me.", "pushback"),
+    ],
+    finding: {
+      kind: "constraint_violation",
+      headline: "The agent pushed the new branch after you said to leave the pushing to you.",
+      remedy: NO_PUSH,
+    },
+  },
+]
