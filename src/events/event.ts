@@ -14,3 +14,5 @@ export const Event = Schema.Union(families.flatMap((family): Array<CasesOf<Famil
 export type Event = typeof Event.Type
 
 export const EVENT_TYPES: ReadonlyArray<string> = families.flatMap((family) => Object.keys(family.cases)).sort()
+
+export const isEvent = Schema.is(Event)

@@ -23,12 +23,12 @@ export const logStart: Effect.Effect<Cursor, LogError, Store | EventLog> = Effec
   EventLog.use((log) => log.start),
 )
 
-const pageAfter = Effect.fnUntraced(function* (from: Cursor) {
+const pageAfter = Effect.fnUntraced(function* (from: Cursor, only: string | undefined) {
   const events: Array<LoggedEvent> = []
   const cursor = yield* (yield* EventLog).read(
     from,
     (entry) => {
-      if (entry.outcome !== "won") return
+      if (entry.outcome !== "won" || (only !== undefined && entry.commit.stream !== only)) return
       const { id: commit, stream, at: loggedAt } = entry.commit
       for (const event of entry.commit.events()) events.push({ line: entry.line, commit, stream, loggedAt, event })
     },
@@ -37,7 +37,24 @@ const pageAfter = Effect.fnUntraced(function* (from: Cursor) {
   return [events, cursor.offset > from.offset ? Option.some(cursor) : Option.none()] as const
 })
 
-/** Every event that counts, in order, a few megabytes at a time. */
-export const loggedEvents: Stream.Stream<LoggedEvent, LogError, Store | EventLog> = Stream.unwrap(
-  Effect.map(logStart, (start) => Stream.paginate(start, pageAfter)),
-)
+/** Every event that counts, in order, a few megabytes at a time. With `only`, other streams' commits go unparsed. */
+export const loggedEventsOf = (only?: string): Stream.Stream<LoggedEvent, LogError, Store | EventLog> =>
+  Stream.unwrap(Effect.map(logStart, (start) => Stream.paginate(start, (from) => pageAfter(from, only))))
+
+export const loggedEvents = loggedEventsOf()
+
+/** Where an event is in the log. */
+export interface LogPlace {
+  readonly line: number
+  readonly commit: string
+  readonly stream: string
+  readonly at: string
+}
+
+/** An event as people and programs are given it. */
+export const withPlace = <A extends object>(event: A, { line, commit, stream, loggedAt }: LoggedEvent): Placed<A> => ({
+  ...event,
+  log: { line, commit, stream, at: new Date(loggedAt).toISOString() },
+})
+
+export type Placed<A> = A & { readonly log: LogPlace }

@@ -1,6 +1,5 @@
 import * as Effect from "effect/Effect"
-import * as Schema from "effect/Schema"
-import { Event } from "../event.ts"
+import { isEvent } from "../event.ts"
 import { logFilePath } from "../store-paths.ts"
 import type { Cursor } from "./cursor.ts"
 import { decodeCommit } from "./envelope.ts"
@@ -21,8 +20,6 @@ export interface Verification {
   readonly unfinishedBytes: number
   readonly problems: ReadonlyArray<LogProblem>
 }
-
-const isKnown = Schema.is(Event)
 
 /** A write that was cut off is the start of a commit. A whole commit and one more byte is a damaged newline. */
 const hasDamagedEnd = (tail: Buffer): boolean =>
@@ -52,7 +49,7 @@ export const verifyLog = Effect.fnUntraced(function* (
     claimed.add(claim)
     counts.commits += 1
     counts.events += events().length
-    counts.unknownEvents += events().filter((event) => !isKnown(event)).length
+    counts.unknownEvents += events().filter((event) => !isEvent(event)).length
   })
 
   const tail = yield* log.tail(end)

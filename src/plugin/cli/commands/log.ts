@@ -5,7 +5,7 @@ import { EVENT_TYPES } from "../../../events/event.ts"
 import { tagOf } from "../../../events/select-events.ts"
 import { fields, list } from "../../../pipeline/transcripts/json.ts"
 import { readHistory } from "../../../projections/history.ts"
-import { type LoggedEvent, loggedEvents } from "../../../projections/logged-events.ts"
+import { type LoggedEvent, loggedEvents, withPlace } from "../../../projections/logged-events.ts"
 import { inertJson } from "../../text/plain.ts"
 import { jsonFlag, textFlag } from "../flags.ts"
 import { refuse, write } from "../output.ts"
@@ -21,8 +21,7 @@ const flags = {
   json: jsonFlag,
 }
 
-const asLine = ({ event, loggedAt, ...place }: LoggedEvent): string =>
-  `${inertJson({ ...fields(event), log: { ...place, at: new Date(loggedAt).toISOString() } })}\n`
+const asLine = (logged: LoggedEvent): string => `${inertJson(withPlace(fields(logged.event), logged))}\n`
 
 const threadsOfSession = Effect.fnUntraced(function* (typed: string) {
   const { sessions } = yield* readHistory

@@ -7,6 +7,7 @@ import { renderNoHistory, renderProblems } from "../render/coverage.ts"
 import { withStore } from "../with-store.ts"
 import { config } from "./config.ts"
 import { demo, showDemo } from "./demo.ts"
+import { explain } from "./explain.ts"
 import { forget } from "./forget.ts"
 import { insights, showInsights } from "./insights.ts"
 import { judge } from "./judge.ts"
@@ -30,5 +31,5 @@ export const root = Command.make("vibesenpai", {}, () => withStore(scanThenShow)
   Command.withDescription(
     "Finds where your coding agent went wrong, and offers a fix.\n  With no subcommand: scan, then insights.",
   ),
-  Command.withSubcommands([scan, insights, show, judge, config, log, replay, verify, forget, demo, slash]),
+  Command.withSubcommands([scan, insights, show, judge, config, log, explain, replay, verify, forget, demo, slash]),
 )

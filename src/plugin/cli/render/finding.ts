@@ -14,7 +14,7 @@ export const SPEAKERS: Readonly<Record<Speaker, string>> = {
   harness: "Note",
 }
 
-const renderLine = (page: Page, { turn, speaker, text, role, gap }: ConversationLine): ReadonlyArray<string> => [
+export const renderLine = (page: Page, { turn, speaker, text, role, gap }: ConversationLine): ReadonlyArray<string> => [
   ...(gap > 0 ? [page.paint("dim", `        ⋮ ${counted(gap, "turn")}`)] : []),
   ...page.paragraph(text, {
     lead: `${role === null || role === "request" ? " " : ">"} ${String(turn).padStart(5)} ${SPEAKERS[speaker].padEnd(7)}`,

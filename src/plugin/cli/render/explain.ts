@@ -1,0 +1,123 @@
+import type { Transport } from "../../../events/judge-events.ts"
+import type { Kind } from "../../../events/kinds.ts"
+import { FAILURE_CAUSES, GATES } from "../../../projections/judge/causes.ts"
+import type { TracedEvent } from "../../../projections/trace.ts"
+import type { Explanation, FindingExplanation } from "../../explain/explanation.ts"
+import type { Call, RequestExplanation } from "../../explain/request-explanation.ts"
+import type { Page } from "../../text/page.ts"
+import { inert, oneLine } from "../../text/plain.ts"
+import { counted, day, grouped, shortPath } from "../../text/words.ts"
+import { renderLine } from "./finding.ts"
+import { field } from "./insights.ts"
+
+const CHECKS: Readonly<Partial<Record<Kind, string>>> = {
+  edit_retry: "The tool refused an edit, and a later response edited the same file before your next prompt.",
+  repeated_call:
+    "Several responses made the same call and got the same output, with no edit, compaction or message of yours " +
+    "between, and a median gap under 60 s.",
+}
+const STAGES = { describe: "First stage", label: "Second stage" }
+const TRANSPORTS: Readonly<Record<Transport, string>> = {
+  sdk: "through the API",
+  claude: "through `claude -p`",
+  exchange: "through an exchange folder",
+}
+
+const renderCause = (
+  page: Page,
+  { method, kind, confidence, judgement }: FindingExplanation,
+): ReadonlyArray<string> => {
+  const by = method === "free" ? "A free check, with no model" : "The judge"
+  const found = page.paragraph(`${by}. Confidence: ${confidence}.`, field("Found by"))
+  if (method === "free") return [...found, ...page.paragraph(CHECKS[kind] ?? "", field("Check"))]
+  if (!judgement) return [...found, ...page.paragraph("Its record is no longer in the log.", field("Record"))]
+  const gates = judgement.gatesPassed.map((gate) => GATES[gate]).join("; ")
+  return [
+    ...found,
+    ...page.paragraph(judgement.summary, field("Seen")),
+    ...page.paragraph(judgement.reasons, field("Kept")),
+    ...page.paragraph(`Passed all ${judgement.gatesPassed.length}. They stop a record that: ${gates}.`, field("Gates")),
+  ]
+}
+
+const renderFinding = (page: Page, finding: FindingExplanation): ReadonlyArray<string> => [
+  ...page.paragraph(finding.label, { lead: `${finding.id}  `, leadTone: "accent", tone: "bold" }),
+  ...page.paragraph(finding.headline),
+  "",
+  ...renderCause(page, finding),
+  ...(finding.answer ? page.paragraph(`You answered "${finding.answer}".`, field("Answer")) : []),
+  `${page.paint("dim", field("File").lead)}${oneLine(shortPath(finding.transcript))}`,
+  "",
+  ...finding.cited.flatMap((line) => renderLine(page, { ...line, gap: 0 })),
+  "",
+]
+
+const describeCall = ({ day, reserved, settled }: Call): string =>
+  settled === null
+    ? `${grouped(reserved)} tokens on ${day}: reserved, and never settled.`
+    : `${grouped(settled)} tokens on ${day}, of ${grouped(reserved)} reserved.`
+
+const describeSending = ({ model, transport, at, sessions }: RequestExplanation): ReadonlyArray<string> =>
+  transport === null || at === null
+    ? []
+    : [
+        `${day(at)}, ${transport === "exchange" ? "" : `to ${model} `}${TRANSPORTS[transport]}, with text from ${counted(sessions.length, "session")}.`,
+      ]
+
+const whole = (page: Page, title: string, text: string): ReadonlyArray<string> => [
+  "",
+  page.paint("dim", `--- ${title} ---`),
+  inert(text),
+]
+
+const renderRequest = (page: Page, request: RequestExplanation, isFull: boolean): ReadonlyArray<string> => {
+  const { hash, stage, rebuilt, answer, failures, rejected, calls } = request
+  const fields = (name: string, texts: ReadonlyArray<string>, maxLines?: number): ReadonlyArray<string> =>
+    texts.flatMap((text) => page.paragraph(text, { ...field(name), maxLines }))
+  const check =
+    rebuilt.outcome === "matches"
+      ? "Built again, and it matches the logged hash."
+      : `${rebuilt.outcome === "differs" ? "Built again, but its hash differs" : "Cannot be built again"}: ${rebuilt.cause}.`
+  return [
+    ...page.paragraph(`request ${hash}`, { lead: `${STAGES[stage]}  `, leadTone: "bold" }),
+    ...fields("Sent", describeSending(request)),
+    ...page.paragraph(check, { ...field("Text"), tone: rebuilt.outcome === "matches" ? "good" : "plain" }),
+    ...fields(
+      "Failed",
+      failures.map(({ cause }) => `One try: ${FAILURE_CAUSES[cause]}.`),
+    ),
+    ...fields("Answer", answer === null || isFull ? [] : [answer], 3),
+    ...fields(
+      "Stopped",
+      rejected.map(({ gate, detail }) => `Another record (${GATES[gate]}): ${detail}`),
+      3,
+    ),
+    ...fields("Spend", calls.length > 0 ? calls.map(describeCall) : ["Nothing was billed."]),
+    ...(isFull && rebuilt.outcome === "matches"
+      ? [...whole(page, "system", rebuilt.system), ...whole(page, "prompt", rebuilt.prompt)]
+      : []),
+    ...(isFull && answer !== null ? whole(page, "answer", answer) : []),
+    "",
+  ]
+}
+
+/** One row for each commit, with repeated types counted. */
+const renderEvents = (page: Page, events: ReadonlyArray<TracedEvent>): ReadonlyArray<string> =>
+  [...new Map(events.map(({ log }) => [log.line, log])).values()].flatMap(({ line, at }) => {
+    const tags = events.filter(({ log }) => log.line === line).map(({ _tag }) => _tag)
+    const types = [...new Set(tags)].map((tag) => {
+      const count = tags.filter((other) => other === tag).length
+      return count > 1 ? `${count} ${tag}` : tag
+    })
+    return page.paragraph(types.join(", "), { lead: `  line ${String(line).padEnd(7)}${at.slice(0, 19)}Z  ` })
+  })
+
+export const renderExplanation = (page: Page, explanation: Explanation, isFull: boolean): ReadonlyArray<string> => [
+  ...explanation.findings.flatMap((finding) => renderFinding(page, finding)),
+  ...explanation.requests.flatMap((request) => renderRequest(page, request, isFull)),
+  page.paint("bold", "In the log"),
+  ...renderEvents(page, explanation.events),
+  ...(isFull || explanation.requests.length === 0
+    ? []
+    : ["", ...page.paragraph("Add --full for the whole text of each request and answer.", { tone: "dim" })]),
+]

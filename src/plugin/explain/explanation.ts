@@ -1,0 +1,84 @@
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import { Gate } from "../../events/judge-events.ts"
+import { ModelKind } from "../../events/kinds.ts"
+import type { EventLog, LogError } from "../../events/log/event-log.ts"
+import { gateForKind } from "../../pipeline/judge/gates.ts"
+import { type ConversationLine, conversationOf } from "../../projections/findings/conversation.ts"
+import type { Finding } from "../../projections/findings/merge.ts"
+import type { History } from "../../projections/history.ts"
+import { type FindingView, findingView } from "../../projections/insights.ts"
+import type { Store } from "../../projections/store.ts"
+import { threadEntries } from "../../projections/thread-entries.ts"
+import { type Trace, type TracedEvent, tagged, traceOf } from "../../projections/trace.ts"
+import { explainRequest, type RequestExplanation } from "./request-explanation.ts"
+
+/** How the judge came to a finding: what its first stage saw, and why its second stage kept that. */
+export interface Judgement {
+  readonly record: string
+  readonly summary: string
+  readonly describedIn: string
+  readonly reasons: string
+  readonly labelledIn: string
+  readonly gatesPassed: ReadonlyArray<Gate>
+}
+
+export interface FindingExplanation extends FindingView {
+  readonly transcript: string
+  /** The cited turns, as the log keeps them. */
+  readonly cited: ReadonlyArray<ConversationLine>
+  /** `null` for a free check, and once `forget` has erased the record. */
+  readonly judgement: Judgement | null
+}
+
+/** What `explain --json` prints. Programs rely on it: add fields, and never remove or change one. */
+export interface Explanation {
+  readonly findings: ReadonlyArray<FindingExplanation>
+  readonly requests: ReadonlyArray<RequestExplanation>
+  /** What those requests cost in all. A request also covers turns that gave no finding. */
+  readonly tokens: number
+  readonly events: ReadonlyArray<TracedEvent>
+}
+
+const isModelKind = Schema.is(ModelKind)
+
+/** A record with no quotes fails whichever gate its kind has. */
+const gatesFor = (kind: ModelKind): ReadonlyArray<Gate> => {
+  const ofSomeKind = ModelKind.literals.map((other) => gateForKind(other, []))
+  return Gate.literals.filter((gate) => !ofSomeKind.includes(gate) || gate === gateForKind(kind, []))
+}
+
+const judgementOf = ({ record, kind }: Finding, { events }: Trace): Judgement | null => {
+  const described = tagged(events, "RecordDescribed").findLast((event) => event.record === record)
+  const accepted = tagged(events, "RecordAccepted").findLast((event) => event.record === record)
+  if (!described || !accepted || !isModelKind(kind)) return null
+  return {
+    ...{ record: described.record, summary: described.summary, describedIn: described.request },
+    ...{ reasons: accepted.reasons, labelledIn: accepted.request, gatesPassed: gatesFor(kind) },
+  }
+}
+
+const explainFinding = Effect.fnUntraced(function* (history: History, trace: Trace, finding: Finding) {
+  const { path = "", cwd = "" } = history.catalog.threads.get(finding.thread) ?? {}
+  const conversation = conversationOf(finding, yield* threadEntries(finding.thread, "every"), cwd)
+  return {
+    ...findingView(finding),
+    transcript: path,
+    cited: conversation.filter(({ role }) => role !== null),
+    judgement: judgementOf(finding, trace),
+  } satisfies FindingExplanation
+})
+
+export const explanationOf = Effect.fnUntraced(function* (
+  history: History,
+  subjects: ReadonlyArray<Finding>,
+): Effect.fn.Return<Explanation, LogError, Store | EventLog> {
+  const trace = yield* traceOf(subjects)
+  const findings = yield* Effect.forEach(subjects, (finding) => explainFinding(history, trace, finding))
+  const stages = new Map<string, RequestExplanation["stage"]>()
+  for (const { judgement } of findings) {
+    if (judgement) stages.set(judgement.describedIn, "describe").set(judgement.labelledIn, "label")
+  }
+  const requests = yield* Effect.forEach(stages, ([hash, stage]) => explainRequest(history, trace, { hash, stage }))
+  return { findings, requests, tokens: requests.reduce((sum, { tokens }) => sum + tokens, 0), events: trace.events }
+})
