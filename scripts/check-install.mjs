@@ -1,8 +1,9 @@
 // Installs the package outside the checkout, from `npm pack` and from git, and expects the same finding from each.
+// The library's example is type-checked and run in each, over the log that its scan wrote.
 // The git install takes the last commit, not the working tree.
-import { deepStrictEqual } from "node:assert"
+import { deepStrictEqual, match } from "node:assert"
 import { execFileSync } from "node:child_process"
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs"
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { pathToFileURL } from "node:url"
@@ -26,8 +27,29 @@ const install = (name, from) => {
   mkdirSync(folder)
   writeFileSync(join(folder, "package.json"), '{ "private": true }\n')
   run("npm", ["install", "--no-audit", "--no-fund", "--prefer-offline", from], { cwd: folder })
-  run(process.execPath, ["--input-type=module", "--eval", 'import "vibesenpai"'], { cwd: folder })
   return join(folder, "node_modules", ".bin", "vibesenpai")
+}
+
+// Were the package's types missing or `any`, the expected errors would not occur, and that fails the check too.
+const MISUSE = `import { readEvents, replay } from "vibesenpai"
+// @ts-expect-error
+await replay("", { preset: "everything" })
+// @ts-expect-error
+for await (const event of readEvents()) if (event._tag === "AgentSpoke") event.command
+// @ts-expect-error
+;(await replay()).insights.findings[0]?.sessionID
+`
+
+const runExample = (name) => {
+  const home = join(scratch, `${name}-home`)
+  const options = { cwd: join(scratch, name), env: scratchEnvironment(home) }
+  cpSync(join(root, "examples", "replay.test.mjs"), join(options.cwd, "replay.test.mjs"))
+  cpSync(join(home, "store", "events-000001.ndjson"), join(options.cwd, "events.ndjson"))
+  writeFileSync(join(options.cwd, "misuse.mts"), MISUSE)
+  const flags = "--noEmit --strict --checkJs --skipLibCheck --module nodenext --types node".split(" ")
+  const [tsc, typeRoots] = ["typescript/bin/tsc", "@types"].map((path) => join(root, "node_modules", path))
+  run(process.execPath, [tsc, ...flags, "--typeRoots", typeRoots, "replay.test.mjs", "misuse.mts"], options)
+  match(run(process.execPath, ["--test", "--test-reporter=tap", "replay.test.mjs"], options), /^# pass [1-9]/m)
 }
 
 // CI may check out a shallow or detached commit, which npm cannot clone by its path.
@@ -48,7 +70,8 @@ try {
   )
   for (const [name, from] of Object.entries({ tarball, git: committedCopy() })) {
     deepStrictEqual(findingsFrom(name, install(name, from)), expected)
-    console.log(`Installed from ${name}: the same finding.`)
+    runExample(name)
+    console.log(`Installed from ${name}: the same finding, and the library's example passes.`)
   }
 } finally {
   rmSync(scratch, { recursive: true, force: true })

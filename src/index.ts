@@ -1,4 +1,14 @@
+// Every name here is kept in all later releases. docs/library.md describes them.
 export { Event } from "./events/event.ts"
-export { readHistory } from "./projections/history.ts"
-export { type Insights, insightsOf } from "./projections/insights.ts"
-export { openStore } from "./projections/open-store.ts"
+export { Kind, Preset } from "./events/kinds.ts"
+export type { Verification } from "./events/log/verify.ts"
+export {
+  type LoggedEvent,
+  type ReplayOptions,
+  readEvents,
+  replay,
+  type Views,
+  verify,
+} from "./plugin/library/library.ts"
+export { LogUnreadable } from "./plugin/library/read-only-log.ts"
+export type { FindingView, Insights } from "./projections/insights.ts"

@@ -1,0 +1,77 @@
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import * as Stream from "effect/Stream"
+import { type Event, isEvent } from "../../events/event.ts"
+import { Kind, Preset } from "../../events/kinds.ts"
+import type { EventLog, LogError } from "../../events/log/event-log.ts"
+import { type Verification, verifyLog } from "../../events/log/verify.ts"
+import { storeHome } from "../../events/store-paths.ts"
+import { readHistory } from "../../projections/history.ts"
+import { type Insights, insightsOf } from "../../projections/insights.ts"
+import { loggedEvents, logStart, type Placed, withPlace } from "../../projections/logged-events.ts"
+import type { Settings } from "../../projections/settings.ts"
+import type { Store } from "../../projections/store.ts"
+import { type LogUnreadable, logFileAt, readOnlyLog, requireCommits, unreadableAt } from "./read-only-log.ts"
+
+/** An event with its place in the log, as `vibesenpai log` prints it. */
+export type LoggedEvent = Placed<Event>
+
+const ReplayOptions = Schema.Struct({
+  /** Use only what was logged up to this time. */
+  asOf: Schema.optional(Schema.Date),
+  /** A project's path, as findings give it. By default, all projects. */
+  project: Schema.optional(Schema.String),
+  /** Only what happened since this time. */
+  since: Schema.optional(Schema.Date),
+  kind: Schema.optional(Kind),
+  /** By default, the one in the log's settings. */
+  preset: Schema.optional(Preset),
+})
+export type ReplayOptions = typeof ReplayOptions.Type
+
+export interface Views {
+  readonly insights: Insights
+  readonly settings: Settings
+  /** The judge's tokens on each of the last 31 days that it ran, by the user's local date. */
+  readonly spend: ReadonlyArray<{ readonly day: string; readonly tokens: number }>
+}
+
+const run = <A>(
+  path: string,
+  read: Effect.Effect<A, LogError | LogUnreadable, Store | EventLog>,
+  asOf?: Date,
+): Promise<A> =>
+  Effect.runPromise(read.pipe(Effect.provide(readOnlyLog(path, asOf?.getTime())), Effect.mapError(unreadableAt(path))))
+
+/** Every event that counts and that this release knows, in order. `path` is a store or one log file. */
+export const readEvents = (path: string = storeHome()): AsyncIterable<LoggedEvent> =>
+  Stream.unwrap(Effect.as(requireCommits(path), loggedEvents)).pipe(
+    Stream.map((logged) => (isEvent(logged.event) ? withPlace(logged.event, logged) : undefined)),
+    Stream.filter((event) => event !== undefined),
+    Stream.provide(readOnlyLog(path)),
+    Stream.mapError(unreadableAt(path)),
+    Stream.toAsyncIterable,
+  )
+
+/** Builds the views from the log alone: no snapshot, transcript, clock or network. */
+export const replay = async (path: string = storeHome(), options: ReplayOptions = {}): Promise<Views> => {
+  // Not every caller is type-checked, and a mistyped option would pass for "nothing found".
+  const { asOf, since, preset, ...scope } = Schema.decodeUnknownSync(ReplayOptions)(options, {
+    onExcessProperty: "error",
+  })
+  const views = Effect.map(
+    readHistory,
+    (history): Views => ({
+      insights: insightsOf(history, { ...scope, since: since?.getTime(), preset: preset ?? history.settings.preset }),
+      settings: history.settings,
+      spend: history.status.spend,
+    }),
+  )
+  return run(path, Effect.andThen(requireCommits(path), views), asOf)
+}
+
+/** Checks every line, as `vibesenpai verify` does. */
+export const verify = async (path: string = storeHome()): Promise<Verification> => {
+  const { file } = await Effect.runPromise(logFileAt(path))
+  return { ...(await run(file, Effect.flatMap(logStart, verifyLog))), path: file }
+}
