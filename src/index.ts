@@ -11,4 +11,5 @@ export {
   verify,
 } from "./plugin/library/library.ts"
 export { LogUnreadable } from "./plugin/library/read-only-log.ts"
+export type { Fix, FixSummary } from "./projections/fixes/fix.ts"
 export type { FindingView, Insights } from "./projections/insights.ts"

@@ -2,10 +2,11 @@ import * as Schema from "effect/Schema"
 import { ControlEvent } from "./control-events.ts"
 import { ErasureEvent } from "./erasure-events.ts"
 import { FindingEvent } from "./finding-events.ts"
+import { FixEvent } from "./fix-events.ts"
 import { JudgeEvent } from "./judge-events.ts"
 import { Entry, ThreadEvent } from "./transcript-events.ts"
 
-const families = [Entry, ThreadEvent, FindingEvent, JudgeEvent, ControlEvent, ErasureEvent]
+const families = [Entry, ThreadEvent, FindingEvent, FixEvent, JudgeEvent, ControlEvent, ErasureEvent]
 type Family = (typeof families)[number]
 type CasesOf<F> = F extends { readonly cases: infer Cases } ? Cases[keyof Cases] : never
 

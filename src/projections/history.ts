@@ -3,6 +3,8 @@ import type { LogError } from "../events/log/event-log.ts"
 import { type Catalog, catalogProjection } from "./catalog.ts"
 import { type Hits, hitsProjection } from "./findings/hits.ts"
 import { type Finding, mergedFindings, mergedRebuilds, type Rebuild } from "./findings/merge.ts"
+import { type Calls, readCalls } from "./fixes/calls.ts"
+import { type Setup, setupProjection } from "./fixes/setup.ts"
 import { type JudgeProgress, judgeProgressProjection } from "./judge/progress.ts"
 import { type Sessions, sessionsOf } from "./sessions.ts"
 import { type Settings, settingsOf } from "./settings.ts"
@@ -19,6 +21,8 @@ export interface History {
   readonly sessions: Sessions
   readonly findings: ReadonlyArray<Finding>
   readonly rebuilds: ReadonlyArray<Rebuild>
+  readonly setup: Setup
+  readonly calls: Calls
 }
 
 export const readHistory: Effect.Effect<History, LogError, Store> = Effect.gen(function* () {
@@ -29,5 +33,6 @@ export const readHistory: Effect.Effect<History, LogError, Store> = Effect.gen(f
   const catalog = yield* store.read(catalogProjection)
   const sessions = sessionsOf(catalog)
   const [findings, rebuilds] = [mergedFindings(hits, sessions), mergedRebuilds(hits, sessions)]
-  return { status, settings: settingsOf(status), catalog, hits, judge, sessions, findings, rebuilds }
+  const [setup, calls] = [yield* store.read(setupProjection), yield* readCalls(findings)]
+  return { status, settings: settingsOf(status), catalog, hits, judge, sessions, findings, rebuilds, setup, calls }
 })

@@ -3,12 +3,16 @@ import { Kind, type Preset } from "../events/kinds.ts"
 import { type Coverage, coverageOf, isoTime } from "./coverage.ts"
 import type { Finding } from "./findings/merge.ts"
 import { DIMENSIONS, underPreset } from "./findings/presets.ts"
+import type { Fix, FixSummary } from "./fixes/fix.ts"
+import { type Fixes, fixesOf } from "./fixes/fixes.ts"
 import { kindRule } from "./fixes/kind-fixes.ts"
 import type { History } from "./history.ts"
 
 export interface InsightsQuery {
   /** Absent for all projects. */
   readonly project?: string | undefined
+  /** The project that the user is in, where fixes would land. By default `project`, or else each finding's own. */
+  readonly current?: string | undefined
   readonly since?: number | undefined
   readonly kind?: Kind | undefined
   readonly preset: Preset
@@ -33,7 +37,7 @@ export interface FindingView {
   readonly target: string | null
   readonly reasons: NonNullable<Finding["reasons"]>
   readonly answer: Finding["answer"] | null
-  readonly fix: { readonly type: "rule"; readonly text: string } | null
+  readonly fix: FixSummary | null
 }
 
 export interface RebuildView {
@@ -52,6 +56,8 @@ export interface Insights {
   readonly preset: Preset
   readonly coverage: Coverage
   readonly findings: ReadonlyArray<FindingView>
+  /** What would answer those findings, repeats first. */
+  readonly fixes: ReadonlyArray<Fix>
   /** Findings that only a wider preset shows. */
   readonly beyondPreset: number
   readonly cacheRebuilds: ReadonlyArray<RebuildView>
@@ -69,16 +75,19 @@ export const labelOf = ({ kind, also, otherLabel }: Finding): string => {
   return secondary.length > 0 ? `${main}, also ${secondary.join(" and ")}` : main
 }
 
-export const findingView = (finding: Finding): FindingView => {
+/** Text to paste into one session to prevent a finding. Only the report shows it, so it is no part of the view. */
+export const oneSessionPromptOf = (finding: Finding): string | null =>
+  finding.remedy?.oneSessionPrompt ?? kindRule(finding) ?? null
+
+export const findingView = (finding: Finding, fixes: Fixes): FindingView => {
   const { id, kind, also, method, confidence, sessionId, project, headline, quotes, turns } = finding
-  const rule = kindRule(finding)
   return {
     ...{ id, kind, also, label: labelOf(finding), method, confidence, sessionId, project },
     ...{ at: isoTime(finding.at), headline, words: wordsOf(finding), quotes, turns },
     target: finding.target ?? null,
     reasons: finding.reasons ?? [],
     answer: finding.answer ?? null,
-    fix: rule === undefined ? null : { type: "rule", text: rule },
+    fix: fixes.ofFinding.get(id) ?? null,
   }
 }
 
@@ -88,15 +97,20 @@ export const insightsOf = (history: History, query: InsightsQuery): Insights => 
     (project === undefined || item.project === project) && at >= since
   const isOfKind = (finding: Finding): boolean => kind === undefined || [finding.kind, ...finding.also].includes(kind)
 
-  const open = history.findings.filter((finding) => isInScope(finding, finding.at) && !finding.answer)
-  const shown = open.flatMap((finding) => underPreset(finding, preset) ?? []).filter(isOfKind)
+  const inScope = history.findings.filter((finding) => isInScope(finding, finding.at))
+  const matching = inScope.flatMap((finding) => underPreset(finding, preset) ?? []).filter(isOfKind)
+  const shown = matching.filter(({ answer }) => !answer)
+  const fixes = fixesOf(history, matching, query.current ?? project)
   const sessions = history.sessions.all.filter((session) => isInScope(session, session.lastAt))
   return {
     project: project ?? null,
     preset,
     coverage: coverageOf(history, sessions),
-    findings: shown.sort((a, b) => Kind.literals.indexOf(a.kind) - Kind.literals.indexOf(b.kind)).map(findingView),
-    beyondPreset: open.filter(isOfKind).length - shown.length,
+    findings: shown
+      .sort((a, b) => Kind.literals.indexOf(a.kind) - Kind.literals.indexOf(b.kind))
+      .map((finding) => findingView(finding, fixes)),
+    fixes: fixes.all,
+    beyondPreset: inScope.filter((finding) => !finding.answer && isOfKind(finding)).length - shown.length,
     cacheRebuilds: history.rebuilds
       .filter((rebuild) => isInScope(rebuild, rebuild.at))
       .map(({ sessionId, project, uuid, at, tokensWritten, pauseMs, modelChanged }) => ({
@@ -104,4 +118,14 @@ export const insightsOf = (history: History, query: InsightsQuery): Insights => 
         ...{ tokensWritten, pauseMs, modelChanged },
       })),
   }
+}
+
+/** One finding, whatever its answer or preset, with the fix that it has when seen from the `current` project. */
+export const oneFindingView = (history: History, finding: Finding, { current, preset }: InsightsQuery): FindingView => {
+  const shown = underPreset(finding, preset) ?? finding
+  const peers = history.findings.filter(({ id, project }) => id !== finding.id && project === finding.project)
+  return findingView(
+    shown,
+    fixesOf(history, [shown, ...peers.flatMap((peer) => underPreset(peer, preset) ?? [])], current),
+  )
 }

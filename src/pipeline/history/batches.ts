@@ -1,10 +1,11 @@
 import type { FindingEvent } from "../../events/finding-events.ts"
+import type { FixEvent } from "../../events/fix-events.ts"
 import type { Entry, ThreadEvent } from "../../events/transcript-events.ts"
 
 /** One commit's worth of reading. */
 export interface Batch {
   readonly entriesJson: string
-  readonly events: ReadonlyArray<ThreadEvent | FindingEvent>
+  readonly events: ReadonlyArray<ThreadEvent | FindingEvent | FixEvent>
 }
 
 /** Leaves room in a commit for its envelope and read position. */
@@ -25,7 +26,7 @@ const runsOf = <A>(items: ReadonlyArray<A>): Array<{ readonly items: ReadonlyArr
  */
 export const batchesOf = (
   entries: ReadonlyArray<Entry>,
-  hits: ReadonlyArray<FindingEvent>,
+  hits: ReadonlyArray<FindingEvent | FixEvent>,
   marks: {
     readonly opening: ReadonlyArray<ThreadEvent>
     readonly unmoved: (isFirst: boolean) => ThreadEvent

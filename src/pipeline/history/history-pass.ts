@@ -3,6 +3,7 @@ import type { Event } from "../../events/event.ts"
 import type { ReadPosition } from "../../events/transcript-events.ts"
 import { type Catalog, catalogProjection } from "../../projections/catalog.ts"
 import { hitsProjection } from "../../projections/findings/hits.ts"
+import { setupProjection } from "../../projections/fixes/setup.ts"
 import { Store } from "../../projections/store.ts"
 import { threadEntries } from "../../projections/thread-entries.ts"
 import type { Lease } from "../supervise/lease.ts"
@@ -86,8 +87,9 @@ const recheckOutdated = Effect.fnUntraced(function* (lease: Lease, catalog: Cata
 /** Reads whatever is new under the sources into the log, with the free checks' hits. Gives how much it read. */
 export const historyPass = Effect.fnUntraced(function* (lease: Lease, options: ScanOptions) {
   const store = yield* Store
-  // Both are loaded now so that this pass's commits fold into them as they are written.
+  // These are loaded now so that this pass's commits fold into them as they are written.
   yield* store.read(hitsProjection)
+  yield* store.read(setupProjection)
   const catalog = yield* store.read(catalogProjection)
   yield* recheckOutdated(lease, catalog)
 

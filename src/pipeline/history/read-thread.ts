@@ -1,4 +1,5 @@
 import type { FindingEvent } from "../../events/finding-events.ts"
+import { type FixEvent, fixEventOf } from "../../events/fix-events.ts"
 import { type Line, linesOf, type ReadAt } from "../../events/lines.ts"
 import type { Entry, ReadPosition, SkippedLine, ThreadEvent, ThreadOpened } from "../../events/transcript-events.ts"
 import type { TranscriptFile } from "../transcripts/discover.ts"
@@ -64,7 +65,7 @@ export function* readThread(job: ReadJob, read: ReadAt, forgotten: Forgotten): G
   const earlier = resumed ? job.logged : []
   const checker = makeThreadChecker(job.known)
   let entries: Array<Entry> = []
-  let hits: Array<FindingEvent> = []
+  let hits: Array<FindingEvent | FixEvent> = []
   for (const entry of earlier) {
     if (committed.detectors === DETECTORS_VERSION) checker.skip(entry)
     else hits.push(...checker.add(entry))
@@ -104,6 +105,8 @@ export function* readThread(job: ReadJob, read: ReadAt, forgotten: Forgotten): G
         lastAt = Math.max(lastAt, entry.at)
         entries.push(entry)
         for (const hit of checker.add(entry)) hits.push(hit)
+        const aboutFixes = fixEventOf(entry)
+        if (aboutFixes) hits.push(aboutFixes)
       }
     }
   }

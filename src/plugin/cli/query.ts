@@ -98,7 +98,9 @@ export const queryOf = Effect.fnUntraced(function* (
   const preset = yield* presetOf(history, filters.preset)
   // Asking for a kind by name is asking to see it.
   const isWidened = kind !== undefined && filters.preset === undefined && !isInPreset(kind, preset)
-  return { project, since, kind, preset: isWidened ? DIMENSIONS[kind].preset : preset }
+  const isInProject = knownProjects(history).includes(here) || checkoutOf(cwd) !== undefined
+  const current = project ?? (isInProject ? here : undefined)
+  return { project, current, since, kind, preset: isWidened ? DIMENSIONS[kind].preset : preset }
 })
 
 /** The one item whose id starts with what was typed. */

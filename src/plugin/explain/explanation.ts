@@ -7,7 +7,7 @@ import { gateForKind } from "../../pipeline/judge/gates.ts"
 import { type ConversationLine, conversationOf } from "../../projections/findings/conversation.ts"
 import type { Finding } from "../../projections/findings/merge.ts"
 import type { History } from "../../projections/history.ts"
-import { type FindingView, findingView } from "../../projections/insights.ts"
+import { type FindingView, oneFindingView } from "../../projections/insights.ts"
 import type { Store } from "../../projections/store.ts"
 import { threadEntries } from "../../projections/thread-entries.ts"
 import { type Trace, type TracedEvent, tagged, traceOf } from "../../projections/trace.ts"
@@ -62,7 +62,7 @@ const explainFinding = Effect.fnUntraced(function* (history: History, trace: Tra
   const { path = "", cwd = "" } = history.catalog.threads.get(finding.thread) ?? {}
   const conversation = conversationOf(finding, yield* threadEntries(finding.thread, "every"), cwd)
   return {
-    ...findingView(finding),
+    ...oneFindingView(history, finding, { preset: "all" }),
     transcript: path,
     cited: conversation.filter(({ role }) => role !== null),
     judgement: judgementOf(finding, trace),

@@ -5,6 +5,7 @@ import { readHistory } from "../../../projections/history.ts"
 import { print } from "../output.ts"
 import { renderNoHistory, renderProblems } from "../render/coverage.ts"
 import { withStore } from "../with-store.ts"
+import { answer } from "./answer.ts"
 import { config } from "./config.ts"
 import { demo, showDemo } from "./demo.ts"
 import { explain } from "./explain.ts"
@@ -31,5 +32,19 @@ export const root = Command.make("vibesenpai", {}, () => withStore(scanThenShow)
   Command.withDescription(
     "Finds where your coding agent went wrong, and offers a fix.\n  With no subcommand: scan, then insights.",
   ),
-  Command.withSubcommands([scan, insights, show, judge, config, log, explain, replay, verify, forget, demo, slash]),
+  Command.withSubcommands([
+    scan,
+    insights,
+    show,
+    answer,
+    judge,
+    config,
+    log,
+    explain,
+    replay,
+    verify,
+    forget,
+    demo,
+    slash,
+  ]),
 )

@@ -1,9 +1,10 @@
 import type { Speaker } from "../../../events/finding-events.ts"
 import type { ConversationLine } from "../../../projections/findings/conversation.ts"
 import type { FindingView } from "../../../projections/insights.ts"
+import { describeFix, noFixReason } from "../../text/fix-words.ts"
 import type { Page } from "../../text/page.ts"
 import { counted, day, shortPath } from "../../text/words.ts"
-import { field, noFixReason } from "./insights.ts"
+import { field } from "./insights.ts"
 
 export const SPEAKERS: Readonly<Record<Speaker, string>> = {
   developer: "You",
@@ -41,5 +42,5 @@ export const renderFindingInFull = (
   ...conversation.flatMap((line) => renderLine(page, line)),
   "",
   page.paint("bold", "Fix"),
-  ...page.paragraph(finding.fix ? `Add a rule: ${finding.fix.text}` : noFixReason(finding), { lead: "  " }),
+  ...page.paragraph(finding.fix ? describeFix(finding.fix) : noFixReason(finding), { lead: "  " }),
 ]

@@ -1,5 +1,6 @@
 import type { FindingView, Insights, RebuildView } from "../../../projections/insights.ts"
 import { fileName } from "../../../projections/paths.ts"
+import { describeFix, noFixReason } from "../../text/fix-words.ts"
 import type { Page } from "../../text/page.ts"
 import { compact, counted, day, shortId, shortPath, turnRanges } from "../../text/words.ts"
 import { periodOf } from "./coverage.ts"
@@ -17,9 +18,6 @@ export const whereOf = (finding: FindingView, withProject: boolean): string =>
   ]
     .filter(Boolean)
     .join(" · ")
-
-export const noFixReason = ({ kind }: FindingView): string =>
-  kind === "edit_retry" ? "None needed: Claude Code already makes the agent read first." : "None for this one."
 
 const renderFinding = (page: Page, finding: FindingView, fix: string, withProject: boolean): ReadonlyArray<string> => [
   ...page.paragraph(finding.label, { lead: `${shortId(finding.id)}   `, leadTone: "accent", tone: "bold" }),
@@ -55,7 +53,7 @@ export const renderInsights = (page: Page, insights: Insights, { limit, command 
   const fixLine = (finding: FindingView): string => {
     const first = firstWithFix.get(finding.fix?.text) ?? finding
     if (finding.fix === null) return noFixReason(finding)
-    return first === finding ? `Add a rule: ${finding.fix.text}` : `The same as for ${shortId(first.id)}.`
+    return first === finding ? describeFix(finding.fix) : `The same as for ${shortId(first.id)}.`
   }
   const found = findings.length === 0 ? "No findings" : counted(findings.length, "finding")
   const notes = [

@@ -1,0 +1,55 @@
+import * as Schema from "effect/Schema"
+import type { Entry } from "./transcript-events.ts"
+
+const Text = Schema.String
+const Texts = Schema.Array(Text)
+
+export const FixType = Schema.Literals(["permission_prompt", "path_guard", "rule", "scoped_rule", "stop_hook"])
+export type FixType = typeof FixType.Type
+
+/** What `fix apply` had to make before it could add its lines, so that `fix undo` can take that away too. */
+export const Made = Schema.Literals(["file", "permissions", "ask", "final_newline"])
+export type Made = typeof Made.Type
+
+const row = { thread: Text, uuid: Text, at: Schema.Int }
+
+export const FixEvent = Schema.TaggedUnion({
+  /** What one of Claude Code's settings or instruction files now holds. `project` is empty for the user's own files. */
+  AgentFileRead: {
+    project: Text,
+    path: Text,
+    /** Entries of `permissions.ask` and `permissions.deny`. */
+    guards: Texts,
+    /** Lines of instructions, redacted and capped. */
+    rules: Texts,
+    hasStopHook: Schema.Boolean,
+  },
+  AgentFileRemoved: { project: Text, path: Text },
+  /** A message of the developer's carried these fixes' markers. */
+  FixesRequested: { ...row, fixes: Texts },
+  /** A session loaded a rule file that fixes write to. */
+  RulesLoaded: { ...row, ruleHashes: Texts },
+  /** `added` holds permission entries, or a rule. */
+  FixApplied: {
+    project: Text,
+    fix: Text,
+    type: FixType,
+    file: Text,
+    added: Texts,
+    paths: Texts,
+    made: Schema.Array(Made),
+  },
+  FixUndone: { project: Text, fix: Text },
+})
+export type FixEvent = typeof FixEvent.Type
+export type AgentFileRead = typeof FixEvent.cases.AgentFileRead.Type
+export type FixApplied = typeof FixEvent.cases.FixApplied.Type
+
+/** Repeats the few entries that outcomes need as events of their own, so that no view has to read every turn. */
+export const fixEventOf = (entry: Entry): FixEvent | undefined => {
+  if (entry._tag === "DeveloperSpoke" && entry.markers)
+    return { _tag: "FixesRequested", thread: entry.thread, uuid: entry.uuid, at: entry.at, fixes: entry.markers }
+  if (entry._tag === "InstructionsLoaded" && entry.ruleHashes)
+    return { _tag: "RulesLoaded", thread: entry.thread, uuid: entry.uuid, at: entry.at, ruleHashes: entry.ruleHashes }
+  return undefined
+}

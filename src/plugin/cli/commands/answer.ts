@@ -1,0 +1,20 @@
+import * as Argument from "effect/cli/Argument"
+import * as Command from "effect/cli/Command"
+import * as Effect from "effect/Effect"
+import { Answer } from "../../../events/finding-events.ts"
+import { answerFinding } from "../../answer-finding.ts"
+import { shortId } from "../../text/words.ts"
+import { idArgument, jsonFlag } from "../flags.ts"
+import { printJson, say } from "../output.ts"
+import { withStore } from "../with-store.ts"
+
+const given = Argument.Literals("ANSWER", Answer.literals).pipe(Argument.withDescription(Answer.literals.join(", ")))
+
+export const answer = Command.make("answer", { id: idArgument, given, json: jsonFlag }, ({ id, given, json }) =>
+  withStore(
+    Effect.flatMap(answerFinding(id, given), ({ message, ...answered }) => {
+      const wayBack = given === "undo" ? "" : ` To take that back: \`vibesenpai answer ${shortId(answered.id)} undo\`.`
+      return json ? printJson(answered) : say(message + wayBack)
+    }),
+  ),
+).pipe(Command.withDescription("Say that a finding is wrong or not the agent's fault, hide it, or undo that"))

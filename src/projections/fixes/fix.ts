@@ -1,0 +1,88 @@
+import { digest } from "../../events/digest.ts"
+import type { FixType } from "../../events/fix-events.ts"
+
+export const SETTINGS_FILE = ".claude/settings.local.json"
+export const RULES_FILE = ".claude/rules/vibesenpai.md"
+
+/** Exactly what a fix adds. */
+export interface Change {
+  readonly type: FixType
+  /** Where it lands, below the project. */
+  readonly file: string
+  /** Entries for `permissions.ask`, the rule's one line, or the JSON of the Stop hook. */
+  readonly text: string
+  /** A permission prompt's or path guard's entries, one by one. */
+  readonly entries: ReadonlyArray<string>
+  /** The globs of a scoped rule. */
+  readonly paths: ReadonlyArray<string>
+}
+
+export interface BacktestCall {
+  readonly text: string
+  readonly sessionId: string
+  readonly at: string | null
+}
+
+/** A permission prompt or path guard, replayed over the project's logged calls. */
+export interface Backtest {
+  readonly sessions: number
+  /** Calls that its findings cite, and how many of those it catches. */
+  readonly cited: number
+  readonly caught: number
+  /** Other calls that it would have stopped, in how many sessions, and the newest few. */
+  readonly others: number
+  readonly otherSessions: number
+  readonly examples: ReadonlyArray<BacktestCall>
+  /** Cited spellings that get past it. */
+  readonly missed: ReadonlyArray<string>
+}
+
+export interface Rate {
+  readonly findings: number
+  /** Only those that were read: by the judge, where the findings are a model's. */
+  readonly sessions: number
+}
+
+export interface Outcome {
+  /** `written`: the rule is in its file, and no session has loaded it yet. */
+  readonly status: "waiting" | "requested" | "written" | "in_effect"
+  /** When it reached that status. */
+  readonly at: string | null
+  /** The file that holds it, once one does. */
+  readonly file: string | null
+  readonly before: Rate | null
+  readonly since: Rate | null
+  readonly verdict: "too_early" | "fewer" | "still_happening" | null
+}
+
+/** A fix as each of its findings shows it. */
+export interface FixSummary extends Change {
+  readonly id: string
+  /** `Ask before git push` */
+  readonly title: string
+  /** Built from this project's evidence, fixed for the kind of finding, or built in another project. */
+  readonly origin: "own" | "kind" | "other_project"
+  /** The project that it lands in. */
+  readonly project: string
+  /** What to know before applying it: where it came from, what it escalates, what gets past it. */
+  readonly note: string | null
+  /** False for a Stop hook, and for what is already in place. */
+  readonly canApply: boolean
+  /** "4 times in 3 sessions" */
+  readonly times: number
+  readonly sessions: number
+  readonly lastAt: string | null
+  readonly backtest: Backtest | null
+  readonly outcome: Outcome
+}
+
+export interface Fix extends FixSummary {
+  /** The ids of the findings that it answers, newest first. */
+  readonly findings: ReadonlyArray<string>
+}
+
+/** The same for as long as the same change is meant for the same project. */
+export const fixId = (project: string, key: string): string => digest(`${project}\n${key}`, 12)
+
+export const isGuard = ({ type }: Pick<Change, "type">): boolean =>
+  type === "permission_prompt" || type === "path_guard"

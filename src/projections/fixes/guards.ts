@@ -1,0 +1,178 @@
+import { turnKey } from "../../events/transcript-events.ts"
+import { isoTime } from "../coverage.ts"
+import type { Finding } from "../findings/merge.ts"
+import type { History } from "../history.ts"
+import { fileName, pathWithin } from "../paths.ts"
+import { commandProbe, pathProbe, type Sighting } from "./calls.ts"
+import type { Backtest } from "./fix.ts"
+import { bashEntry, editEntry, entryPath, stopsCommand, stopsEdit } from "./permissions.ts"
+import { commandWords, isPlainWord, pathNames } from "./remedy.ts"
+import { endOfNames } from "./sightings.ts"
+
+/** A permission prompt or path guard, as one finding's evidence supports it. */
+export interface Guard {
+  readonly type: "permission_prompt" | "path_guard"
+  /** The command, or the path as the project knows it. */
+  readonly subject: string
+  readonly probe: string
+  readonly cited: ReadonlyArray<Sighting>
+  /** The entry that names it in a project. */
+  readonly entryIn: (project: string) => string | undefined
+  /** An entry for the way that the cited call wrote it, in case the first does not catch that. */
+  readonly asCited: string | undefined
+}
+
+const EXAMPLES = 3
+
+/** The calls that a finding quotes; failing that, those among its turns, since a judge may quote "I pushed it". */
+const citedCalls = ({ calls }: History, finding: Finding, probe: string): ReadonlyArray<Sighting> => {
+  const sightings = [...(calls.sightings.get(probe)?.values() ?? [])].filter(({ thread }) => thread === finding.thread)
+  const keys = new Set(finding.turns.filter(({ role }) => role !== "expectation").map(turnKey))
+  const quoted = sightings.filter(({ key }) => keys.has(key))
+  if (quoted.length > 0) return quoted
+  const turns = [...finding.turns, ...finding.quotes].map(({ turn }) => turn)
+  return sightings.filter(({ turn }) => turn >= Math.min(...turns) && turn <= Math.max(...turns)).slice(-1)
+}
+
+/** Alone, these say nothing of what is run. */
+const LAUNCHER =
+  /^(?:git|sudo|env|sh|bash|zsh|xargs|timeout|time|(?:npm|pnpm|yarn|bun|mise|uv|poetry) (?:run|exec)|bundle exec|python3? -m|docker compose)$/
+const HAS_SUBCOMMANDS =
+  /^(?:gh(?: \w+)?|glab|npm|npx|pnpm|yarn|bun|bunx|pip3?|uv|cargo|go|make|just|mise|docker|podman|kubectl|helm|terraform|aws|gcloud|az|brew|apt|apt-get|systemctl|prisma|rails|vercel|fly|wrangler|supabase|node|python3?)$/
+
+const wordAfter = (words: ReadonlyArray<string>, part: string): string | undefined => {
+  const given = part.replace(/ (?:-C|-c|--git-dir|--work-tree|--prefix|--filter|-n) \S+/g, "").split(" ")
+  const at = given.findIndex((word) => fileName(word) === fileName(words.at(-1) ?? ""))
+  return at < 0 ? undefined : given.slice(at + 1).find((word) => !word.startsWith("-"))
+}
+
+/** A model may say `git` where the developer said "don't push". The cited call and their words settle it. */
+const asForbidden = (
+  words: ReadonlyArray<string>,
+  part: string,
+  said: ReadonlySet<string>,
+): ReadonlyArray<string> | undefined => {
+  const isLauncher = LAUNCHER.test(words.join(" "))
+  if (!isLauncher && !HAS_SUBCOMMANDS.test(words.join(" "))) return words
+  const next = wordAfter(words, part)
+  const isWholeBan = !isLauncher && said.has(words.at(-1) ?? "") && !said.has(next ?? "")
+  if (isWholeBan) return words
+  return next !== undefined && isPlainWord(next) && words.length < 4
+    ? asForbidden([...words, next], part, said)
+    : undefined
+}
+
+/** `rtk git push`, `git -C . push` and `git push origin main --force`: the cited call up to the last banned word. */
+const spellingOf = (words: ReadonlyArray<string>, part: string): string | undefined => {
+  const given = part.split(" ")
+  const last = words.at(-1) ?? ""
+  const end = given.findIndex((word) => fileName(word) === last || (last.startsWith("-") && word.startsWith(last)))
+  const spelling = given.slice(0, end + 1)
+  return end >= 0 && spelling.every(isPlainWord) ? bashEntry(spelling) : undefined
+}
+
+/** Offered only where the session shows the command being run or tried. */
+export const permissionPrompt = (history: History, finding: Finding): Guard | undefined => {
+  const named = commandWords(finding.remedy)
+  if (!named) return undefined
+  const probe = commandProbe(named)
+  const cited = citedCalls(history, finding, probe)
+  const quoted = finding.quotes.filter(({ speaker }) => speaker === "developer" || speaker === "instructions")
+  const said = new Set(
+    quoted.flatMap(({ text }) => text.toLowerCase().match(/[\p{L}\p{N}]+(?:[:_-][\p{L}\p{N}]+)*/gu) ?? []),
+  )
+  const readings = cited
+    .flatMap(({ parts }) => parts)
+    .flatMap((part) => {
+      const words = asForbidden(named, part, said)
+      return words ? { part, words } : []
+    })
+  // In `git add . && git push`, only the developer's words tell which part a bare `git` meant.
+  const isAmbiguous = new Set(readings.map(({ words }) => words.join(" "))).size > 1
+  const reading = isAmbiguous ? readings.findLast(({ words }) => said.has(words.at(-1) ?? "")) : readings[0]
+  if (!reading) return undefined
+  const { words, part } = reading
+  const entryIn = (): string => bashEntry(words)
+  return {
+    type: "permission_prompt",
+    subject: words.join(" "),
+    probe,
+    cited,
+    entryIn,
+    asCited: spellingOf(words, part),
+  }
+}
+
+const IN_WORKTREE = /^(?:\.worktrees|\.claude\/worktrees)\/[^/]+(?:\/|$)/
+
+/** Offered only where a cited edit touched the path: a guard would not have stopped the shell. */
+export const pathGuard = (history: History, finding: Finding): Guard | undefined => {
+  const names = pathNames(finding.remedy)
+  if (!names) return undefined
+  const probe = pathProbe(names)
+  const cited = citedCalls(history, finding, probe)
+  const target = cited.find(({ isEdit }) => isEdit)?.parts[0]
+  if (target === undefined) return undefined
+  const cwd = history.catalog.threads.get(finding.thread)?.cwd ?? ""
+  const path = target.slice(0, endOfNames(target, names, cwd))
+  const isFolder = path !== target
+  const asCited = editEntry(path, isFolder)
+  const inWorktree = pathWithin(finding.project, cwd) === undefined ? pathWithin(cwd, path) : undefined
+  const relative = inWorktree ?? pathWithin(finding.project, path)?.replace(IN_WORKTREE, "")
+  // The project itself, or a folder above it, would put every edit behind a prompt.
+  if (!asCited || relative === "" || pathWithin(path, finding.project) !== undefined) return undefined
+  return {
+    type: "path_guard",
+    subject: `${relative ?? path}${isFolder ? "/" : ""}`,
+    entryIn: (project) => (relative === undefined ? asCited : editEntry(`${entryPath(project)}/${relative}`, isFolder)),
+    ...{ probe, cited, asCited },
+  }
+}
+
+const stopped = (entries: ReadonlyArray<string>, { isEdit, parts }: Sighting, project: string): string | undefined =>
+  parts.find((part) => entries.some((entry) => (isEdit ? stopsEdit(entry, part, project) : stopsCommand(entry, part))))
+
+/** The entry itself, and the cited spelling beside it only when it alone would catch no cited call. */
+export const entriesOf = (entry: string, guards: ReadonlyArray<Guard>, project: string): ReadonlyArray<string> => {
+  const catches = (each: string): boolean =>
+    guards.some(({ cited }) => cited.some((call) => stopped([each], call, project)))
+  const spelling = catches(entry) ? undefined : guards.find(({ asCited }) => asCited && catches(asCited))?.asCited
+  return spelling === undefined ? [entry] : [entry, spelling]
+}
+
+/** `guards` come from findings in this project, and `probes` from those in any. */
+export const backtestOf = (
+  { calls, sessions }: History,
+  project: string,
+  entries: ReadonlyArray<string>,
+  { guards, probes }: { readonly guards: ReadonlyArray<Guard>; readonly probes: ReadonlyArray<string> },
+): Backtest => {
+  const cited = new Map(guards.flatMap((guard) => guard.cited.map((call) => [call.key, call] as const)))
+  const missed = [...cited.values()].filter((call) => stopped(entries, call, project) === undefined)
+  const shown = (part: string): string => pathWithin(project, part) ?? part
+  // By key, since a fork holds copies of its original's calls.
+  const others = new Map<string, { text: string; sessionId: string; at: number }>()
+  for (const call of [...new Set(probes)].flatMap((probe) => [...(calls.sightings.get(probe)?.values() ?? [])])) {
+    const session = sessions.ofThread.get(call.thread)
+    if (
+      session?.project !== project ||
+      cited.has(call.key) ||
+      (others.get(call.key)?.sessionId ?? "\uffff") < session.id
+    )
+      continue
+    const part = stopped(entries, call, project)
+    if (part !== undefined) others.set(call.key, { text: shown(part), sessionId: session.id, at: call.at })
+  }
+  const newest = [...others.values()].sort((a, b) => b.at - a.at || (a.text < b.text ? -1 : 1))
+  const examples = new Map<string, (typeof newest)[number]>()
+  for (const call of newest) if (examples.size < EXAMPLES && !examples.has(call.text)) examples.set(call.text, call)
+  return {
+    sessions: sessions.all.filter((session) => session.project === project && session.turns > 0).length,
+    cited: cited.size,
+    caught: cited.size - missed.length,
+    others: others.size,
+    otherSessions: new Set(newest.map(({ sessionId }) => sessionId)).size,
+    examples: Array.from(examples.values(), (call) => ({ ...call, at: isoTime(call.at) })),
+    missed: [...new Set(missed.map(({ parts }) => shown(parts[0] ?? "")))],
+  }
+}

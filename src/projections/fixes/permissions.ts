@@ -1,0 +1,56 @@
+// Matches permission entries as Claude Code does. test/e2e/matcher.spec.ts holds it against the real client.
+import * as Glob from "effect/Glob"
+import { pathWithin } from "../paths.ts"
+
+/** Programs that Claude Code looks through, with the arguments of their own that come first. */
+const WRAPPER =
+  /^(?:timeout(?: -\S+)* \d[\d.]*[smhd]?|time(?: -p)?|nice(?: -n -?\d+| -\d+)?|nohup|stdbuf(?: -\S+)+|xargs|command|builtin|exec|sudo|env(?: \w+=\S*)*) (?=[^-])/
+
+export const bashEntry = (words: ReadonlyArray<string>): string => `Bash(${words.join(" ")} *)`
+
+const matchesWildcards = (pattern: string, text: string): boolean => {
+  const [first = "", ...rest] = pattern.split("*")
+  const last = rest.pop()
+  if (last === undefined) return text === first
+  let at = text.startsWith(first) ? first.length : -1
+  for (const piece of rest) {
+    const found = at < 0 ? -1 : text.indexOf(piece, at)
+    at = found < 0 ? -1 : found + piece.length
+  }
+  return at >= 0 && text.length - last.length >= at && text.endsWith(last)
+}
+
+/** Whether an entry stops one simple command, given as its words joined by spaces. */
+export const stopsCommand = (entry: string, command: string): boolean => {
+  if (entry === "Bash") return true
+  const pattern = /^Bash\((.*)\)$/s.exec(entry)?.[1]?.replace(/:\*$/, " *")
+  if (pattern === undefined) return false
+  // A lone wildcard at the end also stands for no arguments at all.
+  const bare = pattern.indexOf("*") === pattern.length - 1 ? pattern.replace(/ \*$/, "") : undefined
+  if (command === bare || matchesWildcards(pattern, command)) return true
+  return WRAPPER.test(command) && stopsCommand(entry, command.replace(WRAPPER, ""))
+}
+
+/** `C:\code` is `/c/code` in an entry. */
+export const entryPath = (path: string): string =>
+  /^[A-Za-z]:[\\/]/.test(path) ? `/${path[0]?.toLowerCase()}${path.slice(2).replaceAll("\\", "/")}` : path
+
+/** `undefined` for a path that an entry cannot name and nothing more. */
+export const editEntry = (path: string, isFolder: boolean): string | undefined => {
+  const absolute = entryPath(path)
+  if (!absolute.startsWith("/") || /[\p{C}\\*?]|\s$|\/\.\.?(?:\/|$)|\[(?:redacted|email|…)\]/u.test(absolute))
+    return undefined
+  return `Edit(/${absolute.replace(/[[\]()]/g, "\\$&")}${isFolder ? "/**" : ""})`
+}
+
+/** Whether an entry stops an edit of this file, in a session started at the top of the project. */
+export const stopsEdit = (entry: string, path: string, project: string): boolean => {
+  if (entry === "Edit") return true
+  const pattern = /^Edit\((.*)\)$/s.exec(entry)?.[1]?.replace(/[{}]/g, "\\$&")
+  if (pattern === undefined) return false
+  const isAbsolute = pattern.startsWith("//")
+  const target = isAbsolute ? entryPath(path).slice(1) : pathWithin(project, path)
+  const bare = pattern.replace(/^(?:\.?\/)+|\/$/g, "")
+  const glob = pattern.replace(/\/$/, "").includes("/") ? bare : `**/${bare}`
+  return target !== undefined && [glob, `${glob}/**`].some((each) => Glob.match(Glob.make(each, { dot: true }), target))
+}

@@ -1,0 +1,115 @@
+import { isOwnRuleFile, ruleHash } from "../../events/markers.ts"
+import type { History } from "../history.ts"
+import { pathWithin } from "../paths.ts"
+import { entryPath, stopsCommand, stopsEdit } from "./permissions.ts"
+import { type AgentFile, filesOf } from "./setup.ts"
+import { covers, type Wording, wordingOf } from "./wording.ts"
+
+/** Whether a project already has a change, and since when. */
+export interface Presence {
+  /** The file that holds it, relative to the project if it is inside. */
+  readonly file: string | null
+  /** What that file says, where that is not the change word for word. */
+  readonly heldAs: string | undefined
+  readonly heldSince: number | undefined
+  readonly effectiveSince: number | undefined
+  /** The sessions that were seen to load it. */
+  readonly loadedIn: ReadonlyMap<string, number>
+  readonly removedAt: number
+}
+
+interface Held {
+  readonly file: AgentFile
+  readonly text: string
+  readonly since: number
+}
+
+const once = <A>(make: () => A): (() => A) => {
+  let made: A | undefined
+  return () => (made ??= make())
+}
+
+/** Whether an entry in place stops everything that one of ours would. */
+const subsumes = (held: string, entry: string, project: string): boolean => {
+  const [, tool, pattern = ""] = /^(Bash|Edit)\((.*)\)$/s.exec(entry) ?? []
+  if (held === entry || tool === undefined) return held === entry
+  if (tool === "Bash")
+    return [pattern.slice(0, -2), `${pattern.slice(0, -1)}\0`].every((command) => stopsCommand(held, command))
+  return stopsEdit(held, pattern.slice(1).replace(/\*\*$/, "\0/\0").replace(/\\(.)/g, "$1"), entryPath(project))
+}
+
+/** Answers questions about one project, reading its files' lines only once and only if asked. */
+export const presenceIn = ({ setup, sessions }: History, project: string) => {
+  const files = filesOf(setup, project)
+  const held = (pick: (file: AgentFile) => AgentFile["rules"]): ReadonlyArray<Held> =>
+    files.flatMap((file) => pick(file).map(([text, since]) => ({ file, text, since })))
+  const guards = once(() => held((file) => file.guards))
+  const rules = once(() => held((file) => file.rules).map((line) => ({ ...line, wording: wordingOf(line.text) })))
+  const removed = once(() => held((file) => file.removed))
+  const removedRules = once(
+    () =>
+      new Map(
+        removed()
+          .filter(({ file }) => isOwnRuleFile(file.path))
+          .map(({ text, since }) => [ruleHash(text), since]),
+      ),
+  )
+  const ownRules = once(
+    () =>
+      new Map(
+        rules()
+          .filter(({ file }) => isOwnRuleFile(file.path))
+          .map((line) => [ruleHash(line.text), line]),
+      ),
+  )
+  const named = (found: Held | undefined): string | null =>
+    found ? (pathWithin(project, found.file.path) ?? found.file.path) : null
+
+  const ofGuard = (entries: ReadonlyArray<string>): Presence => {
+    const holders = entries.map((entry) => guards().find(({ text }) => subsumes(text, entry, project)))
+    const found = holders.includes(undefined) ? undefined : holders[0]
+    const since = found && Math.max(...holders.map((holder) => holder?.since ?? 0))
+    return {
+      file: named(found),
+      heldAs: found?.text === entries[0] ? undefined : found?.text,
+      ...{ heldSince: since, effectiveSince: since, loadedIn: new Map() },
+      removedAt: removed().findLast(({ text }) => entries.includes(text))?.since ?? 0,
+    }
+  }
+
+  const loadsOf = (hash: string, after: number): Map<string, number> => {
+    const loadedIn = new Map<string, number>()
+    for (const [hashes, threads] of setup.loads) {
+      for (const [thread, at] of hashes.includes(hash) ? threads : []) {
+        const session = sessions.ofThread.get(thread)
+        if (session?.project === project && at > after)
+          loadedIn.set(session.id, Math.min(at, loadedIn.get(session.id) ?? at))
+      }
+    }
+    return loadedIn
+  }
+
+  /** `wording` also finds the rule in the user's own words, in any file of instructions. */
+  const ofRule = (rule: string, wording: Wording): Presence => {
+    const hash = ruleHash(rule)
+    const removedAt = removedRules().get(hash) ?? 0
+    const exact = ownRules().get(hash)
+    const found = exact ?? rules().find((line) => covers(line.wording, wording))
+    const isOurs = found === undefined || isOwnRuleFile(found.file.path)
+    const loadedIn = isOurs
+      ? loadsOf(found ? ruleHash(found.text) : hash, found ? 0 : removedAt)
+      : new Map<string, number>()
+    const firstLoad = loadedIn.size > 0 ? [...loadedIn.values()].reduce((a, b) => Math.min(a, b)) : undefined
+    return {
+      file: named(found),
+      heldAs: exact ? undefined : found?.text,
+      heldSince: found?.since,
+      // Loads are logged only for our own files. Claude Code loads the user's in every session.
+      effectiveSince: isOurs ? firstLoad : found.since,
+      ...{ loadedIn, removedAt },
+    }
+  }
+
+  return { ofGuard, ofRule }
+}
+export type ProjectPresence = ReturnType<typeof presenceIn>

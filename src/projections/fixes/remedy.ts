@@ -1,0 +1,62 @@
+// A remedy is a model's text. Nothing is built from a field that does not pass here.
+import type { Remedy } from "../../events/finding-events.ts"
+import { simpleCommands } from "../shell.ts"
+
+const MAX_COMMAND_WORDS = 6
+const MAX_RULE = 320
+
+/** Means the same to a shell and inside `Bash(…)`: no quote, space, wildcard, bracket, `$` or backslash. */
+export const isPlainWord = (word: string): boolean => /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) && !word.endsWith(":")
+
+/** The words of a forbidden command, if it is one simple command and nothing else. */
+export const commandWords = (remedy: Remedy | undefined): ReadonlyArray<string> | undefined => {
+  const typed = (remedy?.forbiddenCommand ?? "").trim().replace(/^`(.*)`$/, "$1")
+  const words = typed.split(/[ \t]+/)
+  if (words.length > MAX_COMMAND_WORDS || !words.every(isPlainWord) || typed.startsWith("-")) return undefined
+  // Plain words can still be an assignment or a keyword.
+  return simpleCommands(typed)[0]?.words.map(({ value }) => value)
+}
+
+/** A forbidden path as the run of names to look for in a call's target. */
+export const pathNames = (remedy: Remedy | undefined): string | undefined => {
+  const names = (remedy?.forbiddenPath ?? "")
+    .trim()
+    .replaceAll("\\", "/")
+    .replace(/\/\*{1,2}$/, "")
+    .replace(/^~(?=\/|$)/, "")
+    .split("/")
+    .filter((name) => name !== "" && name !== ".")
+  return names.length === 0 || names.includes("..") ? undefined : names.join("/")
+}
+
+const HIDDEN = /[\p{Cf}\p{Co}\p{Cs}\u{e0000}-\u{e007f}]/gu
+/** A rule with a hole in it is no rule. */
+const HOLE = /\[(?:redacted|email|…)\]/
+
+/** A rule as one line that reads in its file just as it was shown. */
+export const ruleLine = (remedy: Remedy | undefined): string | undefined => {
+  const line = (remedy?.rule ?? "")
+    .replace(HIDDEN, (character) => ("\u200c\u200d".includes(character) ? character : ""))
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .replace(/\[vibesenpai fix[^\]]*\]/g, "")
+    .replace(/^(?: ?(?:[-*+>#]+|\d+[.)])(?= ))*/, "")
+    .trim()
+    // Outside a code span, Claude Code takes `@path` as a file to load, and drops `<!-- comments -->`.
+    .replace(/`[^`]*`|(?<![\p{L}\p{N}])@[^\s`]*[^\s`.,;:!?)]|<!--/gu, (found) =>
+      found.startsWith("`") ? found : `\`${found}\``,
+    )
+  const isRule = line.length <= MAX_RULE && (line.match(/\p{L}/gu)?.length ?? 0) >= 6 && !HOLE.test(line)
+  return isRule ? line : undefined
+}
+
+const isScope = (glob: string): boolean =>
+  /^[\p{L}\p{N}_@+.*/{},()[\]-]+(?: [\p{L}\p{N}_.*/-]+)*$/u.test(glob) && !/^\/|(?:^|\/)\.\.(?:\/|$)/.test(glob)
+
+/** The globs that scope a rule, relative to the project. None, if one of them takes in every file. */
+export const ruleGlobs = (remedy: Remedy | undefined): ReadonlyArray<string> => {
+  const globs = (remedy?.rulePaths ?? [])
+    .map((glob) => glob.trim().replace(/^\.\//, ""))
+    .filter(isScope)
+    .map((glob) => (glob.endsWith("/") ? `${glob}**` : /^\*\.[^/]+$/.test(glob) ? `**/${glob}` : glob))
+  return globs.some((glob) => /^[*/.]+$/.test(glob)) ? [] : [...new Set(globs)].sort()
+}

@@ -1,0 +1,124 @@
+import * as Schema from "effect/Schema"
+import { type FixApplied, FixEvent } from "../../events/fix-events.ts"
+import { selectEvents } from "../../events/select-events.ts"
+import type { Projection } from "../projection.ts"
+
+const Text = Schema.String
+const Timed = Schema.Tuple([Text, Schema.Int])
+const Times = Schema.Array(Timed)
+
+/** Stands for our Stop hook among a file's guards. */
+export const STOP_HOOK = "Stop hook"
+
+const AgentFile = Schema.Struct({
+  project: Text,
+  path: Text,
+  /** Each guard and rule, with when it was first seen there. */
+  guards: Times,
+  rules: Times,
+  /** What it once held, and when that was seen to be gone. */
+  removed: Times,
+})
+export type AgentFile = typeof AgentFile.Type
+
+/** How each project's agent is set up, and what became of the fixes offered for it. */
+export interface Setup {
+  /** By project, then by path. The user's own files are under the empty project. */
+  readonly files: Map<string, Map<string, AgentFile>>
+  /** The last time that each fix was asked for, and undone. */
+  readonly requested: Map<string, number>
+  readonly undone: Map<string, number>
+  readonly applied: Map<string, FixApplied>
+  /** By the hashes of a rule file's lines, then by thread: when it was first loaded. */
+  readonly loads: Map<string, Map<string, number>>
+}
+
+const REMOVED_KEPT = 100
+
+const putFile = ({ files }: Setup, file: AgentFile): void =>
+  void files.set(file.project, (files.get(file.project) ?? new Map()).set(file.path, file))
+
+const hold = (
+  setup: Setup,
+  now: { project: string; path: string; guards: ReadonlyArray<string>; rules: ReadonlyArray<string> },
+  at: number,
+): void => {
+  const before = setup.files.get(now.project)?.get(now.path)
+  const since = new Map([...(before?.guards ?? []), ...(before?.rules ?? [])])
+  const timed = (text: string): readonly [string, number] => [text, since.get(text) ?? at]
+  const held = new Set([...now.guards, ...now.rules])
+  const removed = [...(before?.removed ?? []), ...Array.from(since.keys(), (text) => [text, at] as const)]
+  putFile(setup, {
+    project: now.project,
+    path: now.path,
+    guards: now.guards.map(timed),
+    rules: now.rules.map(timed),
+    removed: removed.filter(([text]) => !held.has(text)).slice(-REMOVED_KEPT),
+  })
+}
+
+const evolve = (setup: Setup, event: FixEvent, at: number): unknown => {
+  switch (event._tag) {
+    case "AgentFileRead":
+      return hold(setup, { ...event, guards: [...event.guards, ...(event.hasStopHook ? [STOP_HOOK] : [])] }, at)
+    case "AgentFileRemoved":
+      return hold(setup, { ...event, guards: [], rules: [] }, at)
+    case "FixesRequested":
+      return event.fixes.map((fix) => setup.requested.set(fix, Math.max(event.at || at, setup.requested.get(fix) ?? 0)))
+    case "RulesLoaded": {
+      const hashes = event.ruleHashes.join(" ")
+      const threads = setup.loads.get(hashes) ?? new Map<string, number>()
+      return setup.loads.set(hashes, threads.set(event.thread, threads.get(event.thread) ?? (event.at || at)))
+    }
+    case "FixApplied":
+      return setup.applied.set(event.fix, event)
+    case "FixUndone":
+      setup.applied.delete(event.fix)
+      return setup.undone.set(event.fix, at)
+  }
+}
+
+const fixEvents = selectEvents(FixEvent)
+
+const isSnapshot = Schema.is(
+  Schema.Struct({
+    files: Schema.Array(AgentFile),
+    requested: Times,
+    undone: Times,
+    applied: Schema.Array(FixEvent.cases.FixApplied),
+    loads: Schema.Array(Schema.Tuple([Text, Times])),
+  }),
+)
+
+export const setupProjection: Projection<Setup> = {
+  name: "setup",
+  version: 1,
+  empty: () => ({ files: new Map(), requested: new Map(), undone: new Map(), applied: new Map(), loads: new Map() }),
+  fold: (setup, commit) => {
+    for (const event of fixEvents(commit.events())) evolve(setup, event, commit.at)
+    return setup
+  },
+  toSnapshot: ({ files, requested, undone, applied, loads }) => ({
+    files: [...files.values()].flatMap((ofProject) => [...ofProject.values()]),
+    requested: [...requested],
+    undone: [...undone],
+    applied: [...applied.values()],
+    loads: Array.from(loads, ([hashes, threads]) => [hashes, [...threads]]),
+  }),
+  fromSnapshot: (json) => {
+    if (!isSnapshot(json)) return undefined
+    const setup: Setup = {
+      files: new Map(),
+      requested: new Map(json.requested),
+      undone: new Map(json.undone),
+      applied: new Map(json.applied.map((applied) => [applied.fix, applied])),
+      loads: new Map(json.loads.map(([hashes, threads]) => [hashes, new Map(threads)])),
+    }
+    for (const file of json.files) putFile(setup, file)
+    return setup
+  },
+}
+
+/** The files that bear on a project: its own, then the user's. */
+export const filesOf = ({ files }: Setup, project: string): ReadonlyArray<AgentFile> =>
+  [...new Set([project, ""])].flatMap((owner) => [...(files.get(owner)?.values() ?? [])])
