@@ -12,6 +12,8 @@ const text = (event: unknown, key: string): string | undefined => {
   return Predicate.isString(value) ? value : undefined
 }
 
+const isMainOpening = (event: unknown): boolean => Predicate.hasProperty(event, "subagent") && !event.subagent
+
 const citesAny = (value: unknown, rows: ReadonlySet<string>): boolean => {
   if (Array.isArray(value)) return value.some((item) => citesAny(item, rows))
   if (!Predicate.isObject(value)) return false
@@ -40,8 +42,7 @@ export const planErasure = (
     if (!isChosenProject(event)) return
     chosen.add(thread)
     // A session belongs to the project that it started in, wherever its subagents worked.
-    if (session !== undefined && Predicate.hasProperty(event, "subagent") && !event.subagent)
-      chosenSessions.add(session)
+    if (session !== undefined && isMainOpening(event)) chosenSessions.add(session)
   })
   for (const [thread, session] of sessionOf) if (chosenSessions.has(session)) chosen.add(thread)
 
@@ -64,9 +65,13 @@ export const planErasure = (
     if (thread !== undefined && uuid !== undefined) (rows.has(uuid) ? touched : surviving).add(thread)
   })
   const isEmptied = (thread: string): boolean => chosen.has(thread) || (touched.has(thread) && !surviving.has(thread))
+  // While a subagent has rows left, its parent's opening stays, or the session would move to the subagent's project.
+  const sessionsLeft = new Set(Array.from(surviving, (thread) => sessionOf.get(thread)))
+  const placesWhatIsLeft = (event: unknown): boolean => isMainOpening(event) && sessionsLeft.has(text(event, "session"))
 
   const keeps = (event: unknown): boolean => {
-    if (isEmptied(text(event, "thread") ?? "") || isChosenProject(event) || citesAny(event, rows)) return false
+    if (isChosenProject(event) || citesAny(event, rows)) return false
+    if (isEmptied(text(event, "thread") ?? "")) return placesWhatIsLeft(event)
     const threads = Predicate.hasProperty(event, "threads") && Array.isArray(event.threads) ? event.threads : []
     return !threads.some((thread) => touched.has(thread))
   }
