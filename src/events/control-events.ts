@@ -8,6 +8,10 @@ export type Job = typeof Job.Type
 export const HookName = Schema.Literals(["SessionStart", "Stop"])
 export type HookName = typeof HookName.Type
 
+/** What a hook met and worked around. */
+export const HookSnag = Schema.Literals(["no_input", "garbled_input", "missing_transcript", "damaged_snapshot"])
+export type HookSnag = typeof HookSnag.Type
+
 export const SettingValue = Schema.Union([Text, Schema.Int, Schema.Boolean, Schema.Array(Text), Schema.Null])
 export type SettingValue = typeof SettingValue.Type
 
@@ -15,7 +19,9 @@ const pass = { job: Job, pass: Text }
 
 /** Leases, spend and settings: all that a hook needs, kept apart so that hooks load no other schema. */
 export const ControlEvent = Schema.TaggedUnion({
-  HookRan: { hook: HookName },
+  HookRan: { hook: HookName, snag: Schema.optional(HookSnag) },
+  /** A session opened, in front of a person, with a count of the findings found up to this time. */
+  FindingsAnnounced: { through: Schema.Int },
   /** A hook is about to start a worker, which will claim this pass. */
   PassLaunched: pass,
   PassClaimed: { ...pass, pid: Schema.Int, processStart: Schema.optional(Text), deadline: Schema.Int },

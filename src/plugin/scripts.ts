@@ -1,5 +1,6 @@
 import { join } from "node:path"
 
+export const BUILT_SCRIPTS = ["cli.cjs", "hook.cjs", "reader.cjs", "worker.cjs", "sdk.cjs"] as const
+
 /** The bundles lie side by side in the plugin's `scripts` folder, wherever that was copied. */
-export const builtScript = (name: "cli.cjs" | "hook.cjs" | "reader.cjs" | "worker.cjs" | "sdk.cjs"): string =>
-  join(import.meta.dirname, name)
+export const builtScript = (name: (typeof BUILT_SCRIPTS)[number]): string => join(import.meta.dirname, name)

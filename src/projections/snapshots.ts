@@ -30,6 +30,13 @@ export const readSnapshot = (home: string, name: SnapshotName): Effect.Effect<Sn
     return isSnapshot(json) ? json : undefined
   }).pipe(Effect.orElseSucceed(() => undefined))
 
+export const isSnapshotDamaged = (home: string, name: SnapshotName): Effect.Effect<boolean> =>
+  Effect.suspend(() =>
+    existsSync(snapshotPath(home, name))
+      ? Effect.map(readSnapshot(home, name), (read) => !read)
+      : Effect.succeed(false),
+  )
+
 /** Never fails: a snapshot is only a cache. */
 export const writeSnapshot = (home: string, name: SnapshotName, snapshot: Snapshot): Effect.Effect<void> =>
   Effect.try(() => {

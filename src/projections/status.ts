@@ -1,5 +1,5 @@
 import * as Schema from "effect/Schema"
-import { ControlEvent, SettingValue } from "../events/control-events.ts"
+import { ControlEvent, HookSnag, SettingValue } from "../events/control-events.ts"
 import { selectEvents } from "../events/select-events.ts"
 import { evolveJob, idleJob, JobHealth } from "./job-health.ts"
 import type { Projection } from "./projection.ts"
@@ -9,10 +9,13 @@ const Text = Schema.String
 const DAYS_KEPT = 31
 const OPEN_RESERVATIONS_KEPT = 64
 
+const HookRun = Schema.NullOr(Schema.Struct({ at: Schema.Int, snag: Schema.NullOr(HookSnag) }))
+
 /** All that a hook reads. Its size does not grow with the history. */
 export const Status = Schema.Struct({
   jobs: Schema.Struct({ history: JobHealth, judge: JobHealth }),
-  hookRanAt: Schema.Struct({ SessionStart: Schema.NullOr(Schema.Int), Stop: Schema.NullOr(Schema.Int) }),
+  lastRuns: Schema.Struct({ SessionStart: HookRun, Stop: HookRun }),
+  announcedThrough: Schema.Int,
   settings: Schema.Record(Text, SettingValue),
   noticeShown: Schema.Boolean,
   /** The days most recently spent on, with unsettled reservations counted in full. */
@@ -41,7 +44,9 @@ export const evolveStatus = (status: Status, event: ControlEvent, at: number): S
   }
   switch (event._tag) {
     case "HookRan":
-      return { ...status, hookRanAt: { ...status.hookRanAt, [event.hook]: at } }
+      return { ...status, lastRuns: { ...status.lastRuns, [event.hook]: { at, snag: event.snag ?? null } } }
+    case "FindingsAnnounced":
+      return { ...status, announcedThrough: event.through }
     case "SettingChanged":
       return { ...status, settings: { ...status.settings, [event.key]: event.value } }
     case "NoticeShown":
@@ -68,10 +73,11 @@ const isStatus = Schema.is(Status)
 
 export const statusProjection: Projection<Status> = {
   name: "status",
-  version: 1,
+  version: 2,
   empty: () => ({
     jobs: { history: idleJob, judge: idleJob },
-    hookRanAt: { SessionStart: null, Stop: null },
+    lastRuns: { SessionStart: null, Stop: null },
+    announcedThrough: 0,
     settings: {},
     noticeShown: false,
     spend: [],

@@ -16,8 +16,12 @@ export class StoreFailed extends Schema.TaggedError<StoreFailed>()("StoreFailed"
   code: Schema.String,
   detail: Schema.String,
 }) {
+  get advice(): string {
+    return ADVICE[this.code] ?? "Check that disk, or set VIBESENPAI_HOME to a folder on another"
+  }
+
   override get message(): string {
-    return `Cannot use the store at ${this.home} (${this.detail}). ${ADVICE[this.code] ?? "Run `vibesenpai doctor`"}.`
+    return `Cannot use the store at ${this.home} (${this.detail}). ${this.advice}.`
   }
 }
 

@@ -3,11 +3,22 @@ import { type Fields, fields } from "../../pipeline/transcripts/json.ts"
 
 export const isDisabled = (): boolean => !["", "0", undefined].includes(process.env.VIBESENPAI_DISABLE)
 
-/** What Claude Code sent on stdin. Empty or garbled input reads as no fields. */
-export const readHookInput = (): Fields => {
+export const readStdin = (): string => {
   try {
-    return fields(JSON.parse(readFileSync(0, "utf8")))
+    return readFileSync(0, "utf8")
+  } catch {
+    return ""
+  }
+}
+
+/** Empty or garbled input reads as no fields. Trimming also drops the byte-order mark that PowerShell's pipes add. */
+export const parseHookInput = (sent: string): Fields => {
+  try {
+    return fields(JSON.parse(sent.trim()))
   } catch {
     return {}
   }
 }
+
+/** What Claude Code sent on stdin. */
+export const readHookInput = (): Fields => parseHookInput(readStdin())

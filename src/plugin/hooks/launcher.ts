@@ -1,5 +1,4 @@
 import { spawn } from "node:child_process"
-import { tmpdir } from "node:os"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import { storeHome } from "../../events/store-paths.ts"
@@ -11,7 +10,7 @@ const launchDetached = (order: WorkOrder): Effect.Effect<void> =>
   Effect.sync(() => {
     spawn(process.execPath, [builtScript("worker.cjs"), JSON.stringify(order)], {
       // Not the project's folder, which a running process would keep from being deleted on Windows.
-      cwd: tmpdir(),
+      cwd: storeHome(),
       env: { ...process.env, VIBESENPAI_HOME: storeHome() },
       detached: true,
       stdio: "ignore",

@@ -1,7 +1,7 @@
 import { realpathSync, statSync } from "node:fs"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import type { ControlEvent, HookName, Job } from "../../events/control-events.ts"
+import type { ControlEvent, Job } from "../../events/control-events.ts"
 import { EventLog, newId } from "../../events/log/event-log.ts"
 import { isHistoryStale, mayLaunch } from "../../pipeline/supervise/decide.ts"
 import { takeOver } from "../../pipeline/supervise/take-over.ts"
@@ -9,30 +9,28 @@ import { threadId } from "../../pipeline/transcripts/discover.ts"
 import { type Briefing, readBriefing } from "../../projections/briefing.ts"
 import { isJudgeDue } from "../../projections/judge/due.ts"
 import { settingsOf } from "../../projections/settings.ts"
+import { isSnapshotDamaged } from "../../projections/snapshots.ts"
 import { type Status, statusProjection } from "../../projections/status.ts"
 import { Store } from "../../projections/store.ts"
 import { loadSnapshot } from "../../projections/view.ts"
 import { judgeNotice } from "../text/notice.ts"
+import { oneLine } from "../text/plain.ts"
+import type { HookCall } from "./hook-call.ts"
 import { Launcher } from "./launcher.ts"
 import { REBUILDING, summaryOf } from "./summary.ts"
 
 /** A hook reads no more of the log than this, so it costs the same however long the history. */
 const MAX_TAIL_BYTES = 1_000_000
 
-export interface HookCall {
-  readonly hook: HookName
-  readonly transcript?: string | undefined
-  /** Whether a person will see what the hook says: not in `claude -p`, nor after a compaction. */
-  readonly isSeen: boolean
-  readonly wantsSummary: boolean
-  readonly presetOverride?: string | undefined
-}
+const NEWER_RELEASE = "vibesenpai: a newer release has used this store, so this one reads nothing. Upgrade the plugin."
 
-const isWithinReach = Effect.gen(function* () {
+const lookAtStatus = Effect.gen(function* () {
   const log = yield* EventLog
   const start = yield* log.start
-  const behind = (yield* loadSnapshot(log, statusProjection, start))?.behind ?? (yield* log.bytesAfter(start))
-  return (behind ?? 0) <= MAX_TAIL_BYTES
+  const snapshot = yield* loadSnapshot(log, statusProjection, start)
+  const isDamaged = !snapshot && (yield* isSnapshotDamaged(log.home, statusProjection))
+  const behind = snapshot?.behind ?? (yield* log.bytesAfter(start)) ?? 0
+  return { isNear: behind <= MAX_TAIL_BYTES, isDamaged }
 })
 
 const hasGrown = (transcript: string | undefined, briefing: Briefing): Effect.Effect<boolean> =>
@@ -51,16 +49,25 @@ const launch = Effect.fnUntraced(function* (job: Job, isDue: (status: Status, no
   return { pass: outcome === "taken" ? pass : undefined, isNewer: outcome === "newer_release" }
 })
 
-const supervise = Effect.fnUntraced(function* (call: HookCall) {
-  const { hook, transcript } = call
+/** What was said is logged last, and only if a person sees it: the judge's spending waits on that. */
+const greet = Effect.fnUntraced(function* (call: HookCall, briefing: Briefing | undefined) {
   const store = yield* Store
-  const { state: status, cursor } = yield* store.viewed(statusProjection)
-  const briefing = yield* readBriefing(store.home, cursor)
+  const status = yield* store.read(statusProjection)
   const settings = settingsOf(status)
+  const { lines, through } = summaryOf(status, briefing, yield* Clock.currentTimeMillis, call.presetOverride)
+  if (!call.isSeen) return lines
+  const showsNotice = settings["judge.enabled"] && !status.noticeShown
+  const events: Array<ControlEvent> = showsNotice ? [{ _tag: "NoticeShown" }] : []
+  if (through !== undefined) events.push({ _tag: "FindingsAnnounced", through })
+  if (events.length > 0) yield* store.commit({ stream: "hooks", events })
+  return showsNotice ? [...lines, judgeNotice(settings, "/vibesenpai:judge off")] : lines
+})
 
-  const showsNotice = call.wantsSummary && call.isSeen && settings["judge.enabled"] && !status.noticeShown
-  const notice: ReadonlyArray<ControlEvent> = showsNotice ? [{ _tag: "NoticeShown" }] : []
-  yield* store.commit({ stream: "hooks", events: [{ _tag: "HookRan", hook }, ...notice] })
+const supervise = Effect.fnUntraced(function* (call: HookCall) {
+  const { hook, transcript, snag } = call
+  const store = yield* Store
+  const briefing = yield* readBriefing(store.home, (yield* store.viewed(statusProjection)).cursor)
+  yield* store.commit({ stream: "hooks", events: [{ _tag: "HookRan", hook, snag }] })
 
   const isBehind = !briefing || (hook === "Stop" && (yield* hasGrown(transcript, briefing)))
   const history = yield* launch("history", ({ jobs }, now) => isBehind || isHistoryStale(jobs.history, now))
@@ -74,28 +81,24 @@ const supervise = Effect.fnUntraced(function* (call: HookCall) {
       : undefined
   if (history.pass || judge?.pass)
     yield* (yield* Launcher)({ hook, transcript, history: history.pass, judge: judge?.pass })
-  yield* store.saveSnapshots
 
-  if (!call.wantsSummary) return []
-  return [
-    ...summaryOf(status, briefing, yield* Clock.currentTimeMillis, call.presetOverride),
-    ...(history.isNewer
-      ? ["vibesenpai: a newer release has used this store, so this one reads nothing. Upgrade the plugin."]
-      : []),
-    ...(showsNotice ? [judgeNotice(settings, "/vibesenpai:judge off")] : []),
-  ]
+  const lines = !call.wantsSummary ? [] : history.isNewer ? [NEWER_RELEASE] : yield* greet(call, briefing)
+  yield* store.saveSnapshots
+  return lines
 })
 
-const leaveItToWorker = Effect.fnUntraced(function* ({ hook, transcript, wantsSummary }: HookCall) {
-  yield* (yield* Launcher)({ hook, transcript })
+const leaveItToWorker = Effect.fnUntraced(function* ({ hook, transcript, snag, wantsSummary }: HookCall) {
+  yield* (yield* Launcher)({ hook, transcript, snag })
   return wantsSummary ? [REBUILDING] : []
 })
 
 /** Starts what is due and gives the lines to show the user. It never waits for analysis, and never fails. */
 export const onHook = (call: HookCall): Effect.Effect<ReadonlyArray<string>, never, Store | EventLog> =>
-  Effect.flatMap(isWithinReach, (isNear) => (isNear ? supervise(call) : leaveItToWorker(call))).pipe(
+  Effect.flatMap(lookAtStatus, ({ isNear, isDamaged }) =>
+    (isNear ? supervise : leaveItToWorker)(isDamaged ? { ...call, snag: "damaged_snapshot" } : call),
+  ).pipe(
     Effect.catchTags({
       LogMoved: () => leaveItToWorker(call),
-      StoreFailed: ({ message }) => Effect.succeed(call.wantsSummary ? [`vibesenpai: ${message}`] : []),
+      StoreFailed: ({ message }) => Effect.succeed(call.wantsSummary ? [oneLine(`vibesenpai: ${message}`)] : []),
     }),
   )

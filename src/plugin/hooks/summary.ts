@@ -9,23 +9,29 @@ import { counted } from "../text/words.ts"
 
 export const REBUILDING = "vibesenpai is bringing its views up to date in the background."
 
-const findingsLine = (status: Status, briefing: Briefing | undefined, preset: Preset): string | undefined => {
-  const { finishedAt, failures } = status.jobs.history
-  if (finishedAt === null) {
-    return failures.length > 0
-      ? undefined
-      : "vibesenpai: the first read of your history is under way, in the background."
-  }
-  if (!briefing) return REBUILDING
+const FIRST_READ = "vibesenpai: the first read of your history is under way, in the background."
+
+export interface Summary {
+  readonly lines: ReadonlyArray<string>
+  /** Set when the lines tell of new findings: when the last of them was found. */
+  readonly through?: number | undefined
+}
+
+const findingsSummary = (status: Status, briefing: Briefing | undefined, preset: Preset): Summary => {
+  const { finishedAt, failures, holder } = status.jobs.history
+  if (finishedAt === null) return { lines: failures.length > 0 && !holder ? [] : [FIRST_READ] }
+  if (!briefing) return { lines: [REBUILDING] }
   const { findings, foundAt, latest } = briefing.tallies[preset]
   const sessions = counted(briefing.sessions, "session")
-  if (!latest) return `vibesenpai: no findings in ${sessions}.`
-  const fresh = foundAt.filter((at) => at > (status.hookRanAt.SessionStart ?? 0)).length
+  if (!latest) return { lines: [`vibesenpai: no findings in ${sessions}.`] }
+  const fresh = foundAt.filter((at) => at > status.announcedThrough).length
   const tally = `vibesenpai: ${counted(findings, "finding")} in ${sessions}`
-  if (fresh === 0) return `${tally}, none new. See /vibesenpai:insights.`
+  if (fresh === 0) return { lines: [`${tally}, none new. See /vibesenpai:insights.`] }
+  // Only the latest times are kept, so when all of those are new there may be more.
   const count = fresh < foundAt.length ? `, ${fresh} new` : ""
   const where = latest.project && ` in ${latest.project}`
-  return `${tally}${count}. See /vibesenpai:insights.\n${oneLine(`${latest.label}${where}: ${latest.headline}`)}`
+  const news = oneLine(`${latest.label}${where}: ${latest.headline}`)
+  return { lines: [`${tally}${count}. See /vibesenpai:insights.`, news], through: foundAt[0] }
 }
 
 /** What a session opens with: the last finished pass, and one plain fact for each failing job. */
@@ -34,10 +40,10 @@ export const summaryOf = (
   briefing: Briefing | undefined,
   now: number,
   presetOverride: string | undefined,
-): ReadonlyArray<string> => {
+): Summary => {
   const settings = settingsOf(status)
   const jobs = settings["judge.enabled"] ? (["history", "judge"] as const) : (["history"] as const)
   const troubles = jobs.flatMap((job) => jobTrouble(job, status.jobs[job], now, "/vibesenpai:judge on") ?? [])
-  const line = findingsLine(status, briefing, Schema.is(Preset)(presetOverride) ? presetOverride : settings.preset)
-  return [...(line ? [line] : []), ...troubles.map((trouble) => `vibesenpai: ${trouble}`)]
+  const found = findingsSummary(status, briefing, Schema.is(Preset)(presetOverride) ? presetOverride : settings.preset)
+  return { ...found, lines: [...found.lines, ...troubles.map((trouble) => `vibesenpai: ${trouble}`)] }
 }

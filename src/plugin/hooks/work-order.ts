@@ -1,5 +1,5 @@
 import * as Schema from "effect/Schema"
-import { HookName } from "../../events/control-events.ts"
+import { HookName, HookSnag } from "../../events/control-events.ts"
 
 /** What a hook asks of the worker that it starts. */
 export const WorkOrder = Schema.Struct({
@@ -8,5 +8,7 @@ export const WorkOrder = Schema.Struct({
   history: Schema.optional(Schema.String),
   judge: Schema.optional(Schema.String),
   transcript: Schema.optional(Schema.String),
+  /** For the worker to log, when the hook could not. */
+  snag: Schema.optional(HookSnag),
 })
 export type WorkOrder = typeof WorkOrder.Type

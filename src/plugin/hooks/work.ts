@@ -8,6 +8,7 @@ import { judgePass } from "../../pipeline/judge/judge-pass.ts"
 import { chooseModel } from "../../pipeline/judge/model/choose.ts"
 import { Model } from "../../pipeline/judge/model/model.ts"
 import { mayLaunch } from "../../pipeline/supervise/decide.ts"
+import type { Lease } from "../../pipeline/supervise/lease.ts"
 import { claim, runPass } from "../../pipeline/supervise/run-pass.ts"
 import { defaultSource } from "../../pipeline/transcripts/discover.ts"
 import { briefHooks } from "../../projections/brief-hooks.ts"
@@ -20,7 +21,9 @@ import { Store } from "../../projections/store.ts"
 import type { WorkOrder } from "./work-order.ts"
 
 /** Stop can fire before the agent's last reply has reached the transcript. */
-const LAST_REPLY_DELAY = "1 second"
+const LAST_REPLY_DELAY_MS = 1000
+/** Sessions that never pause must not keep one pass going until its deadline. */
+const MAX_ROUNDS = 3
 
 /** A launched pass is claimed only while that launch stands. Any other must be due and clear of its backoff. */
 const claimFor = Effect.fnUntraced(function* (
@@ -43,13 +46,27 @@ const sourceOf = (transcript: string | undefined): ReadonlyArray<string> => {
   return [basename(projects) === "projects" ? projects : transcript]
 }
 
-const readHistoryInBackground = Effect.fnUntraced(function* (order: WorkOrder) {
-  if (order.hook === "Stop") yield* Effect.sleep(LAST_REPLY_DELAY)
-  const lease = yield* claimFor("history", order.history, () => true)
-  if (!lease) return
-  const { sources } = settingsOf(yield* (yield* Store).read(statusProjection))
-  const pass = historyPass(lease, { sources: [defaultSource(), ...sources, ...sourceOf(order.transcript)] })
-  yield* runPass("history", lease, Effect.ensuring(pass, briefHooks))
+/** A Stop that finds this pass running starts none of its own, so this one goes round again for that turn. */
+const readUntilCurrent = Effect.fnUntraced(function* (lease: Lease, transcript: string | undefined) {
+  const readStatus = (yield* Store).read(statusProjection)
+  const sources = [defaultSource(), ...settingsOf(yield* readStatus).sources, ...sourceOf(transcript)]
+  for (let round = 1; ; round += 1) {
+    const startedAt = yield* Clock.currentTimeMillis
+    yield* Effect.ensuring(historyPass(lease, { sources }), briefHooks)
+    const stoppedAt = (yield* readStatus).lastRuns.Stop?.at ?? 0
+    if (round === MAX_ROUNDS || stoppedAt + LAST_REPLY_DELAY_MS <= startedAt) return
+    yield* Effect.sleep(LAST_REPLY_DELAY_MS)
+  }
+})
+
+/** Gives whether the worker still stands: one that was replaced, or called off, must start nothing more. */
+const readHistoryInBackground = Effect.fnUntraced(function* (order: WorkOrder, orderedAt: number) {
+  if (order.hook === "Stop") yield* Effect.sleep(LAST_REPLY_DELAY_MS)
+  const lease = yield* claimFor("history", order.history, ({ jobs }) => (jobs.history.finishedAt ?? 0) < orderedAt)
+  if (!lease) return order.history === undefined
+  return yield* runPass("history", lease, readUntilCurrent(lease, order.transcript)).pipe(
+    Effect.match({ onSuccess: () => true, onFailure: ({ _tag }) => _tag !== "LeaseLost" }),
+  )
 })
 
 const judgeInBackground = Effect.fnUntraced(function* (order: WorkOrder) {
@@ -72,7 +89,11 @@ const judgeInBackground = Effect.fnUntraced(function* (order: WorkOrder) {
 
 /** What a hook's detached worker does. Failures are in the log, where hooks and `doctor` read them. */
 export const work = Effect.fnUntraced(function* (order: WorkOrder) {
-  if (order.judge === undefined) yield* Effect.ignore(readHistoryInBackground(order))
-  if (order.hook === "Stop") yield* Effect.exit(judgeInBackground(order))
-  yield* (yield* Store).saveSnapshots
+  const { hook, snag, history, judge } = order
+  const store = yield* Store
+  const orderedAt = yield* Clock.currentTimeMillis
+  if (!history && !judge) yield* store.commit({ stream: "hooks", events: [{ _tag: "HookRan", hook, snag }] })
+  const stands = judge !== undefined || (yield* readHistoryInBackground(order, orderedAt))
+  if (stands && hook === "Stop") yield* Effect.exit(judgeInBackground(order))
+  yield* store.saveSnapshots
 })

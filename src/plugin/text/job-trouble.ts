@@ -3,14 +3,15 @@ import { isHeld, type JobHealth } from "../../projections/job-health.ts"
 import { oneLine } from "./plain.ts"
 import { span } from "./words.ts"
 
-const NAMES: Readonly<Record<Job, string>> = { history: "The history pass", judge: "The judge" }
+export const JOB_NAMES: Readonly<Record<Job, string>> = { history: "The history pass", judge: "The judge" }
 
 /** One plain sentence about a failing job, or nothing for a healthy one. */
 export const jobTrouble = (job: Job, health: JobHealth, now: number, howToResume: string): string | undefined => {
   const failure = health.failures.at(-1)
   if (!failure) return undefined
   const cause = oneLine(failure.cause).replace(/\.$/, "")
-  if (isHeld(health)) return `${NAMES[job]} is on hold after three paid failures, until ${howToResume} (${cause}).`
+  if (isHeld(health)) return `${JOB_NAMES[job]} is on hold after three paid failures, until ${howToResume} (${cause}).`
+  if (health.holder) return `${JOB_NAMES[job]} failed and is trying again (${cause}).`
   const wait = health.retryAt !== null && health.retryAt > now ? `in ${span(health.retryAt - now)}` : "soon"
-  return `${NAMES[job]} failed and will try again ${wait} (${cause}).`
+  return `${JOB_NAMES[job]} failed and will try again ${wait} (${cause}).`
 }

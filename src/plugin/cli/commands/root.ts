@@ -8,9 +8,11 @@ import { withStore } from "../with-store.ts"
 import { answer } from "./answer.ts"
 import { config } from "./config.ts"
 import { demo, showDemo } from "./demo.ts"
+import { doctor } from "./doctor.ts"
 import { explain } from "./explain.ts"
 import { forget } from "./forget.ts"
 import { insights, showInsights } from "./insights.ts"
+import { install, uninstall } from "./install.ts"
 import { judge } from "./judge.ts"
 import { log } from "./log.ts"
 import { replay } from "./replay.ts"
@@ -44,6 +46,9 @@ export const root = Command.make("vibesenpai", {}, () => withStore(scanThenShow)
     replay,
     verify,
     forget,
+    doctor,
+    install,
+    uninstall,
     demo,
     slash,
   ]),

@@ -1,0 +1,70 @@
+import * as Command from "effect/cli/Command"
+import * as Effect from "effect/Effect"
+import { Job } from "../../../events/control-events.ts"
+import { callOff } from "../../../pipeline/supervise/call-off.ts"
+import { settingsOf } from "../../../projections/settings.ts"
+import { statusProjection } from "../../../projections/status.ts"
+import { Store } from "../../../projections/store.ts"
+import { copyPlugin, pluginFolder, removePlugin } from "../../install/plugin-folder.ts"
+import { installedPlugins, PLUGIN_ID, register, unregister, versionOf } from "../../install/registration.ts"
+import { judgeNotice } from "../../text/notice.ts"
+import { oneLine } from "../../text/plain.ts"
+import { VERSION } from "../../version.ts"
+import { print, refuse, say } from "../output.ts"
+import { withStore } from "../with-store.ts"
+
+const whatWasDone = (before: string | undefined): string => {
+  if (before === undefined) return `Installed vibesenpai ${VERSION}`
+  return before === VERSION ? `Reinstalled vibesenpai ${VERSION}` : `Replaced vibesenpai ${before} with ${VERSION}`
+}
+
+const installPlugin = Effect.gen(function* () {
+  const store = yield* Store
+  const status = yield* store.read(statusProjection)
+  const installed = yield* installedPlugins
+  const other = installed.find(({ id }) => id !== PLUGIN_ID)
+  if (other)
+    return yield* refuse(
+      `The plugin is already installed as ${other.id}, and two copies would each run. Upgrade that one with \`claude plugin update\`, or run \`vibesenpai uninstall\` first.`,
+    )
+  const [before] = installed
+  yield* copyPlugin
+  yield* register(pluginFolder(), before !== undefined)
+
+  const settings = settingsOf(status)
+  const next = before
+    ? "Sessions that are open take it up after /reload-plugins."
+    : "Start Claude Code: your history is read in the background, and /vibesenpai:insights shows what was found."
+  yield* print((page) => [
+    `${whatWasDone(before && versionOf(before))} in:`,
+    `  ${oneLine(pluginFolder())}`,
+    ...page.paragraph(next),
+    "",
+  ])
+  if (!settings["judge.enabled"])
+    return yield* say("The judge is off, so only the free checks run. Turn it on with `vibesenpai judge on`.")
+  yield* say(judgeNotice(settings, "`vibesenpai judge off`, or /vibesenpai:judge off in a session"))
+  if (!status.noticeShown) yield* store.record({ _tag: "NoticeShown" })
+})
+
+const uninstallPlugin = Effect.gen(function* () {
+  const wasInstalled = yield* unregister
+  yield* removePlugin
+  // A store that cannot be written is no reason to fail: no pass can go on in it either.
+  if (wasInstalled) yield* Effect.ignore(Effect.forEach(Job.literals, callOff))
+  const { home } = yield* Store
+  yield* print((page) => [
+    ...page.paragraph(
+      `${wasInstalled ? "Uninstalled the plugin." : "The plugin was not installed."} Your log is kept; \`vibesenpai forget\` erases it, as does deleting:`,
+    ),
+    `  ${oneLine(home)}`,
+  ])
+})
+
+export const install = Command.make("install", {}, () => withStore(installPlugin)).pipe(
+  Command.withDescription("Add the plugin to Claude Code, or upgrade it"),
+)
+
+export const uninstall = Command.make("uninstall", {}, () => withStore(uninstallPlugin)).pipe(
+  Command.withDescription("Remove the plugin, and keep the log"),
+)

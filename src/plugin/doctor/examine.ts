@@ -1,0 +1,58 @@
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import type { EventLog } from "../../events/log/event-log.ts"
+import { verifyLog } from "../../events/log/verify.ts"
+import { Processes } from "../../pipeline/supervise/processes.ts"
+import { defaultSource, discover } from "../../pipeline/transcripts/discover.ts"
+import { logStart } from "../../projections/logged-events.ts"
+import { settingsOf } from "../../projections/settings.ts"
+import { statusProjection } from "../../projections/status.ts"
+import { Store } from "../../projections/store.ts"
+import { installedPlugins, type Plugin } from "../install/registration.ts"
+import { checkHooks, checkJobs, checkSources } from "./activity.ts"
+import { type Check, checksOf } from "./check.ts"
+import { checkClaude, checkNode, checkPlugin } from "./programs.ts"
+import { checkLog, checkSnapshots, checkStore, storeProblem } from "./storage.ts"
+
+/** When Claude Code last wrote a transcript with the plugin in place; 0 if it has not. */
+const lastSessionWith = (plugins: ReadonlyArray<Plugin>): number => {
+  const installedAt = Date.parse(plugins.find(({ enabled }) => enabled !== false)?.installedAt ?? "")
+  const writtenAt = discover([defaultSource()]).files.reduce((last, { modifiedAt }) => Math.max(last, modifiedAt), 0)
+  return writtenAt > installedAt ? writtenAt : 0
+}
+
+const checkContents = Effect.fnUntraced(function* (plugins: ReadonlyArray<Plugin>) {
+  const { state: status, cursor } = yield* (yield* Store).viewed(statusProjection)
+  const now = yield* Clock.currentTimeMillis
+  const { sources } = settingsOf(status)
+  return [
+    checkLog(yield* verifyLog(yield* logStart)),
+    ...checkSources(defaultSource(), sources, discover([defaultSource(), ...sources])),
+    ...checkHooks(status, lastSessionWith(plugins), now),
+    ...checkJobs(status, cursor, yield* Processes, now),
+  ]
+})
+
+/** Every check that can be made. What cannot be looked at is itself a problem, and never stops the rest. */
+export const examine: Effect.Effect<ReadonlyArray<Check>, never, Store | EventLog> = Effect.gen(function* () {
+  const { home } = yield* Store
+  const claude = yield* checkClaude
+  const plugins = yield* Effect.result(installedPlugins)
+  const plugin = Result.match(plugins, {
+    onSuccess: checkPlugin,
+    onFailure: ({ message }) =>
+      claude.status === "problem"
+        ? checksOf("plugin").warning("Not checked, since that takes `claude`.", "Mend the problem above.")
+        : checksOf("plugin").problem(message, "Run that command to see more."),
+  })
+  const store = yield* checkStore(home)
+  const snapshots = yield* checkSnapshots(home)
+  const contents = yield* checkContents(Result.getOrElse(plugins, () => [])).pipe(
+    Effect.catchTags({
+      StoreFailed: (error) => Effect.succeed(store.status === "problem" ? [] : [storeProblem(error)]),
+      LogMoved: () => Effect.succeed([checksOf("log").warning("The log is being rewritten.", "Run this again.")]),
+    }),
+  )
+  return [checkNode(), claude, plugin, store, snapshots, ...contents]
+})

@@ -1,0 +1,41 @@
+import { existsSync } from "node:fs"
+import { isAbsolute } from "node:path"
+import type { HookName, HookSnag } from "../../events/control-events.ts"
+import { text } from "../../pipeline/transcripts/json.ts"
+import { parseHookInput } from "./hook-input.ts"
+
+/** A longer path names no file, and would not fit on the worker's command line. */
+const MAX_PATH_LENGTH = 4096
+
+export interface HookCall {
+  readonly hook: HookName
+  readonly transcript?: string | undefined
+  readonly snag?: HookSnag | undefined
+  /** Whether a person will see what the hook says, which in `claude -p` nobody does. */
+  readonly isSeen: boolean
+  readonly wantsSummary: boolean
+  readonly presetOverride?: string | undefined
+}
+
+const snagOf = (hook: HookName, sent: string, transcript: string | undefined): HookSnag | undefined => {
+  if (transcript === undefined) return sent.trim() === "" ? "no_input" : "garbled_input"
+  // At SessionStart the transcript is yet to be written.
+  return hook === "Stop" && !existsSync(transcript) ? "missing_transcript" : undefined
+}
+
+/** What Claude Code is asking for, from the text that it sent on stdin and the variables that it set. */
+export const hookCallOf = (hook: HookName, sent: string, env: NodeJS.ProcessEnv): HookCall => {
+  const input = parseHookInput(sent)
+  const path = text(input.transcript_path) ?? ""
+  const transcript = isAbsolute(path) && path.length <= MAX_PATH_LENGTH ? path : undefined
+  // Older clients say only how they were started.
+  const attended = env.CLAUDE_CODE_SESSION_ATTENDED ?? (env.CLAUDE_CODE_ENTRYPOINT?.startsWith("sdk") ? "0" : "1")
+  return {
+    hook,
+    transcript,
+    snag: snagOf(hook, sent, transcript),
+    isSeen: attended !== "0",
+    wantsSummary: hook === "SessionStart" && input.source !== "compact",
+    presetOverride: env.VIBESENPAI_PRESET,
+  }
+}
