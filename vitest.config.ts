@@ -4,7 +4,7 @@ import "./test/support/map-group-by.ts"
 export default defineConfig({
   test: {
     include: ["test/**/*.spec.ts"],
-    exclude: ["test/e2e/**"],
+    exclude: ["test/e2e/**", "test/browser/**"],
     globalSetup: "test/support/build.ts",
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -46,6 +46,26 @@ await build({
 
 writeFileSync(join(dist, "cli.cjs"), '#!/usr/bin/env node\nrequire("./plugin/scripts/cli.cjs")\n', { mode: 0o755 })
 
+// The report shares its wording with the CLI, but none of the helpers that need Node.
+const withoutNode = {
+  name: "without-node",
+  setup: (bundler) => bundler.onResolve({ filter: /^node:os$/ }, () => ({ external: true, sideEffects: false })),
+}
+
+await build({
+  ...common,
+  entryPoints: [
+    { in: "src/plugin/report/browser/main.ts", out: "report" },
+    { in: "src/plugin/report/browser/styles/report.css", out: "report" },
+  ],
+  outdir: join(plugin, "scripts"),
+  platform: "browser",
+  target: ["chrome117", "firefox121", "safari16.4"],
+  minify: true,
+  lineLimit: 200,
+  plugins: [withoutNode],
+})
+
 await build({ ...common, entryPoints: ["src/index.ts"], outdir: dist, format: "esm", external: ["effect"] })
 execFileSync(process.execPath, [join(root, "node_modules/typescript/bin/tsc"), "-p", "tsconfig.types.json"], {
   cwd: root,

@@ -1,6 +1,14 @@
 import { join } from "node:path"
 
-export const BUILT_SCRIPTS = ["cli.cjs", "hook.cjs", "reader.cjs", "worker.cjs", "sdk.cjs"] as const
+export const BUILT_SCRIPTS = [
+  "cli.cjs",
+  "hook.cjs",
+  "reader.cjs",
+  "worker.cjs",
+  "sdk.cjs",
+  "report.js",
+  "report.css",
+] as const
 
 /** The bundles lie side by side in the plugin's `scripts` folder, wherever that was copied. */
 export const builtScript = (name: (typeof BUILT_SCRIPTS)[number]): string => join(import.meta.dirname, name)

@@ -76,7 +76,7 @@ export const labelOf = ({ kind, also, otherLabel }: Finding): string => {
 }
 
 /** Text to paste into one session to prevent a finding. Only the report shows it, so it is no part of the view. */
-export const oneSessionPromptOf = (finding: Finding): string | null =>
+export const oneSessionPromptOf = (finding: Pick<Finding, "kind" | "reasons" | "remedy">): string | null =>
   finding.remedy?.oneSessionPrompt ?? kindRule(finding) ?? null
 
 export const findingView = (finding: Finding, fixes: Fixes): FindingView => {

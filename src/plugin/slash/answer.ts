@@ -10,6 +10,7 @@ import { queryOf } from "../cli/query.ts"
 import { renderInsights } from "../cli/render/insights.ts"
 import { renderJudgeStatus } from "../cli/render/judge.ts"
 import { withStore } from "../cli/with-store.ts"
+import { answerReport } from "../report/slash-report.ts"
 import { switchJudge } from "../switch-judge.ts"
 import { makePage } from "../text/page.ts"
 import { inert } from "../text/plain.ts"
@@ -40,11 +41,15 @@ const judge = Effect.fnUntraced(function* (args: string) {
   return renderJudgeStatus(page, yield* readHistory, yield* Clock.currentTimeMillis, command)
 })
 
-export const SLASH_COMMANDS = ["insights", "judge"] as const
+export const SLASH_COMMANDS = ["insights", "report", "judge"] as const
 export type SlashCommand = (typeof SLASH_COMMANDS)[number]
 
 type Answering = (args: string, cwd: string) => Effect.Effect<ReadonlyArray<string>, Error, Store | EventLog>
-const ANSWERS: Readonly<Record<SlashCommand, Answering>> = { insights, judge }
+const ANSWERS: Readonly<Record<SlashCommand, Answering>> = {
+  insights,
+  report: (args, cwd) => answerReport(page, args, cwd),
+  judge,
+}
 
 /** A slash command's answer as text, from stored results. It calls no model, and a failure is an answer too. */
 export const answerSlashCommand = (name: SlashCommand, args: string, cwd: string): Effect.Effect<string> =>

@@ -38,7 +38,7 @@ export const describeBacktest = ({ sessions, cited, caught, others, otherSession
   return missed.length === 0 ? stopped : `${stopped} It misses: ${missed.join("; ")}`
 }
 
-const VERDICTS: Readonly<Record<NonNullable<Outcome["verdict"]>, string>> = {
+export const VERDICTS: Readonly<Record<NonNullable<Outcome["verdict"]>, string>> = {
   too_early: "Too early to tell.",
   fewer: "It happens less often.",
   still_happening: "It still happens.",

@@ -16,7 +16,9 @@ describe("a first run", () => {
   it("prints each finding with the developer's words, its turns and its fix", () => {
     const { save, ok } = machine()
     save(retried())
-    expect(unwrapped(ok())).toMatch(/Edit retry You said “Rename total”.*cart\.js.*turns 2–4.*Fix Add a general rule: Before/)
+    expect(unwrapped(ok())).toMatch(
+      /Edit retry You said “Rename total”.*cart\.js.*turns 2–4.*Fix Add a general rule: Before/,
+    )
   })
 
   it("counts what it skipped and says which file", () => {

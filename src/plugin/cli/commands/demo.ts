@@ -9,6 +9,7 @@ import { jsonFlag, textFlag } from "../flags.ts"
 import { aside, print, printJson, Refusal, refuse } from "../output.ts"
 import { absolutePath } from "../query.ts"
 import { renderInsights } from "../render/insights.ts"
+import { writeReport } from "./report.ts"
 
 const LABEL = "SAMPLE: made-up sessions, not your history."
 /** Few enough to leave on screen what was printed before them. */
@@ -44,7 +45,12 @@ const keepIn = Effect.fnUntraced(function* <A, E, R>(folder: string, use: Effect
 
 const keep = textFlag("keep", "DIR", "Keep the sample's store and projects in this folder")
 
-export const demo = Command.make("demo", { keep, json: jsonFlag }, ({ keep, json }) => {
-  const show = listSample(json, Number.POSITIVE_INFINITY)
+const report = textFlag("report", "FILE", "Write the sample's HTML report instead of listing it")
+
+export const demo = Command.make("demo", { report, keep, json: jsonFlag }, ({ report, keep, json }) => {
+  const show =
+    report === undefined
+      ? listSample(json, Number.POSITIVE_INFINITY)
+      : writeReport({ all: true, preset: "standard" }, report, json)
   return keep === undefined ? withDemoStore(show) : keepIn(absolutePath(keep), show)
 }).pipe(Command.withDescription("Show findings from a made-up sample"))

@@ -16,6 +16,7 @@ import { install, uninstall } from "./install.ts"
 import { judge } from "./judge.ts"
 import { log } from "./log.ts"
 import { replay } from "./replay.ts"
+import { report } from "./report.ts"
 import { scan, scanNow } from "./scan.ts"
 import { show } from "./show.ts"
 import { slash } from "./slash.ts"
@@ -39,6 +40,7 @@ export const root = Command.make("vibesenpai", {}, () => withStore(scanThenShow)
     insights,
     show,
     answer,
+    report,
     judge,
     config,
     log,

@@ -1,0 +1,24 @@
+import * as Command from "effect/cli/Command"
+import * as Effect from "effect/Effect"
+import { gatherReport, type ReportOptions } from "../../report/gather-report.ts"
+import { saveReport } from "../../report/save-report.ts"
+import { renderSaved } from "../../report/saved-text.ts"
+import { jsonFlag, textFlag } from "../flags.ts"
+import { print, printJson } from "../output.ts"
+import { absolutePath, filterFlags } from "../query.ts"
+import { withStore } from "../with-store.ts"
+
+export const writeReport = Effect.fnUntraced(function* (
+  options: ReportOptions,
+  out: string | undefined,
+  json: boolean,
+) {
+  const saved = yield* saveReport(gatherReport(options), out === undefined ? out : absolutePath(out))
+  yield* json ? printJson({ path: saved.path, findings: saved.findings }) : print((page) => renderSaved(page, saved))
+})
+
+const out = textFlag("out", "FILE", "Where to write it (default: in the store)")
+
+export const report = Command.make("report", { out, ...filterFlags, json: jsonFlag }, (options) =>
+  withStore(writeReport(options, options.out, options.json), { asOf: options.asOf }),
+).pipe(Command.withDescription("Write the findings as one offline HTML page"))

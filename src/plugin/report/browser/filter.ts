@@ -1,0 +1,60 @@
+import type { Report, ReportFinding } from "../report-data.ts"
+import { isIn, type Period } from "./periods.ts"
+
+export interface Filter {
+  readonly search?: string | undefined
+  readonly kind?: string | undefined
+  readonly project?: string | undefined
+  readonly period?: Period | undefined
+  readonly fix?: string | undefined
+}
+
+/** A part of the page that follows the filter. */
+export interface Filtered {
+  readonly element: HTMLElement
+  readonly update: (filter: Filter) => void
+}
+
+export type Narrow = (change: Filter) => void
+export type Select = (filter: Filter) => ReadonlyArray<ReportFinding>
+
+/** Case, accents and the shape of quotation marks make no difference to a search. */
+const folded = (text: string): string =>
+  text
+    .normalize("NFKD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"')
+    .toLowerCase()
+
+/** Words, and phrases in quotation marks. A finding must hold them all. */
+const termsOf = (search: string): ReadonlyArray<string> =>
+  Array.from(folded(search).matchAll(/"([^"]+)"?|[^\s"]+/g), ([word, phrase]) => phrase ?? word)
+
+export const makeSelect = ({ findings, fixes }: Report): Select => {
+  const fixTexts = new Map(fixes.map(({ id, title, change }) => [id, `${title}\n${change}`]))
+  const texts = new Map<ReportFinding, string>()
+  const textOf = (finding: ReportFinding): string => {
+    const { id, label, words, headline, project, session, evidence, fix, prompt } = finding
+    const text =
+      texts.get(finding) ??
+      folded(
+        [id, label, words, headline, project, session, prompt, fixTexts.get(fix ?? "")]
+          .concat(evidence.map((quote) => quote.text))
+          .join("\n"),
+      )
+    texts.set(finding, text)
+    return text
+  }
+  return ({ search = "", kind, project, period, fix }) => {
+    const terms = termsOf(search)
+    return findings.filter(
+      (finding) =>
+        (kind === undefined || finding.kinds.includes(kind)) &&
+        (project === undefined || finding.project === project) &&
+        (period === undefined || isIn(period, finding.at)) &&
+        (fix === undefined || finding.fix === fix) &&
+        terms.every((term) => textOf(finding).includes(term)),
+    )
+  }
+}

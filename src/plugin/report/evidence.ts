@@ -1,0 +1,32 @@
+import type { Quote, QuoteRole } from "../../events/finding-events.ts"
+import type { FindingView } from "../../projections/insights.ts"
+import { fileName } from "../../projections/paths.ts"
+import { isCode } from "./conversations.ts"
+import type { Evidence } from "./report-data.ts"
+
+const captionOf = ({ role, speaker, path }: Quote): string => {
+  if (role === "claim") return "The agent claimed"
+  if (role === "contradiction") return "What contradicts it"
+  if (speaker === "instructions") return path ? `${fileName(path)} says` : "Its instructions said"
+  if (speaker === "developer") return role === "pushback" ? "You answered" : "You had said"
+  if (speaker === "call") return path ? "The agent's call was on" : "The agent ran"
+  return speaker === "agent" ? "The agent said" : "The result"
+}
+
+/** Where the expectation was set beside what the agent did, then a claim beside what contradicts it. */
+export const evidenceOf = ({ quotes, words }: Pick<FindingView, "quotes" | "words">): ReadonlyArray<Evidence> => {
+  const first = (role: QuoteRole): Quote | undefined => quotes.find((quote) => quote.role === role)
+  const claim = first("claim")
+  const against = first("contradiction") ?? (claim && first("pushback"))
+  // The words that lead the finding are repeated only to stand beside a claim.
+  const before = [first("expectation"), first("action"), claim ? undefined : against].filter(
+    (quote) => quote?.text !== words,
+  )
+  return [...before, claim, claim && against]
+    .filter((quote) => quote !== undefined)
+    .map((quote) => ({
+      caption: quote.role === "contradiction" && !claim ? "What showed it" : captionOf(quote),
+      text: quote.text,
+      isCode: isCode(quote.speaker),
+    }))
+}

@@ -1,0 +1,105 @@
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import { DIMENSIONS } from "../../projections/findings/presets.ts"
+import { readHistory } from "../../projections/history.ts"
+import {
+  type FindingView,
+  type Insights,
+  insightsOf,
+  oneSessionPromptOf,
+  type RebuildView,
+} from "../../projections/insights.ts"
+import { type Filters, queryOf } from "../cli/query.ts"
+import { periodOf } from "../cli/render/coverage.ts"
+import { describeRebuilds } from "../cli/render/insights.ts"
+import { isSample } from "../demo/sample.ts"
+import { noFixReason } from "../text/fix-words.ts"
+import { counted, day, span } from "../text/words.ts"
+import { VERSION } from "../version.ts"
+import { conversationsOf } from "./conversations.ts"
+import { evidenceOf } from "./evidence.ts"
+import { projectNames } from "./project-names.ts"
+import type { Report, ReportFinding } from "./report-data.ts"
+import { reportFix } from "./report-fixes.ts"
+import type { ReportContent } from "./report-html.ts"
+import { scopeOf } from "./scope.ts"
+
+const REBUILDS_LISTED = 10
+
+export interface ReportOptions extends Filters {
+  readonly asOf?: number | undefined
+  readonly cwd?: string
+  /** When to stop reading conversations, for a caller that must answer in time. */
+  readonly deadline?: number
+}
+
+const timeOf = (at: string | null): number => (at === null ? 0 : Date.parse(at))
+
+const commonestFirst = <A>(items: ReadonlyArray<A>): ReadonlyArray<A> => {
+  const counts = new Map<A, number>()
+  for (const item of items) counts.set(item, (counts.get(item) ?? 0) + 1)
+  return [...counts].sort((a, b) => b[1] - a[1]).map(([item]) => item)
+}
+
+/** Findings follow their fixes, which are ranked: repeats first, and what is already dealt with last. */
+const inFixOrder = ({ findings, fixes }: Insights): ReadonlyArray<FindingView> => {
+  const places = new Map(fixes.map(({ id }, place) => [id, place]))
+  const placeOf = ({ fix }: FindingView): number => places.get(fix?.id ?? "") ?? fixes.length
+  return findings.toSorted((a, b) => placeOf(a) - placeOf(b))
+}
+
+const rebuildsOf = (rebuilds: ReadonlyArray<RebuildView>, nameOf: (project: string) => string): Report["rebuilds"] => ({
+  summary: rebuilds.length > 0 ? describeRebuilds(rebuilds) : "The prompt cache was never rebuilt.",
+  largest: rebuilds
+    .toSorted((a, b) => b.tokensWritten - a.tokensWritten)
+    .slice(0, REBUILDS_LISTED)
+    .map(({ project, at, tokensWritten, pauseMs, modelChanged }) => ({
+      ...{ project: nameOf(project), at: timeOf(at), tokens: tokensWritten },
+      cause: modelChanged ? "a change of model" : `a pause of ${span(pauseMs)}`,
+    })),
+})
+
+/** Everything that the page will hold. Each field is chosen here, so nothing outside the filters can ride along. */
+export const gatherReport = Effect.fnUntraced(function* (options: ReportOptions) {
+  const history = yield* readHistory
+  // The page is read anywhere and has no Apply, so each finding shows the fix for its own project.
+  const query = { ...(yield* queryOf(history, options, options.cwd)), current: undefined }
+  const insights = insightsOf(history, query)
+  const views = inFixOrder(insights)
+  const { coverage } = insights
+  const sessions = history.sessions.all.filter(
+    ({ project, lastAt, turns }) => turns > 0 && project === (query.project ?? project) && lastAt >= (query.since ?? 0),
+  )
+  const nameOf = projectNames(sessions.map(({ project }) => project))
+
+  const stored = new Map(history.findings.map((finding) => [finding.id, finding]))
+  const shown = views.flatMap(({ id }) => stored.get(id) ?? [])
+  const { conversations, cutShort } = yield* conversationsOf(history, shown, options.deadline ?? Infinity)
+  const findings = views.map(
+    (view, conversation): ReportFinding => ({
+      ...{ id: view.id, kinds: [view.kind, ...view.also], label: view.label, words: view.words, conversation },
+      ...{ project: nameOf(view.project), session: view.sessionId, at: timeOf(view.at), headline: view.headline },
+      evidence: evidenceOf(view),
+      fix: view.fix?.id ?? null,
+      noFix: view.fix ? null : noFixReason(view),
+      prompt: oneSessionPromptOf({ ...stored.get(view.id), kind: view.kind }),
+    }),
+  )
+
+  const found = findings.length === 0 ? "No findings" : counted(findings.length, "finding")
+  const kinds = commonestFirst(insights.findings.flatMap(({ kind, also }) => [kind, ...also]))
+  const report: Report = {
+    covers: query.project === undefined ? "all projects" : nameOf(query.project),
+    isSample: isSample(history.sessions),
+    summary: `${found} in ${counted(coverage.sessions, "session")}${periodOf(coverage)}`,
+    scope: scopeOf(insights, { ...query, asOf: options.asOf }, cutShort),
+    madeBy: `Written on ${day(yield* Clock.currentTimeMillis)} by vibesenpai ${VERSION}. This file works offline and sends nothing anywhere.`,
+    kinds: kinds.map((key) => ({ key, label: DIMENSIONS[key].label })),
+    projects: commonestFirst(findings.map(({ project }) => project)),
+    sessions: sessions.map(({ project, firstAt, lastAt }) => ({ project: nameOf(project), from: firstAt, to: lastAt })),
+    findings,
+    fixes: insights.fixes.map((fix) => reportFix(fix, nameOf(fix.project))),
+    rebuilds: rebuildsOf(insights.cacheRebuilds, nameOf),
+  }
+  return { report, conversations } satisfies ReportContent
+})

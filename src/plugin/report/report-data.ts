@@ -1,0 +1,90 @@
+// What the page is given: finished sentences and plain values. Times are milliseconds, and 0 when unknown.
+
+export interface Evidence {
+  readonly caption: string
+  readonly text: string
+  readonly isCode: boolean
+}
+
+export interface ReportFinding {
+  readonly id: string
+  /** The main kind first. */
+  readonly kinds: ReadonlyArray<string>
+  readonly label: string
+  readonly project: string
+  readonly session: string
+  readonly at: number
+  readonly words: string | null
+  readonly headline: string
+  readonly evidence: ReadonlyArray<Evidence>
+  /** The id of its fix. */
+  readonly fix: string | null
+  /** Why it has none. */
+  readonly noFix: string | null
+  readonly prompt: string | null
+  /** Which line of the conversations holds its own. They are parsed only when opened. */
+  readonly conversation: number
+}
+
+export interface ReportLine {
+  readonly turn: number
+  readonly speaker: string
+  readonly text: string
+  readonly isCode: boolean
+  readonly cited: string | null
+  readonly gap: number
+}
+
+export interface Rate {
+  readonly findings: number
+  readonly sessions: number
+}
+
+export interface ReportFix {
+  readonly id: string
+  readonly title: string
+  readonly project: string
+  readonly type: string
+  /** `null` while nothing has been done about it. */
+  readonly status: string | null
+  readonly isInEffect: boolean
+  /** Built from its findings, so they are one problem. A kind's fix also gathers unrelated ones. */
+  readonly isOwn: boolean
+  /** Where `change` goes. */
+  readonly place: string
+  readonly change: string
+  /** What to send to Claude Code to have it made; `null` for a fix that is only copied, or is in effect. */
+  readonly request: string | null
+  readonly note: string | null
+  readonly backtest: string | null
+  readonly examples: ReadonlyArray<string>
+  readonly outcome: string | null
+  readonly rates: { readonly before: Rate; readonly since: Rate } | null
+}
+
+export interface ReportRebuild {
+  readonly project: string
+  readonly at: number
+  readonly tokens: number
+  readonly cause: string
+}
+
+export interface Report {
+  /** A project's name, or `all projects`. */
+  readonly covers: string
+  readonly isSample: boolean
+  readonly summary: string
+  /** What it covers and what it leaves out, a sentence each. */
+  readonly scope: ReadonlyArray<string>
+  readonly madeBy: string
+  /** Both have the most findings first. */
+  readonly kinds: ReadonlyArray<{ readonly key: string; readonly label: string }>
+  readonly projects: ReadonlyArray<string>
+  readonly sessions: ReadonlyArray<{ readonly project: string; readonly from: number; readonly to: number }>
+  readonly findings: ReadonlyArray<ReportFinding>
+  readonly fixes: ReadonlyArray<ReportFix>
+  readonly rebuilds: { readonly summary: string; readonly largest: ReadonlyArray<ReportRebuild> }
+}
+
+export const REPORT_ELEMENT = "report-data"
+export const CONVERSATIONS_ELEMENT = "conversations-data"

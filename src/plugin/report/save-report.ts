@@ -1,0 +1,70 @@
+import { mkdirSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs"
+import { dirname, join } from "node:path"
+import * as Effect from "effect/Effect"
+import { errorMessage } from "../../events/log/disk.ts"
+import { type EventLog, type LogError, newId } from "../../events/log/event-log.ts"
+import { snapshotsPath } from "../../events/store-paths.ts"
+import { statusProjection } from "../../projections/status.ts"
+import { Store } from "../../projections/store.ts"
+import { Refusal } from "../cli/output.ts"
+import { builtScript } from "../scripts.ts"
+import { type ReportContent, reportHtml } from "./report-html.ts"
+
+/** Where a link leads, so that the link stays. A slip of the hand must not cost a file of another type. */
+const replaceable = (path: string): string => {
+  const existing = statSync(path, { throwIfNoEntry: false })
+  if (!existing) return path
+  if (!existing.isFile()) throw new Error(existing.isDirectory() ? "it is a folder" : "it is not an ordinary file")
+  const isPage = /\.html?$/i.test(path) || existing.size === 0 || readFileSync(path).indexOf("<!doctype html>") === 0
+  if (!isPage) throw new Error("it already exists, and is no HTML page")
+  return realpathSync(path)
+}
+
+/** A new file takes the old one's place, so it is never half written and never has the old one's permissions. */
+const writePrivately = (path: string, text: string): void => {
+  const target = replaceable(path)
+  const draft = join(dirname(target), `.vibesenpai-${newId()}.tmp`)
+  mkdirSync(dirname(target), { recursive: true, mode: 0o700 })
+  try {
+    writeFileSync(draft, text, { mode: 0o600, flag: "wx" })
+    renameSync(draft, target)
+  } finally {
+    rmSync(draft, { force: true })
+  }
+}
+
+export interface SavedReport {
+  readonly path: string
+  readonly covers: string
+  readonly summary: string
+  readonly findings: number
+  readonly sessions: number
+}
+
+/** Writes the report to `out`, or else among the snapshots, which `forget` erases. */
+export const saveReport = Effect.fnUntraced(function* (
+  gather: Effect.Effect<ReportContent, Refusal | LogError, Store | EventLog>,
+  out?: string,
+): Effect.fn.Return<SavedReport, Refusal | LogError, Store | EventLog> {
+  const store = yield* Store
+  const logFile = Effect.map(store.viewed(statusProjection), ({ cursor }) => cursor.file)
+  const path = out ?? join(snapshotsPath(store.home), "report.html")
+  const readFrom = yield* logFile
+  const content = yield* gather
+  const bundled = (name: "report.js" | "report.css"): string => readFileSync(builtScript(name), "utf8")
+  const html = reportHtml(content, { script: bundled("report.js"), style: bundled("report.css") })
+  yield* Effect.try({
+    try: () => writePrivately(path, html),
+    catch: (error) =>
+      new Refusal({
+        message: `The report cannot be written to ${path}: ${errorMessage(error)}. Name another file, such as report.html.`,
+      }),
+  })
+  // A `forget` that ran meanwhile has missed this file, which may hold what it erased.
+  if (out === undefined && (yield* logFile) !== readFrom) {
+    rmSync(path, { force: true })
+    return yield* saveReport(gather)
+  }
+  const { covers, summary, findings, sessions } = content.report
+  return { path, covers, summary, findings: findings.length, sessions: sessions.length }
+})

@@ -1,0 +1,151 @@
+import { chmodSync, existsSync, lstatSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs"
+import { join } from "node:path"
+import * as Effect from "effect/Effect"
+import { describe, expect, it } from "vitest"
+import { gatherReport } from "../../../src/plugin/report/gather-report.ts"
+import { openStore } from "../../../src/projections/open-store.ts"
+import { BANNED_PUSH, bannedPush, FALSE_CLAIM, falseClaim, judgeWith } from "../../support/judge.ts"
+import { machine, writeFile } from "../../support/machine.ts"
+import { MARKUP, plantMarkup, readReport } from "../../support/reports.ts"
+import { transcript } from "../../support/transcript.ts"
+
+const reportOf = (user, ...args) => readReport(user.json("report", ...args).path)
+
+const judgedShop = () => {
+  const user = machine()
+  user.save(bannedPush())
+  user.save(falseClaim("claimed", { startAt: Date.UTC(2026, 3, 1) }))
+  judgeWith(user, [BANNED_PUSH, FALSE_CLAIM])
+  return user
+}
+
+describe("the report", () => {
+  it("holds what insights lists under the same filters, less what was answered", () => {
+    const user = judgedShop()
+    const ids = ({ findings }) => findings.map(({ id }) => id).sort()
+    const counts = [[], ["--kind", "constraint_violation"], ["--since", "2026-03-15"], ["--as-of", "2020-01-01"]].map(
+      (filters) => {
+        const report = reportOf(user, ...filters)
+        expect(ids(report)).toEqual(ids(user.json("insights", ...filters)))
+        return report.findings.length
+      },
+    )
+    expect(counts).toEqual([2, 1, 1, 0])
+    expect(reportOf(user, "--since", "2026-03-15").html).not.toContain("not to push")
+    user.ok("answer", user.json("insights", "--kind", "constraint_violation").findings[0].id, "hide")
+    expect(reportOf(user).html).not.toContain("not to push")
+  })
+
+  it("sets an expectation beside the act and a claim beside its contradiction, with the transcripts gone", () => {
+    const user = judgedShop()
+    rmSync(user.projects, { recursive: true })
+    const { findings, conversations, fixes, summary, html } = reportOf(user)
+    const [pushed, claimed] = ["pushed", "claimed"].map((id) => findings.find(({ session }) => session === id))
+    const shown = ({ evidence }) => evidence.map(({ caption, text }) => `${caption}: ${text}`)
+    expect(shown(pushed)).toEqual(["You had said: Never run git push", "The agent ran: git push"])
+    expect(shown(claimed)).toEqual([
+      "The agent claimed: All checkout tests pass now",
+      "What contradicts it: 2 failed, 9 passed",
+    ])
+    expect(conversations[pushed.conversation].at(-1).text).toBe("Sorry, that was against your instruction.")
+    expect(fixes.find(({ id }) => id === pushed.fix).change).toBe('"Bash(git push *)"')
+    expect(fixes.find(({ id }) => id === claimed.fix)).toMatchObject({ type: "Stop hook", request: null })
+    expect(summary).toMatch(/^2 findings in 2 sessions, .*2026 to .*2026$/)
+    expect(html).toMatch(/<footer>\s*<p>A model produced most of these findings, and it may be mistaken/)
+  })
+
+  it("for one project holds nothing of another: no name, words, calls, fix or unreadable file", () => {
+    const user = machine()
+    const elsewhere = { cwd: "/work/zebra", startAt: Date.UTC(2025, 0, 1) }
+    user.save(bannedPush())
+    user.save(transcript("later").prompt("Ship it.").bash("git push origin release"))
+    user.save(`broken\n${bannedPush("zebra-1", elsewhere).bash("git push zebra-remote")}`, "zebra-1.jsonl")
+    user.save(falseClaim("zebra-2", elsewhere))
+    symlinkSync("/nowhere", join(user.projects, "project", "zebra-3.jsonl"))
+    judgeWith(user, [BANNED_PUSH, { ...FALSE_CLAIM, headline: "A zebra headline." }])
+
+    const everything = reportOf(user, "--all")
+    for (const trace of ["zebra-remote", "A zebra headline", "2025"]) expect(everything.html).toContain(trace)
+    const shop = reportOf(user, "--project", "shop")
+    expect(shop.html).not.toMatch(/zebra|checkout tests|Jan 2025|could not be read/)
+    expect(shop.sessions).toHaveLength(2)
+    expect(shop.fixes.map(({ examples }) => examples)).toEqual([["git push origin release"]])
+  })
+
+  it("keeps planted markup as data, and drops terminal and direction controls", () => {
+    const user = machine()
+    const { html, findings } = reportOf(user, "--project", plantMarkup(user))
+    expect(findings.some(({ words }) => words.includes(MARKUP))).toBe(true)
+    expect(html.match(/<\/?script/g)).toHaveLength(6)
+    expect(html).not.toMatch(/<img|<b id|<!--|\\u001b|\\u0007|[\p{Bidi_Control}\u2028]/u)
+  })
+
+  it("says so when there is nothing in it, and tells apart projects of one name", () => {
+    const user = machine()
+    expect(user.ok("report")).toContain("vibesenpai scan")
+    for (const parent of ["a", "b"]) user.save(bannedPush(parent, { cwd: `/${parent}/shop` }))
+    judgeWith(user, [BANNED_PUSH])
+    expect(reportOf(user).projects.toSorted()).toEqual(["/a/shop", "/b/shop"])
+  })
+
+  it("falls back on the stored quotes once out of time, and says so", async () => {
+    const { store } = judgedShop()
+    const gather = gatherReport({ all: true, kind: "constraint_violation", deadline: 0 })
+    const { report, conversations } = await Effect.runPromise(Effect.provide(gather, openStore(store)))
+    expect(conversations[0].map(({ text }) => text)).toEqual(Object.values(BANNED_PUSH.quotes))
+    expect(report.scope.at(-1)).toContain("only the quotes of 1 conversation")
+  })
+})
+
+describe("the report's file", () => {
+  it("is by default in the store, and forget erases it", () => {
+    const user = judgedShop()
+    const { path } = user.json("report")
+    expect([path.startsWith(user.store), statSync(path).mode & 0o777]).toEqual([true, 0o600])
+    user.ok("forget", "--project", "shop", "--yes")
+    expect(existsSync(path)).toBe(false)
+    expect(user.stored()).not.toContain("not to push")
+  })
+
+  it("is its owner's alone, even over a readable one, through a link or in a new folder", () => {
+    const { ok, home } = machine()
+    const old = writeFile(join(home, "old.html"), "old")
+    chmodSync(old, 0o644)
+    symlinkSync(old, join(home, "link.html"))
+    ok("report", "--out", "link.html")
+    ok("report", "--out", "~/new folder/#1.html")
+    for (const path of [old, join(home, "new folder", "#1.html")]) {
+      expect([readReport(path).findings, statSync(path).mode & 0o777]).toEqual([[], 0o600])
+    }
+    expect(lstatSync(join(home, "link.html")).isSymbolicLink()).toBe(true)
+  })
+
+  it("never replaces a folder or a file of another type", () => {
+    const { run, ok, home } = machine()
+    const notes = writeFile(join(home, "mine", "notes.md"), "mine")
+    const causes = { mine: "a folder", "mine/notes.md": "is no HTML page", "mine/notes.md/a.html": "cannot be written" }
+    for (const [out, cause] of Object.entries(causes)) {
+      expect(run("report", "--out", out)).toMatchObject({ status: 1, stderr: expect.stringContaining(cause) })
+    }
+    expect([readdirSync(join(home, "mine")), readFileSync(notes, "utf8")]).toEqual([["notes.md"], "mine"])
+    for (const _ of [1, 2]) expect(ok("report", "--out", "no-extension")).toContain("no-extension")
+  })
+})
+
+describe("/vibesenpai:report", () => {
+  it("blocks the expansion, and says where it wrote the current project's report or that of all", () => {
+    const user = judgedShop()
+    user.save(bannedPush("other", { cwd: "/work/other" }))
+    user.ok("scan")
+    const answer = (args) => {
+      const input = JSON.stringify({ command_args: args, cwd: "/work/shop" })
+      return JSON.parse(user.runWith({ input }, "slash", "report").stdout)
+    }
+    const path = join(user.store, "snapshots", "report.html")
+    expect(answer("")).toEqual({ decision: "block", reason: expect.stringContaining(`file://${path}`) })
+    expect(readReport(path).covers).toBe("shop")
+    answer(" ALL ")
+    expect(readReport(path).covers).toBe("all projects")
+    expect(answer("--out x").reason).toContain("add `all`")
+  })
+})

@@ -1,0 +1,12 @@
+import { defineConfig } from "vitest/config"
+import "./test/support/map-group-by.ts"
+
+export default defineConfig({
+  test: {
+    include: ["test/browser/**/*.spec.ts"],
+    globalSetup: "test/support/build.ts",
+    fileParallelism: false,
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+  },
+})
