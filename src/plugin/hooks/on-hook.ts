@@ -66,11 +66,17 @@ const greet = Effect.fnUntraced(function* (call: HookCall, briefing: Briefing | 
 const supervise = Effect.fnUntraced(function* (call: HookCall) {
   const { hook, transcript, snag } = call
   const store = yield* Store
-  const briefing = yield* readBriefing(store.home, (yield* store.viewed(statusProjection)).cursor)
   yield* store.commit({ stream: "hooks", events: [{ _tag: "HookRan", hook, snag }] })
+  const { state: seen, cursor } = yield* store.viewed(statusProjection)
+  const briefing = yield* readBriefing(store.home, cursor)
 
   const isBehind = !briefing || (hook === "Stop" && (yield* hasGrown(transcript, briefing)))
-  const history = yield* launch("history", ({ jobs }, now) => isBehind || isHistoryStale(jobs.history, now))
+  // A pass that has finished since that look has made it out of date.
+  const history = yield* launch(
+    "history",
+    ({ jobs }, now) =>
+      (isBehind && jobs.history.finishedAt === seen.jobs.history.finishedAt) || isHistoryStale(jobs.history, now),
+  )
   // A worker that Stop starts for the history goes on to the judge, with the new turns counted.
   const judge =
     hook === "Stop"
