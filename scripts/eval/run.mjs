@@ -16,21 +16,21 @@ const USAGE = `npm run eval -- <folder with labels.jsonl> [options]
   --set KEY=VALUE  A setting for the run, such as judge.model or judge.transport (repeatable)
   --half NAME      Only the ${HALVES.join(" or ")} half of the sessions
   --episodes FILE  Episodes with their rows, to score whether findings are in the right place
-  --store DIR      Keep the run's store in this new folder, to look at its findings
+  --keep DIR       Work in this new folder and keep it: DIR/store holds the findings
   --json           Print the scores as JSON
 
 Without --exchange it calls a model, and you pay as you do for \`vibesenpai judge run\`.`
 
 const text = { type: "string" }
 const OPTIONS = {
-  ...{ exchange: text, save: text, half: text, episodes: text, store: text },
+  ...{ exchange: text, save: text, half: text, episodes: text, keep: text },
   ...{ set: { ...text, multiple: true }, json: { type: "boolean" }, help: { type: "boolean" } },
 }
 
 // npm runs scripts in the package's folder, wherever the command was typed.
 const typedPath = (path) => resolve(process.env.INIT_CWD ?? "", path)
 
-const judge = (folder, labels, scratch, { exchange, store, set = [] }) => {
+const judge = (folder, labels, scratch, { exchange, set = [] }) => {
   const source = join(scratch, "sessions")
   for (const { file } of labels) {
     const subagents = file.replace(/\.jsonl$/, "")
@@ -38,10 +38,8 @@ const judge = (folder, labels, scratch, { exchange, store, set = [] }) => {
     if (existsSync(join(folder, subagents)))
       cpSync(join(folder, subagents), join(source, subagents), { recursive: true })
   }
-  const home = store === undefined ? join(scratch, "store") : typedPath(store)
-  if (existsSync(home)) throw new Error(`${home} exists. --store takes a new folder.`)
   // Only the store is swapped: a real transport needs the login of whoever runs this.
-  const env = { ...process.env, VIBESENPAI_HOME: home }
+  const env = { ...process.env, VIBESENPAI_HOME: join(scratch, "store") }
   const run = (...args) =>
     execFileSync(process.execPath, [cli, ...args], { env, encoding: "utf8", maxBuffer: 1 << 30, stdio: [0, "pipe", 2] })
 
@@ -59,25 +57,27 @@ const saveAnswers = (folder, events) => {
     if (_tag === "ModelAnswered") writeFileSync(join(folder, `${request}.reply.json`), answer, { mode: 0o600 })
 }
 
-const evaluate = (scratch) => {
+const evaluate = (temporary) => {
   const { values: options, positionals } = parseArgs({ options: OPTIONS, allowPositionals: true })
   if (options.help) return console.log(USAGE)
   if (positionals.length !== 1) throw new Error(USAGE)
   const folder = typedPath(positionals[0])
   const labels = readLabels(folder, options.half)
   const episodes = options.episodes === undefined ? [] : readRows(typedPath(options.episodes))
+  const scratch = options.keep === undefined ? temporary : typedPath(options.keep)
+  if (scratch !== temporary && existsSync(scratch)) throw new Error(`${scratch} exists. --keep takes a new folder.`)
   const run = judge(folder, labels, scratch, options)
   if (options.save !== undefined) saveAnswers(typedPath(options.save), run.events)
   const scores = score({ labels, episodes, ...run })
   console.log(options.json ? JSON.stringify(scores, null, 2) : renderScores(scores))
 }
 
-const scratch = mkdtempSync(join(tmpdir(), "vibesenpai-eval-"))
+const temporary = mkdtempSync(join(tmpdir(), "vibesenpai-eval-"))
 try {
-  evaluate(scratch)
+  evaluate(temporary)
 } catch (error) {
   console.error(error.message)
   process.exitCode = 1
 } finally {
-  rmSync(scratch, { recursive: true, force: true })
+  rmSync(temporary, { recursive: true, force: true })
 }

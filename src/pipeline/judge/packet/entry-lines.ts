@@ -3,7 +3,7 @@ import { type Entry, type EntryOf, isTurn } from "../../../events/transcript-eve
 import { fileName, pathWithin } from "../../../projections/paths.ts"
 import { contentText, fields, list, text } from "../../transcripts/json.ts"
 import type { Part } from "../../transcripts/parts.ts"
-import { checkOutput, withoutFooters } from "./check-output.ts"
+import { checkOutput, withoutFiller } from "./check-output.ts"
 import { type Line, sendable } from "./line.ts"
 import { outlineCommand } from "./outline-command.ts"
 
@@ -103,7 +103,7 @@ const returned = (source: ThreadSource, result: Result, call: Call | undefined):
   }
   if (failureKind === "tool" || failureKind === "cascade") return undefined
   if (failureKind === "denied") return { speaker: "result", label: OUTCOMES.denied, text: "by the developer" }
-  const output = (max: number) => sendable(withoutFooters(rawText(source, result)), max)
+  const output = (max: number) => sendable(withoutFiller(rawText(source, result)), max)
   if (failureKind) return { speaker: "result", label: OUTCOMES[failureKind], text: output(SENT.output) }
   if (call?.tool === "Agent" || call?.tool === "Task") {
     return { speaker: "result", label: "SUBAGENT", text: output(SENT.report) }
