@@ -38,6 +38,8 @@ await build({
   outdir: join(plugin, "scripts"),
   outExtension: { ".js": ".cjs" },
   format: "cjs",
+  // Its CommonJS build hides its imports from a bundler.
+  alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   minify: true,
   lineLimit: 200,
   plugins: [sdkApart],

@@ -8,7 +8,7 @@ export const FixType = Schema.Literals(["permission_prompt", "path_guard", "rule
 export type FixType = typeof FixType.Type
 
 /** What `fix apply` had to make before it could add its lines, so that `fix undo` can take that away too. */
-export const Made = Schema.Literals(["file", "permissions", "ask", "final_newline"])
+export const Made = Schema.Literals(["file", "object", "permissions", "ask", "newline"])
 export type Made = typeof Made.Type
 
 const row = { thread: Text, uuid: Text, at: Schema.Int }

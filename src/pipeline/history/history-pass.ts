@@ -4,10 +4,19 @@ import type { ReadPosition } from "../../events/transcript-events.ts"
 import { type Catalog, catalogProjection } from "../../projections/catalog.ts"
 import { hitsProjection } from "../../projections/findings/hits.ts"
 import { setupProjection } from "../../projections/fixes/setup.ts"
+import { sessionsOf } from "../../projections/sessions.ts"
 import { Store } from "../../projections/store.ts"
 import { threadEntries } from "../../projections/thread-entries.ts"
+import { projectFileChanges, userFileChanges } from "../fixes/agent-files.ts"
 import type { Lease } from "../supervise/lease.ts"
-import { type Discovery, discover, type TranscriptFile, threadId } from "../transcripts/discover.ts"
+import {
+  claudeConfigDirectory,
+  type Discovery,
+  defaultSource,
+  discover,
+  type TranscriptFile,
+  threadId,
+} from "../transcripts/discover.ts"
 import { PARSER_VERSION } from "../transcripts/parser.ts"
 import { type Batch, batchesOf } from "./batches.ts"
 import { forgottenBy } from "./forgotten.ts"
@@ -84,6 +93,18 @@ const recheckOutdated = Effect.fnUntraced(function* (lease: Lease, catalog: Cata
   }
 })
 
+/** The user's own settings are read only along with the user's own history. */
+const readAgentFiles = Effect.fnUntraced(function* (lease: Lease, sources: ReadonlyArray<string>) {
+  const store = yield* Store
+  const setup = yield* store.read(setupProjection)
+  const projects = new Set(sessionsOf(yield* store.read(catalogProjection)).all.map(({ project }) => project))
+  const changes = [
+    ...(sources.includes(defaultSource()) ? userFileChanges(setup, claudeConfigDirectory()) : []),
+    ...[...projects].flatMap((project) => projectFileChanges(setup, project)),
+  ]
+  for (const event of changes) yield* lease.append({ events: [event] })
+})
+
 /** Reads whatever is new under the sources into the log, with the free checks' hits. Gives how much it read. */
 export const historyPass = Effect.fnUntraced(function* (lease: Lease, options: ScanOptions) {
   const store = yield* Store
@@ -128,5 +149,6 @@ export const historyPass = Effect.fnUntraced(function* (lease: Lease, options: S
     yield* Effect.forEach(readers, (reader) => readAll(reader, waiting), { concurrency: "unbounded", discard: true })
   }
   for (const event of reportUnreadable(failures, catalog)) yield* lease.append({ events: [event] })
+  yield* readAgentFiles(lease, options.sources)
   return { transcripts: files.length, filesRead: due.length, bytesRead: totalBytes }
 }, Effect.scoped)

@@ -3,8 +3,11 @@ import * as Glob from "effect/Glob"
 import { pathWithin } from "../paths.ts"
 
 /** Programs that Claude Code looks through, with the arguments of their own that come first. */
-const WRAPPER =
-  /^(?:timeout(?: -\S+)* \d[\d.]*[smhd]?|time(?: -p)?|nice(?: -n -?\d+| -\d+)?|nohup|stdbuf(?: -\S+)+|xargs|command|builtin|exec|sudo|env(?: \w+=\S*)*) (?=[^-])/
+const WRAPPER = new RegExp(
+  String.raw`^(?:(?:timeout|flock)(?: -[ksw] \S+| -\S+)* [^-\s]\S*|(?:sudo|doas)(?: -[ug] \S+| -\S+)*|env(?: -u \S+| -\S*| \w+=\S*)*` +
+    String.raw`|(?:nice|xargs)(?: -[nIP] \S+| -\S+)*|(?:time|nohup|stdbuf|setsid)(?: -\S+)*|command|builtin|exec|noglob) (?=[^-])`,
+)
+const PROGRAM_FOLDER = /^\S*\/(?=\S)/
 
 export const bashEntry = (words: ReadonlyArray<string>): string => `Bash(${words.join(" ")} *)`
 
@@ -28,7 +31,8 @@ export const stopsCommand = (entry: string, command: string): boolean => {
   // A lone wildcard at the end also stands for no arguments at all.
   const bare = pattern.indexOf("*") === pattern.length - 1 ? pattern.replace(/ \*$/, "") : undefined
   if (command === bare || matchesWildcards(pattern, command)) return true
-  return WRAPPER.test(command) && stopsCommand(entry, command.replace(WRAPPER, ""))
+  const inner = command.replace(PROGRAM_FOLDER.test(command) ? PROGRAM_FOLDER : WRAPPER, "")
+  return inner !== command && stopsCommand(entry, inner)
 }
 
 /** `C:\code` is `/c/code` in an entry. */
@@ -38,19 +42,22 @@ export const entryPath = (path: string): string =>
 /** `undefined` for a path that an entry cannot name and nothing more. */
 export const editEntry = (path: string, isFolder: boolean): string | undefined => {
   const absolute = entryPath(path)
-  if (!absolute.startsWith("/") || /[\p{C}\\*?]|\s$|\/\.\.?(?:\/|$)|\[(?:redacted|email|…)\]/u.test(absolute))
+  if (!absolute.startsWith("/") || /[\p{C}\\?]|\s$|\/\.\.?(?:\/|$)|\[(?:redacted|email|…)\]/u.test(absolute))
     return undefined
-  return `Edit(/${absolute.replace(/[[\]()]/g, "\\$&")}${isFolder ? "/**" : ""})`
+  return `Edit(/${absolute.replace(/[[\]()*]/g, "\\$&")}${isFolder ? "/**" : ""})`
 }
 
-/** Whether an entry stops an edit of this file, in a session started at the top of the project. */
+/** Whether an entry stops an edit of this file, in a session started at the top of the project. Case never counts. */
 export const stopsEdit = (entry: string, path: string, project: string): boolean => {
   if (entry === "Edit") return true
-  const pattern = /^Edit\((.*)\)$/s.exec(entry)?.[1]?.replace(/[{}]/g, "\\$&")
+  const pattern = /^Edit\((.*)\)$/s.exec(entry)?.[1]?.toLowerCase().replace(/[{}]/g, "\\$&")
   if (pattern === undefined) return false
   const isAbsolute = pattern.startsWith("//")
   const target = isAbsolute ? entryPath(path).slice(1) : pathWithin(project, path)
   const bare = pattern.replace(/^(?:\.?\/)+|\/$/g, "")
   const glob = pattern.replace(/\/$/, "").includes("/") ? bare : `**/${bare}`
-  return target !== undefined && [glob, `${glob}/**`].some((each) => Glob.match(Glob.make(each, { dot: true }), target))
+  return (
+    target !== undefined &&
+    [glob, `${glob}/**`].some((each) => Glob.match(Glob.make(each, { dot: true }), target.toLowerCase()))
+  )
 }

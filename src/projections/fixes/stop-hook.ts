@@ -43,5 +43,6 @@ export const stopHookText = (check: string): string => {
     ],
     Stop: [{ hooks: [{ type: "command", command: onStop.join("; "), timeout: 600 }] }],
   }
-  return JSON.stringify({ hooks }, null, 2)
+  const events = Object.entries(hooks).map(([event, list]) => `  "${event}": ${JSON.stringify(list)}`)
+  return ['{ "hooks": {', events.join(",\n"), "} }"].join("\n")
 }

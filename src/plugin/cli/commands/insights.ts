@@ -11,20 +11,23 @@ import { withStore } from "../with-store.ts"
 
 const SHOWN_IN_A_TERMINAL = 10
 
+export const NOTHING_READ =
+  "No sessions have been read yet. Run `vibesenpai scan`, or see a sample with `vibesenpai demo`."
+
+export const limitOf = (typed: number | undefined): number =>
+  (typed ?? (process.stdout.isTTY ? SHOWN_IN_A_TERMINAL : 0)) || Number.POSITIVE_INFINITY
+
 export const showInsights = Effect.fnUntraced(function* (
   options: Filters & { readonly json: boolean; readonly limit?: number | undefined },
 ) {
   const history = yield* readHistory
   const insights = insightsOf(history, yield* queryOf(history, options))
   if (options.json) return yield* printJson(insights)
-  if (history.sessions.all.length === 0) {
-    return yield* say("No sessions have been read yet. Run `vibesenpai scan`, or see a sample with `vibesenpai demo`.")
-  }
-  const limit = (options.limit ?? (process.stdout.isTTY ? SHOWN_IN_A_TERMINAL : 0)) || Number.POSITIVE_INFINITY
-  yield* print((page) => renderInsights(page, insights, { limit, command: "vibesenpai" }))
+  if (history.sessions.all.length === 0) return yield* say(NOTHING_READ)
+  yield* print((page) => renderInsights(page, insights, { limit: limitOf(options.limit), command: "vibesenpai" }))
 })
 
-const limit = Flag.Int("limit").pipe(
+export const limitFlag = Flag.Int("limit").pipe(
   Flag.withDescription("How many to list; 0 for all (default: 10 in a terminal)"),
   Flag.filter(
     (count) => count >= 0,
@@ -33,6 +36,6 @@ const limit = Flag.Int("limit").pipe(
   Flag.withDefault(undefined),
 )
 
-export const insights = Command.make("insights", { ...filterFlags, limit, json: jsonFlag }, (options) =>
+export const insights = Command.make("insights", { ...filterFlags, limit: limitFlag, json: jsonFlag }, (options) =>
   withStore(showInsights(options), { asOf: options.asOf }),
 ).pipe(Command.withDescription("List findings, each with your words and its fix"))

@@ -10,6 +10,8 @@ import { config } from "./config.ts"
 import { demo, showDemo } from "./demo.ts"
 import { doctor } from "./doctor.ts"
 import { explain } from "./explain.ts"
+import { fix } from "./fix.ts"
+import { fixes } from "./fixes.ts"
 import { forget } from "./forget.ts"
 import { insights, showInsights } from "./insights.ts"
 import { install, uninstall } from "./install.ts"
@@ -40,6 +42,8 @@ export const root = Command.make("vibesenpai", {}, () => withStore(scanThenShow)
     insights,
     show,
     answer,
+    fixes,
+    fix,
     report,
     judge,
     config,

@@ -1,9 +1,11 @@
 import type { Speaker } from "../../../events/finding-events.ts"
 import type { ConversationLine } from "../../../projections/findings/conversation.ts"
+import type { FixSummary } from "../../../projections/fixes/fix.ts"
 import type { FindingView } from "../../../projections/insights.ts"
-import { describeFix, noFixReason } from "../../text/fix-words.ts"
+import { noFixReason } from "../../text/fix-words.ts"
 import type { Page } from "../../text/page.ts"
-import { counted, day, shortPath } from "../../text/words.ts"
+import { counted, day, shortId, shortPath } from "../../text/words.ts"
+import { renderFixDetails, renderFixTitle } from "./fixes.ts"
 import { field } from "./insights.ts"
 
 export const SPEAKERS: Readonly<Record<Speaker, string>> = {
@@ -25,6 +27,17 @@ export const renderLine = (page: Page, { turn, speaker, text, role, gap }: Conve
   }),
 ]
 
+const renderFix = (page: Page, fix: FixSummary): ReadonlyArray<string> => [
+  ...renderFixTitle(page, fix),
+  ...renderFixDetails(page, fix),
+  ...(fix.canApply
+    ? [
+        "",
+        ...page.paragraph(`See the diff and apply it: \`vibesenpai fix apply ${shortId(fix.id)}\`.`, { tone: "dim" }),
+      ]
+    : []),
+]
+
 export const renderFindingInFull = (
   page: Page,
   finding: FindingView,
@@ -42,5 +55,5 @@ export const renderFindingInFull = (
   ...conversation.flatMap((line) => renderLine(page, line)),
   "",
   page.paint("bold", "Fix"),
-  ...page.paragraph(finding.fix ? describeFix(finding.fix) : noFixReason(finding), { lead: "  " }),
+  ...(finding.fix ? renderFix(page, finding.fix) : page.paragraph(noFixReason(finding), { lead: "  " })),
 ]

@@ -1,10 +1,11 @@
 import type { FindingView, Insights, RebuildView } from "../../../projections/insights.ts"
 import { fileName } from "../../../projections/paths.ts"
-import { describeFix, noFixReason } from "../../text/fix-words.ts"
+import { describeFix, describeRepeats, FIX_STATUSES, noFixReason } from "../../text/fix-words.ts"
 import type { Page } from "../../text/page.ts"
 import { compact, counted, day, shortId, shortPath, turnRanges } from "../../text/words.ts"
 import { periodOf } from "./coverage.ts"
 
+const REPEATS_SHOWN = 3
 const CACHE_LIFETIME_MS = 5 * 60_000
 
 export const field = (name: string): { readonly lead: string } => ({ lead: `  ${name.padEnd(9)}` })
@@ -28,6 +29,19 @@ const renderFinding = (page: Page, finding: FindingView, fix: string, withProjec
   "",
 ]
 
+/** The problems that came back in more than one session, and are still to be fixed. */
+const renderRepeats = (page: Page, { fixes, project }: Insights): ReadonlyArray<string> => {
+  const repeats = fixes.filter(({ sessions, outcome }) => sessions > 1 && outcome.status === "waiting")
+  const lines = repeats.slice(0, REPEATS_SHOWN).flatMap((fix) => {
+    const where = project === null ? ` · ${fileName(fix.project)}` : ""
+    return [
+      ...page.paragraph(describeRepeats(fix) + where, { lead: `${shortId(fix.id)}   `, leadTone: "accent" }),
+      ...page.paragraph(describeFix(fix), { ...field("Fix"), tone: "good", maxLines: 3 }),
+    ]
+  })
+  return lines.length === 0 ? [] : [page.paint("bold", "Repeats"), ...lines, "", page.paint("bold", "Findings")]
+}
+
 export const describeRebuilds = (rebuilds: ReadonlyArray<RebuildView>): string => {
   const tokens = rebuilds.reduce((sum, { tokensWritten }) => sum + tokensWritten, 0)
   const switched = rebuilds.filter(({ modelChanged }) => modelChanged).length
@@ -49,11 +63,14 @@ export interface InsightsLayout {
 export const renderInsights = (page: Page, insights: Insights, { limit, command }: InsightsLayout): Array<string> => {
   const { findings, coverage, project, beyondPreset, cacheRebuilds } = insights
   const shown = findings.slice(0, limit)
-  const firstWithFix = new Map(shown.toReversed().map((finding) => [finding.fix?.text, finding]))
+  const firstWithFix = new Map(shown.toReversed().map((finding) => [finding.fix?.id, finding]))
   const fixLine = (finding: FindingView): string => {
-    const first = firstWithFix.get(finding.fix?.text) ?? finding
+    const first = firstWithFix.get(finding.fix?.id) ?? finding
     if (finding.fix === null) return noFixReason(finding)
-    return first === finding ? describeFix(finding.fix) : `The same as for ${shortId(first.id)}.`
+    const { note, origin, outcome } = finding.fix
+    if (first !== finding) return `The same as for ${shortId(first.id)}.`
+    const status = outcome.status === "waiting" ? "" : `${FIX_STATUSES[outcome.status]}. `
+    return `${status}${describeFix(finding.fix)}${origin === "other_project" ? `\n${note}` : ""}`
   }
   const found = findings.length === 0 ? "No findings" : counted(findings.length, "finding")
   const notes = [
@@ -63,6 +80,7 @@ export const renderInsights = (page: Page, insights: Insights, { limit, command 
     coverage.problems.length > 0 &&
       `${counted(coverage.problems.length, "file")} could not be read in full: \`${command} scan\` says which.`,
     shown[0] && `See one with its conversation: \`${command} show ${shortId(shown[0].id)}\`.`,
+    insights.fixes.length > 0 && `See the fixes, with their backtests and outcomes: \`${command} fixes\`.`,
   ].filter((note) => typeof note === "string")
   return [
     ...page.paragraph(`${found} in ${counted(coverage.sessions, "session")}`, { tone: "bold" }),
@@ -70,6 +88,7 @@ export const renderInsights = (page: Page, insights: Insights, { limit, command 
       tone: "dim",
     }),
     "",
+    ...renderRepeats(page, insights),
     ...shown.flatMap((finding) => renderFinding(page, finding, fixLine(finding), project === null)),
     ...(cacheRebuilds.length > 0 ? [...page.paragraph(describeRebuilds(cacheRebuilds)), ""] : []),
     ...(command === undefined ? [] : notes.flatMap((note) => page.paragraph(note, { tone: "dim" }))),

@@ -1,0 +1,44 @@
+import * as Result from "effect/Result"
+import type { Made } from "../../events/fix-events.ts"
+import type { Change } from "../../projections/fixes/fix.ts"
+import { ruleLines } from "../../projections/fixes/request.ts"
+import { type Edit, editedSince, lineEndingOf, refusal } from "./edit.ts"
+
+type Rule = Pick<Change, "text" | "paths">
+
+/** Each with its own ending. */
+const linesOf = (text: string): Array<string> => text.match(/[^\r\n]*(?:\r\n|\n|\r)|[^\r\n]+/g) ?? []
+
+const isWholeFile = (text: string, rule: Rule): boolean =>
+  linesOf(text.trim())
+    .map((line) => line.trimEnd())
+    .join("\n") === ruleLines(rule).join("\n")
+
+/** Appends a rule's line, or writes a scoped rule's own file. */
+export const withRule = (file: string, before: string | undefined, rule: Rule): Edit => {
+  const text = before ?? ""
+  const isScoped = rule.paths.length > 0
+  const isThere = isScoped ? isWholeFile(text, rule) : linesOf(text).some((line) => line.trim() === `- ${rule.text}`)
+  if (isThere) return Result.succeed({ text, made: [] })
+  if (isScoped && text !== "")
+    return refusal(`${file} already holds something else, and was left as it is. Move it away, then try again.`)
+  const eol = lineEndingOf(text)
+  const isUnended = text !== "" && !/[\r\n]$/.test(text)
+  return Result.succeed({
+    text: text + (isUnended ? eol : "") + ruleLines(rule).join(eol) + eol,
+    made: before === undefined ? ["file"] : isUnended ? ["newline"] : [],
+  })
+}
+
+export const withoutRule = (file: string, before: string | undefined, rule: Rule, made: ReadonlyArray<Made>): Edit => {
+  if (rule.paths.length > 0)
+    return isWholeFile(before ?? "", rule)
+      ? Result.succeed({ text: undefined, made: [] })
+      : editedSince(file, "this rule")
+  const lines = linesOf(before ?? "")
+  const at = lines.findLastIndex((line) => line.trim() === `- ${rule.text}`)
+  if (at < 0) return editedSince(file, "this rule")
+  const rest = lines.toSpliced(at, 1).join("")
+  const text = made.includes("newline") && at === lines.length - 1 ? rest.replace(/(?:\r\n|\n|\r)$/, "") : rest
+  return Result.succeed({ text: text === "" && made.includes("file") ? undefined : text, made: [] })
+}

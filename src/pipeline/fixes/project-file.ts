@@ -1,0 +1,109 @@
+import {
+  accessSync,
+  chmodSync,
+  chownSync,
+  constants,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs"
+import { dirname, isAbsolute, join, relative } from "node:path"
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import { errorCode, errorMessage } from "../../events/log/disk.ts"
+import { newId } from "../../events/log/event-log.ts"
+import { pathWithin } from "../../projections/paths.ts"
+import { MAX_FILE_BYTES } from "./agent-files.ts"
+import { EditRefused, refusal } from "./edit.ts"
+
+const BOM = "\ufeff"
+
+/** A file in a project, as it was read. */
+export interface ProjectFile {
+  readonly project: string
+  /** Below the project, as the fix names it. */
+  readonly file: string
+  /** Where its links lead. */
+  readonly realPath: string
+  /** Without its byte order mark; `undefined` if there is no file. */
+  readonly text: string | undefined
+  readonly hasBom: boolean
+}
+
+const onDisk = <A>(path: string, act: () => Result.Result<A, EditRefused>): Effect.Effect<A, EditRefused> =>
+  Effect.try({
+    try: act,
+    catch: (error) =>
+      new EditRefused({
+        message:
+          errorCode(error) === "ERR_ENCODING_INVALID_ENCODED_DATA"
+            ? `${path} is not UTF-8 text, and was left as it is. Save it as UTF-8, then try again.`
+            : `${path} was left as it is: ${errorMessage(error)}. Mend that, then try again.`,
+      }),
+  }).pipe(Effect.flatMap(Effect.fromResult))
+
+const read = (project: string, file: string): Result.Result<ProjectFile, EditRefused> => {
+  if (!isAbsolute(project) || !existsSync(project))
+    return refusal(`The project ${project} is not on this machine. To add the fix to another, run this from there.`)
+  const path = join(project, file)
+  let existing = path
+  while (!lstatSync(existing, { throwIfNoEntry: false })) existing = dirname(existing)
+  if (!existsSync(existing))
+    return refusal(`${existing} is a link that leads nowhere. Mend or remove it, then try again.`)
+  const realPath = join(realpathSync.native(existing), relative(existing, path))
+  if (!pathWithin(realpathSync.native(project), realPath))
+    return refusal(
+      `${path} leads to ${realPath}, outside the project, so nothing was written. Make the change there by hand.`,
+    )
+  if (existing !== path) return Result.succeed({ project, file, realPath, text: undefined, hasBom: false })
+  const stats = statSync(realPath)
+  if (!stats.isFile()) return refusal(`${path} is not a file. Move it away, then try again.`)
+  if (stats.size > MAX_FILE_BYTES)
+    return refusal(`${path} is over ${MAX_FILE_BYTES / 1e6} MB, and was left as it is. Make the change by hand.`)
+  const text = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFileSync(realPath))
+  // UTF-16 without a byte order mark passes for UTF-8.
+  if (text.includes("\0"))
+    return refusal(`${path} is not UTF-8 text, and was left as it is. Save it as UTF-8, then try again.`)
+  const hasBom = text.startsWith(BOM)
+  return Result.succeed({ project, file, realPath, text: hasBom ? text.slice(1) : text, hasBom })
+}
+
+/** Refuses a file that is, or is in, a link to somewhere outside the project. */
+export const readProjectFile = (project: string, file: string): Effect.Effect<ProjectFile, EditRefused> =>
+  onDisk(join(project, file), () => read(project, file))
+
+const replace = (path: string, content: string): void => {
+  const stats = statSync(path, { throwIfNoEntry: false })
+  // A rename would replace a read-only file without complaint.
+  if (stats) accessSync(path, constants.W_OK)
+  else mkdirSync(dirname(path), { recursive: true })
+  const draft = `${path}.${newId()}.tmp`
+  try {
+    writeFileSync(draft, content, { flag: "wx", flush: true, mode: stats ? 0o600 : 0o666 })
+    if (stats && process.getuid?.() === 0) chownSync(draft, stats.uid, stats.gid)
+    if (stats) chmodSync(draft, stats.mode)
+    renameSync(draft, path)
+  } finally {
+    rmSync(draft, { force: true })
+  }
+}
+
+/** Replaces the file in one step, or removes it, unless it has changed since it was read. */
+export const writeProjectFile = (shown: ProjectFile, text: string | undefined): Effect.Effect<void, EditRefused> => {
+  const path = join(shown.project, shown.file)
+  return onDisk(path, () =>
+    Result.flatMap(read(shown.project, shown.file), (now) => {
+      if (now.text !== shown.text || now.realPath !== shown.realPath)
+        return refusal(`${path} changed after the diff was shown, so nothing was written. Try again.`)
+      return Result.succeed(
+        text === undefined ? rmSync(now.realPath) : replace(now.realPath, (now.hasBom ? BOM : "") + text),
+      )
+    }),
+  )
+}

@@ -1,0 +1,152 @@
+import * as Command from "effect/cli/Command"
+import * as Effect from "effect/Effect"
+import { Preset } from "../../../events/kinds.ts"
+import {
+  asApplied,
+  carryOut,
+  lookAtProject,
+  type Plan,
+  planApply,
+  planUndo,
+} from "../../../pipeline/fixes/change-project.ts"
+import { underPreset } from "../../../projections/findings/presets.ts"
+import { type FixSummary, isGuard } from "../../../projections/fixes/fix.ts"
+import { fixesOf } from "../../../projections/fixes/fixes.ts"
+import { type History, readHistory } from "../../../projections/history.ts"
+import type { InsightsQuery } from "../../../projections/insights.ts"
+import { type Page, terminalPage } from "../../text/page.ts"
+import { shortId, shortPath } from "../../text/words.ts"
+import { confirm } from "../confirm.ts"
+import { idArgument, jsonFlag, switchFlag } from "../flags.ts"
+import { print, printJson, refuse, say, write } from "../output.ts"
+import { byId, queryOf, scopeFlags } from "../query.ts"
+import { diffOf, renderDiff, renderFixDetails, renderFixTitle } from "../render/fixes.ts"
+import { withStore } from "../with-store.ts"
+
+interface Options {
+  readonly id: string
+  readonly project: string | undefined
+  readonly yes: boolean
+  readonly json: boolean
+}
+
+/** Every fix that a list may have shown, by its own id and by its findings'. The first for an id wins. */
+const fixesById = (history: History, { current, preset }: InsightsQuery): ReadonlyMap<string, FixSummary> => {
+  const found = new Map<string, FixSummary>()
+  for (const seenFrom of new Set([current, undefined])) {
+    for (const under of new Set([preset, ...Preset.literals])) {
+      const findings = history.findings.flatMap((finding) => underPreset(finding, under) ?? [])
+      const { all, ofFinding } = fixesOf(history, findings, seenFrom)
+      const named = [
+        ...all.map((fix) => [fix.id, fix] as const),
+        ...ofFinding,
+        ...Array.from(ofFinding.values(), (fix) => [fix.id, fix] as const),
+      ]
+      for (const [id, fix] of named) if (!found.has(id)) found.set(id, fix)
+    }
+  }
+  return found
+}
+
+const pick = <A>(items: ReadonlyMap<string, A>, typed: string) =>
+  Effect.map(
+    byId(
+      Array.from(items, ([id, item]) => ({ id, item })),
+      typed,
+      "fix",
+      "fixes",
+    ),
+    ({ item }) => item,
+  )
+
+/** From inside one project, another is changed only when it is named. */
+const requireProject = (project: string, { current }: InsightsQuery) =>
+  current === undefined || current === project
+    ? Effect.void
+    : refuse(`This fix is for ${shortPath(project)}. Run the command there, or add --project ${project}`)
+
+const showThenWrite = Effect.fnUntraced(function* (
+  plan: Plan,
+  heading: (page: Page) => ReadonlyArray<string>,
+  question: string,
+  { yes, json }: Options,
+) {
+  const diff = diffOf(plan)
+  const render = (page: Page): ReadonlyArray<string> => [...heading(page), ...renderDiff(page, diff), ""]
+  yield* json ? write(`${render(terminalPage(process.stderr)).join("\n")}\n`, process.stderr) : print(render)
+  yield* confirm(question, yes)
+  yield* carryOut(plan)
+  return { file: plan.before.realPath, changed: true, diff }
+})
+
+const applyFix = Effect.fnUntraced(function* (options: Options) {
+  const logged = yield* readHistory
+  const query = yield* queryOf(logged, options)
+  const named = yield* pick(fixesById(logged, query), options.id)
+  yield* requireProject(named.project, query)
+  // Its files may have changed since the last scan.
+  yield* lookAtProject(named.project)
+  const history = yield* readHistory
+  const fix = fixesById(history, query).get(named.id) ?? { ...named, canApply: false }
+  const heading = (page: Page): ReadonlyArray<string> => [
+    ...renderFixTitle(page, fix),
+    ...renderFixDetails(page, fix),
+    "",
+  ]
+  if (fix.type === "stop_hook") {
+    if (!options.json) yield* print(heading)
+    return yield* refuse(
+      "A Stop hook runs a command after the agent's turns, so it is only shown. Check the command, and copy it in yourself.",
+    )
+  }
+  const plan = fix.canApply ? yield* planApply(history.setup, fix) : undefined
+  if (!plan || plan.after === plan.before.text) {
+    const file = fix.outcome.file ?? fix.file
+    return yield* options.json
+      ? printJson({ id: fix.id, file, changed: false, diff: "" })
+      : say(`This fix is already in place, in ${shortPath(file)}. Nothing was changed.`)
+  }
+  const written = yield* showThenWrite(plan, heading, "Write it?", options)
+  const when = isGuard(fix) ? "Claude Code asks from its next turn on" : "Claude Code loads it in its next session"
+  yield* options.json
+    ? printJson({ id: fix.id, ...written })
+    : say(`Written. ${when}. To take it back: \`vibesenpai fix undo ${shortId(fix.id)}\`.`)
+})
+
+const undoFix = Effect.fnUntraced(function* (options: Options) {
+  const history = yield* readHistory
+  const query = yield* queryOf(history, options)
+  const { applied, requested } = history.setup
+  const listed = Array.from(fixesById(history, query), ([id, fix]) => [id, applied.get(fix.id) ?? fix] as const)
+  const named = yield* pick(new Map([...listed, ...applied]), options.id)
+  yield* requireProject(named.project, query)
+  if (named.type === "stop_hook")
+    return yield* refuse(`A Stop hook is copied in by hand. Remove it from ${named.file} in the same way.`)
+  // One that the agent wrote at Apply's request has no record, but is ours to take back.
+  const isOurs = "fix" in named || (named.outcome.file === named.file && (!isGuard(named) || requested.has(named.id)))
+  if (!isOurs) {
+    const { file } = named.outcome
+    return yield* refuse(
+      file === null
+        ? "This fix is not in place, so there is nothing to undo. If it was just added, run `vibesenpai scan` first."
+        : `vibesenpai did not add this to ${shortPath(file)}, so it leaves it there. Remove it by hand.`,
+    )
+  }
+  const record = "fix" in named ? named : asApplied(named, [])
+  const written = yield* showThenWrite(yield* planUndo(record), () => [], "Take it out?", options)
+  yield* options.json ? printJson({ id: record.fix, ...written }) : say("Undone.")
+})
+
+const flags = { id: idArgument, project: scopeFlags.project, yes: switchFlag("yes", "Do not ask"), json: jsonFlag }
+
+export const fix = Command.make("fix").pipe(
+  Command.withDescription("Apply a fix, or undo it"),
+  Command.withSubcommands([
+    Command.make("apply", flags, (options) => withStore(applyFix(options))).pipe(
+      Command.withDescription("Show a fix's diff, and write it on a yes"),
+    ),
+    Command.make("undo", flags, (options) => withStore(undoFix(options))).pipe(
+      Command.withDescription("Take out what a fix added, and nothing else"),
+    ),
+  ]),
+)
