@@ -12,26 +12,30 @@ const sessionsOf = ({ labels, events, source }) => {
   const opened = events.filter(({ _tag }) => _tag === "ThreadOpened")
   return labels.map(({ file, kinds }) => {
     const path = realpathSync(join(source, file))
-    const { thread, session } = opened.find((event) => realpathSync(event.path) === path) ?? {}
+    const thread = opened.find((event) => realpathSync(event.path) === path)?.thread
     const turns = events.filter((event) => event.thread === thread && "turn" in event)
     const spoken = turns.filter(({ _tag }) => _tag === "DeveloperSpoke")
-    return { file, kinds, id: session, turns, spoken, prompts: spoken.filter(({ how }) => how === "prompt").length }
+    return { file, kinds, turns, spoken, prompts: spoken.filter(({ how }) => how === "prompt").length }
   })
 }
 
+/** Where in this session a finding's events are. A fork's copied turns are judged once, and count for both. */
+const placesOf = (finding, { turns }) => {
+  const cited = finding.turns.filter(({ role }) => role !== "expectation").map(({ uuid }) => uuid)
+  return turns.filter(({ uuid }) => cited.includes(uuid)).map(({ turn }) => turn)
+}
+
 /** The right place lies strictly between the developer's messages before and after the episode's row. */
-const isAtEpisode = (finding, { turns, spoken }, { uuidPrefix }) => {
-  const at = turns.find(({ uuid }) => uuid.startsWith(uuidPrefix))?.turn
-  const before = spoken.findLast(({ turn }) => turn < at)?.turn ?? 0
-  const after = spoken.find(({ turn }) => turn > at)?.turn ?? Number.POSITIVE_INFINITY
-  return (
-    at !== undefined && finding.turns.some(({ turn, role }) => role !== "expectation" && before < turn && turn < after)
-  )
+const isAtEpisode = (finding, session, { uuidPrefix }) => {
+  const at = session.turns.find(({ uuid }) => uuid.startsWith(uuidPrefix))?.turn
+  const before = session.spoken.findLast(({ turn }) => turn < at)?.turn ?? 0
+  const after = session.spoken.find(({ turn }) => turn > at)?.turn ?? Number.POSITIVE_INFINITY
+  return at !== undefined && placesOf(finding, session).some((turn) => before < turn && turn < after)
 }
 
 const agreement = (sessions, episodes, insights) => {
   const findings = insights.findings.filter(({ method }) => method === "model")
-  const foundIn = ({ id }) => findings.filter(({ sessionId }) => sessionId === id)
+  const foundIn = (session) => findings.filter((finding) => placesOf(finding, session).length > 0)
   const isFlagged = (session) => foundIn(session).length > 0
   const unlabelled = sessions.filter(({ kinds }) => kinds.length === 0)
   const pairs = sessions.flatMap((session) => session.kinds.map((kind) => ({ session, kind })))
