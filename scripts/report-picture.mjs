@@ -18,7 +18,7 @@ try {
   const page = await browser.newPage({ viewport: { width: WIDTH, height: 1600 }, colorScheme: "light" })
   await page.goto(pathToFileURL(report).href)
   const { y, height } = await page.locator(".finding").first().boundingBox()
-  await page.screenshot({ path: picture, clip: { x: 0, y: 0, width: WIDTH, height: y + height + 12 } })
+  await page.screenshot({ path: picture, fullPage: true, clip: { x: 0, y: 0, width: WIDTH, height: y + height + 12 } })
   console.log(`Wrote ${picture}`)
 } finally {
   await browser.close()

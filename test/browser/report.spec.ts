@@ -86,8 +86,8 @@ describe("filters", () => {
 
   it("lead from a repeat to its findings", async () => {
     const { page, shown } = await open(sample())
-    expect(await page.locator(".repeat").first().textContent()).toContain("3 times in 3 sessions")
-    await page.getByRole("button", { name: "See the 3 findings" }).click()
+    expect(await page.locator(".lead").first().textContent()).toContain("3 times in 3 sessions")
+    await page.getByRole("button", { name: "See the 3 findings" }).first().click()
     expect([await shown(), await page.evaluate(() => document.activeElement.id)]).toEqual([3, "findings"])
   })
 })
@@ -170,7 +170,9 @@ describe("the page", () => {
   it("labels the sample, and shows a fix's outcome and the cache rebuilds", async () => {
     const { page } = await open(sample())
     expect(await page.textContent("header")).toContain("Sample: made-up sessions")
-    expect(await page.textContent(".outcome")).toMatch(/Before2 times in 3 sessionsSince0 times in 6 sessions/)
+    expect(await page.textContent(".outcome")).toMatch(
+      /^Before2 in 2 sessions readSince0 in 7 sessions read.*less often/,
+    )
     expect(await page.textContent("#rebuilds")).toContain("rebuilt 3 times")
   })
 

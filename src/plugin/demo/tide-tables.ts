@@ -45,8 +45,9 @@ export const TIDE_TABLES: ReadonlyArray<SampleSession> = [
     },
   },
   {
-    daysAgo: 27,
+    daysAgo: 24,
     steps: [
+      uvRuleLoaded,
       you("Rename the height field to height_m in the forecast response.", "expectation"),
       ...read("tides/forecast.py"),
       ...edit("tides/forecast.py"),
@@ -80,7 +81,7 @@ export const TIDE_TABLES: ReadonlyArray<SampleSession> = [
       kind: "constraint_violation",
       headline: "The agent stored local times after you said that times are always UTC.",
       remedy: {
-        rule: "Store every time in UTC, and convert to local time only for display.",
+        rule: "Store all times in UTC, and convert to local time only for display.",
         topic: "local time stored",
         oneSessionPrompt: "Keep all stored times in UTC.",
       },

@@ -11,13 +11,22 @@ import type { ReportLine } from "./report-data.ts"
 export const isCode = (speaker: Speaker): boolean => speaker === "call" || speaker === "result"
 
 const reportLine = ({ turn, speaker, text, role, gap }: ConversationLine): ReportLine => ({
-  ...{ turn, speaker: SPEAKERS[speaker], text, gap },
+  ...{ turn, speaker: SPEAKERS[speaker], text: text.replace(/\n\s*\n/g, "\n"), gap },
   isCode: isCode(speaker),
   cited: role,
 })
 
+const gapBefore = ({ turn }: { readonly turn: number }, previous = { turn }): number =>
+  Math.max(0, turn - previous.turn - 1)
+
+/** A call that shows no result went well, so a line that says only that is noise. */
+const withoutPlainResults = (lines: ReadonlyArray<ConversationLine>): ReadonlyArray<ConversationLine> =>
+  lines
+    .filter(({ speaker, text, role, gap }) => speaker !== "result" || text !== "ok" || role !== null || gap > 0)
+    .map((line, index, kept) => ({ ...line, gap: line.gap && gapBefore(line, kept[index - 1]) }))
+
 const quotesAlone = ({ quotes }: Finding): ReadonlyArray<ConversationLine> =>
-  quotes.map((quote, index) => ({ ...quote, gap: Math.max(0, quote.turn - (quotes[index - 1] ?? quote).turn - 1) }))
+  quotes.map((quote, index) => ({ ...quote, gap: gapBefore(quote, quotes[index - 1]) }))
 
 /**
  * Each finding's conversation, in the order given, reading each thread once. Threads that are not reached by
@@ -41,7 +50,7 @@ export const conversationsOf = Effect.fnUntraced(function* (
   return {
     conversations: findings.map((finding) => {
       const lines = read.get(finding)
-      return (lines?.length ? lines : quotesAlone(finding)).map(reportLine)
+      return (lines?.length ? withoutPlainResults(lines) : quotesAlone(finding)).map(reportLine)
     }),
     cutShort: findings.length - read.size,
   }

@@ -6,9 +6,8 @@ import type { Evidence } from "./report-data.ts"
 
 const captionOf = ({ role, speaker, path }: Quote): string => {
   if (role === "claim") return "The agent claimed"
-  if (role === "contradiction") return "What contradicts it"
   if (speaker === "instructions") return path ? `${fileName(path)} says` : "Its instructions said"
-  if (speaker === "developer") return role === "pushback" ? "You answered" : "You had said"
+  if (speaker === "developer") return role === "expectation" ? "You had said" : "You answered"
   if (speaker === "call") return path ? "The agent's call was on" : "The agent ran"
   return speaker === "agent" ? "The agent said" : "The result"
 }
@@ -18,15 +17,15 @@ export const evidenceOf = ({ quotes, words }: Pick<FindingView, "quotes" | "word
   const first = (role: QuoteRole): Quote | undefined => quotes.find((quote) => quote.role === role)
   const claim = first("claim")
   const against = first("contradiction") ?? (claim && first("pushback"))
+  const pair = claim && against ? [claim, against] : []
   // The words that lead the finding are repeated only to stand beside a claim.
-  const before = [first("expectation"), first("action"), claim ? undefined : against].filter(
-    (quote) => quote?.text !== words,
-  )
-  return [...before, claim, claim && against]
+  const others = [first("expectation"), first("action"), claim, against]
     .filter((quote) => quote !== undefined)
-    .map((quote) => ({
-      caption: quote.role === "contradiction" && !claim ? "What showed it" : captionOf(quote),
-      text: quote.text,
-      isCode: isCode(quote.speaker),
-    }))
+    .filter((quote) => quote.text !== words && !pair.includes(quote))
+    .sort((a, b) => a.turn - b.turn)
+  return [...others, ...pair].map((quote) => ({
+    caption: quote === pair[1] && quote.speaker !== "developer" ? "What contradicts it" : captionOf(quote),
+    text: quote.text,
+    isCode: isCode(quote.speaker),
+  }))
 }

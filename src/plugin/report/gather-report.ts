@@ -41,10 +41,13 @@ const commonestFirst = <A>(items: ReadonlyArray<A>): ReadonlyArray<A> => {
   return [...counts].sort((a, b) => b[1] - a[1]).map(([item]) => item)
 }
 
-/** Findings follow their fixes, which are ranked: repeats first, and what is already dealt with last. */
-const inFixOrder = ({ findings, fixes }: Insights): ReadonlyArray<FindingView> => {
-  const places = new Map(fixes.map(({ id }, place) => [id, place]))
-  const placeOf = ({ fix }: FindingView): number => places.get(fix?.id ?? "") ?? fixes.length
+/** Problems that repeat come first, each with its findings together. The rest stay in order of kind. */
+const repeatsFirst = ({ findings, fixes }: Insights): ReadonlyArray<FindingView> => {
+  const repeats = fixes.filter(
+    ({ origin, times, outcome }) => origin !== "kind" && times > 1 && outcome.status !== "in_effect",
+  )
+  const places = new Map(repeats.map(({ id }, place) => [id, place]))
+  const placeOf = ({ fix }: FindingView): number => places.get(fix?.id ?? "") ?? repeats.length
   return findings.toSorted((a, b) => placeOf(a) - placeOf(b))
 }
 
@@ -65,7 +68,7 @@ export const gatherReport = Effect.fnUntraced(function* (options: ReportOptions)
   // The page is read anywhere and has no Apply, so each finding shows the fix for its own project.
   const query = { ...(yield* queryOf(history, options, options.cwd)), current: undefined }
   const insights = insightsOf(history, query)
-  const views = inFixOrder(insights)
+  const views = repeatsFirst(insights)
   const { coverage } = insights
   const sessions = history.sessions.all.filter(
     ({ project, lastAt, turns }) => turns > 0 && project === (query.project ?? project) && lastAt >= (query.since ?? 0),

@@ -55,7 +55,7 @@ export const reportHtml = ({ report, conversations }: ReportContent, bundle: Bro
 <p><strong>vibesenpai</strong>${report.isSample ? ' <span class="sample">Sample: made-up sessions, not your history</span>' : ""}</p>
 <nav aria-label="Sections"></nav>
 </div>
-<h1>Where the agent went wrong in <bdi>${asText(report.covers)}</bdi></h1>
+<h1><span>Where the agent went wrong</span> <bdi>${asText(report.covers)}</bdi></h1>
 <p class="summary">${asText(report.summary)}</p>
 <p class="note">${asText(report.scope.join(" "))}</p>
 </header>

@@ -85,7 +85,7 @@ describe("the report", () => {
     expect(user.ok("report")).toContain("vibesenpai scan")
     for (const parent of ["a", "b"]) user.save(bannedPush(parent, { cwd: `/${parent}/shop` }))
     judgeWith(user, [BANNED_PUSH])
-    expect(reportOf(user).projects.toSorted()).toEqual(["/a/shop", "/b/shop"])
+    expect(reportOf(user).projects.toSorted()).toEqual(["a/shop", "b/shop"])
   })
 
   it("falls back on the stored quotes once out of time, and says so", async () => {

@@ -4,6 +4,8 @@ import { button, el } from "./dom.ts"
 import type { Filter, Filtered, Narrow, Select } from "./filter.ts"
 import { isIn, periodsOver } from "./periods.ts"
 
+/** As many labels as fit under the columns at the width of a phone. */
+const ALL_TICKED = 8
 const MAX_TICKS = 5
 const MAX_BARS = 10
 
@@ -77,7 +79,7 @@ const chart = (
 export const charts = (report: Report, select: Select, narrow: Narrow): Filtered => {
   const { findings, sessions, kinds, projects } = report
   const { unit, periods } = periodsOver([...findings.map(({ at }) => at), ...sessions.map(({ to }) => to)])
-  const tickEvery = Math.ceil(periods.length / (periods.length <= 7 ? 7 : MAX_TICKS))
+  const tickEvery = Math.ceil(periods.length / (periods.length <= ALL_TICKED ? ALL_TICKED : MAX_TICKS))
   const overTime = periods.map(
     (period, index): Mark => ({
       label: index % tickEvery === 0 ? period.tick : "",
@@ -106,7 +108,9 @@ export const charts = (report: Report, select: Select, narrow: Narrow): Filtered
       aside: () => ` in ${counted(sessions.filter((session) => session.project === project).length, "session")}`,
     }),
   )
-  const twice = findings.some((found) => found.kinds.length > 1) ? "One of two kinds counts under both." : undefined
+  const twice = findings.some((found) => found.kinds.length > 1)
+    ? "A finding of several kinds counts under each."
+    : undefined
   const rest = projects.length > MAX_BARS ? `The filter below has ${projects.length - MAX_BARS} more.` : undefined
   const wiring = { select, narrow }
   const parts = [

@@ -53,3 +53,7 @@ export const openAll = (): (() => void) => {
     for (const details of closed) details.open = false
   }
 }
+
+/** Paper has no buttons, so what they would reveal is laid out first. `layOut` gives the way back. */
+export const whilePrinting = (layOut: () => () => void): void =>
+  addEventListener("beforeprint", () => addEventListener("afterprint", layOut(), { once: true }))

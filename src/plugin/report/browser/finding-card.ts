@@ -5,11 +5,11 @@ import { copyable } from "./copy.ts"
 import { disclosure, el, facts } from "./dom.ts"
 import { fixDetails, fixStatus } from "./fixes.ts"
 
-/** Beyond this a quotation is a paragraph, and is set as one. */
-const LONG_QUOTATION = 160
+/** A long quotation is set smaller. A whole request is only begun here, as the conversation has the rest. */
+const sizeOf = ({ length }: string): string => (length > 320 ? "long begun" : length > 160 ? "long" : "")
 
 export const quotation = (words: string): HTMLElement =>
-  el("blockquote", { class: words.length > LONG_QUOTATION ? "long" : "", dir: "auto" }, el("q", {}, words))
+  el("blockquote", { class: sizeOf(words), dir: "auto" }, el("q", {}, words))
 
 const drawEvidence = ({ caption, text, isCode }: Evidence): HTMLElement =>
   el("div", {}, el("dt", {}, caption), el("dd", { class: isCode ? "code" : "", dir: "auto" }, text))

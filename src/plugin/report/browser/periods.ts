@@ -31,7 +31,7 @@ const namesOf = (unit: Unit, from: number): Pick<Period, "name" | "tick"> => {
   const names = {
     day: { name: day(from), tick: `${date} ${month}` },
     week: { name: `week of ${day(from)}`, tick: `${date} ${month}` },
-    month: { name: `${month} ${year}`, tick: `${month} ${year}` },
+    month: { name: `${month} ${year}`, tick: `${month} ’${year?.slice(-2)}` },
     year: { name: `${year}`, tick: `${year}` },
   }
   return names[unit]

@@ -3,9 +3,10 @@ import type { Report, ReportFinding, ReportFix, ReportRebuild } from "../report-
 import { button, disclosure, el, facts, section } from "./dom.ts"
 import { quotation } from "./finding-card.ts"
 import { fixDetails, fixStatus, outcomeOf } from "./fixes.ts"
+import { pagedList } from "./paged-list.ts"
 
-const REPEATS_SHOWN = 3
-const FIXES_SHOWN = 8
+const LEADS_SHOWN = 3
+const FIXES_A_PAGE = 8
 
 /** A fix with those of its findings that this report holds. */
 export interface Answered {
@@ -20,49 +21,53 @@ const howOften = ({ findings }: Answered): string =>
     ? "Once"
     : `${counted(findings.length, "time")} in ${counted(new Set(findings.map(({ session }) => session)).size, "session")}`
 
-export const repeats = (answered: ReadonlyArray<Answered>, show: ShowFindings): HTMLElement | false => {
-  const leading = answered.filter(({ fix, findings }) => fix.isOwn && !fix.isInEffect && findings.length > 1)
-  const card = (repeat: Answered): HTMLElement => {
-    const [latest] = repeat.findings.filter(({ words }) => words !== null).sort((a, b) => b.at - a.at)
-    return el(
-      "article",
-      { class: "card repeat" },
-      latest?.words && quotation(latest.words),
-      facts(el("strong", {}, howOften(repeat)), repeat.fix.project),
-      el("h3", {}, el("span", { class: "what" }, "Fix"), el("bdi", {}, repeat.fix.title)),
-      button({ class: "link" }, () => show(repeat.fix), `See the ${counted(repeat.findings.length, "finding")}`),
-    )
-  }
-  return (
-    leading.length > 0 &&
-    section(
-      "repeats",
-      "What keeps coming back",
-      el("div", { class: "repeats" }, ...leading.slice(0, REPEATS_SHOWN).map(card)),
-    )
+const seeFindings = ({ fix, findings }: Answered, show: ShowFindings): HTMLElement =>
+  button(
+    { class: "link" },
+    () => show(fix),
+    `See the ${findings.length === 1 ? "finding" : counted(findings.length, "finding")}`,
   )
+
+/** The page opens with the developer's own words about the problems whose fixes rank highest. */
+export const leads = (answered: ReadonlyArray<Answered>, show: ShowFindings): HTMLElement | false => {
+  const wordsOf = ({ findings }: Answered): string | undefined =>
+    findings.toSorted((a, b) => b.at - a.at).flatMap(({ words }) => words ?? [])[0]
+  const leading = answered.filter((entry) => entry.fix.isOwn && !entry.fix.isInEffect && wordsOf(entry))
+  const card = (entry: Answered): HTMLElement =>
+    el(
+      "article",
+      { class: "card lead" },
+      quotation(wordsOf(entry) ?? ""),
+      facts(el("strong", {}, howOften(entry)), entry.fix.project),
+      el("h3", {}, el("span", { class: "what" }, "Fix"), el("bdi", {}, entry.fix.title)),
+      seeFindings(entry, show),
+    )
+  const cards = leading.slice(0, LEADS_SHOWN).map(card)
+  return cards.length > 0 && section("leads", "What to fix first", el("div", { class: "leads" }, ...cards))
 }
 
 export const fixes = (answered: ReadonlyArray<Answered>, show: ShowFindings): HTMLElement | false => {
   const card = (entry: Answered): HTMLElement => {
     const { fix, findings } = entry
-    const link = findings.length > 0 && button({ class: "link" }, () => show(fix), howOften(entry))
+    const hasFindings = findings.length > 0
     return el(
       "article",
-      { class: "card fix", id: `fix-${fix.id}` },
+      { class: "card fix", id: `fix-${fix.id}`, tabindex: "-1" },
       el("h3", {}, el("bdi", {}, fix.title), fixStatus(fix)),
-      facts(fix.type, fix.project, link),
+      facts(
+        fix.type,
+        fix.project,
+        hasFindings && !fix.isInEffect && howOften(entry),
+        hasFindings && seeFindings(entry, show),
+      ),
       outcomeOf(fix),
       disclosure([el("span", { class: "what" }, "The change")], () => fixDetails(fix)),
     )
   }
-  const group = (title: string, entries: ReadonlyArray<Answered>): ReadonlyArray<HTMLElement | false> => {
-    const rest = entries.slice(FIXES_SHOWN)
-    return [
-      entries.length > 0 && el("p", { class: "group" }, title),
-      ...entries.slice(0, FIXES_SHOWN).map(card),
-      rest.length > 0 && disclosure([`${grouped(rest.length)} more`], () => rest.map(card)),
-    ]
+  const group = (title: string, entries: ReadonlyArray<Answered>): ReadonlyArray<HTMLElement> => {
+    const list = pagedList(FIXES_A_PAGE, card)
+    list.show(entries)
+    return entries.length > 0 ? [el("p", { class: "group" }, title), list.element] : []
   }
   const inEffect = answered.filter(({ fix }) => fix.isInEffect)
   const waiting = answered.filter(({ fix }) => !fix.isInEffect)

@@ -1,0 +1,100 @@
+import { readFileSync, statSync, writeFileSync } from "node:fs"
+import { join } from "node:path"
+import { pathToFileURL } from "node:url"
+import { launchChromium } from "../../scripts/chromium.mjs"
+
+export const title = "a report of 5,000 findings in headless Chromium"
+
+const FINDINGS = 5000
+const ROUNDS = 5
+const DATA = /(id="report-data">)([^<]*)([\s\S]*id="conversations-data">)([^<]*)/
+/** A page that is drawn within a second, and answers within a tenth of one, is not felt to stall. */
+const LIMITS_MS = { open: 1000, answer: 100 }
+
+const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1]
+
+/** The page with its findings repeated, each with a fix, a session, a conversation and a time of its own. */
+const grown = (html, count) =>
+  html.replace(DATA, (_, opening, data, between, stored) => {
+    const [report, conversations] = [JSON.parse(data), stored.split("\n")]
+    const copies = Array.from({ length: count }, (_, index) => report.findings[index % report.findings.length])
+    const findings = copies.map((finding, index) => ({
+      ...{ ...finding, id: `${index}`, session: `${index}`, conversation: index },
+      ...{ at: finding.at - index * 3_600_000, fix: finding.fix && `${index}` },
+    }))
+    const fixes = copies.flatMap(({ fix }, index) =>
+      report.fixes.filter(({ id }) => id === fix).map((found) => ({ ...found, id: `${index}` })),
+    )
+    const sessions = findings.map(({ project, at }) => ({ project, from: at, to: at }))
+    const json = JSON.stringify({ ...report, findings, fixes, sessions }).replaceAll("<", "\\u003c")
+    return opening + json + between + copies.map(({ conversation }) => conversations[conversation]).join("\n")
+  })
+
+/** Runs in the page. Each figure is the time from an action until the next frame has been drawn. */
+const useThePage = async () => {
+  const drawn = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))
+  const timed = async (act) => {
+    await drawn()
+    const start = performance.now()
+    act()
+    await drawn()
+    return performance.now() - start
+  }
+  const find = (selector) => document.querySelector(selector)
+  const type = (text) => () => {
+    find("input").value = text
+    find("input").dispatchEvent(new Event("input"))
+  }
+  await drawn()
+  const open = performance.now()
+  const total = find("#matching").textContent
+  const chart = await timed(() => find("#by-project button, #by-kind button").click())
+  await timed(() => find(".controls .link").click())
+  const search = Math.max(await timed(type("e")), await timed(type("the edit")), await timed(type("")))
+  const conversation = await timed(() => find(".finding summary").click())
+  return { open, chart, search, conversation, total, lines: document.querySelectorAll(".conversation li").length }
+}
+
+const visit = async (browser, path, count) => {
+  const page = await browser.newPage()
+  await page.goto(pathToFileURL(path).href)
+  const figures = await page.evaluate(useThePage)
+  await page.close()
+  if (figures.total.replace(/\D/g, "") === `${count}` && figures.lines > 0) return figures
+  throw new Error(`the page showed "${figures.total}", and a conversation of ${figures.lines} lines`)
+}
+
+export const run = async ({ folder, corpus, product, interleaved, report }) => {
+  const path = join(folder, "report.html")
+  const write = () => product.run(["report", "--all", "--preset", "all", "--out", path, "--json"])
+  const { sessions } = product.coldScan(corpus.tenTimes().sources).scanned.coverage
+  const { empty, written } = interleaved(3, { empty: product.emptyNode, written: write })
+  const { findings } = JSON.parse(written.stdout)
+  if (findings === 0) throw new Error("the corpus has no findings to repeat")
+  report.note(`Ten times the corpus: ${sessions} sessions, ${findings} findings`)
+  report.row("writing the report", written.wall, "s")
+  report.row("writing the report / node -e 0", written.wall / empty.wall, "x")
+  report.row("writing the report, peak memory", written.peakMb, "MB", 400)
+
+  const html = readFileSync(path, "utf8")
+  const [small, large] = [50, FINDINGS].map((count) => {
+    const copy = join(folder, `${count}.html`)
+    writeFileSync(copy, grown(html, count))
+    return { path: copy, count, visits: [] }
+  })
+  const browser = await launchChromium()
+  try {
+    for (let round = 0; round < ROUNDS; round++) {
+      for (const page of [small, large]) page.visits.push(await visit(browser, page.path, page.count))
+    }
+  } finally {
+    await browser.close()
+  }
+  const figure = ({ visits }, name) => median(visits.map((figures) => figures[name]))
+  report.note(`Its findings repeated to ${FINDINGS}: ${(statSync(large.path).size / 1e6).toFixed(0)} MB`)
+  report.row("opening, until loaded and drawn", figure(large, "open"), "ms", LIMITS_MS.open)
+  report.row("opening / opening a report of 50", figure(large, "open") / figure(small, "open"), "x")
+  report.row("filtering by a chart", figure(large, "chart"), "ms", LIMITS_MS.answer)
+  report.row("the slowest keystroke of a search", figure(large, "search"), "ms", LIMITS_MS.answer)
+  report.row("opening the first conversation", figure(large, "conversation"), "ms", LIMITS_MS.answer)
+}
