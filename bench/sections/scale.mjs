@@ -52,6 +52,7 @@ export const run = ({ folder, corpus, product, interleaved, report }) => {
   const compare = (name, small, large) => {
     const runs = interleaved(3, {
       small: () => product.coldScan(small.sources),
+      bare: () => product.bareLoop(large.sources),
       large: () => product.coldScan(large.sources),
     })
     const { sessions, turns } = runs.large.scanned.coverage
@@ -59,14 +60,19 @@ export const run = ({ folder, corpus, product, interleaved, report }) => {
     report.note(`${name}: ${(large.bytes / 1e6).toFixed(0)} MB, ${sessions} sessions, ${turns} turns`)
     const perByte = runs.large.wall / runs.small.wall / growth
     report.row(`  time per byte / that of 1/${growth.toFixed(0)} of the input`, perByte, "x", 1)
+    report.row("  cold scan / bare loop, wall time", runs.large.wall / runs.bare.wall, "x")
+    report.row("  cold scan / bare loop, CPU time", runs.large.cpu / runs.bare.cpu, "x")
     measured("  cold scan", runs.large)
     measured("  scan with nothing new", product.idleScan(large.sources))
     for (const command of ["insights --all", "replay", "verify"])
       measured(`  ${command}`, product.run(command.split(" ")))
+    const [{ id }] = JSON.parse(product.run(["insights", "--all", "--json"]).stdout).findings
+    for (const command of ["show", "explain"]) measured(`  ${command}`, product.run([command, id]))
   }
 
   const history = corpus.history()
   compare("Ten times the corpus", history, corpus.tenTimes())
+  measured("  forget everything", product.run(["forget", "--before", "0m", "--yes"]))
 
   const [few, many] = [1000, 10_000].map((count) => smallSessions(history, join(folder, "small", `${count}`), count))
   compare("Small sessions", few, many)

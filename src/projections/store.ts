@@ -4,7 +4,7 @@ import * as Layer from "effect/Layer"
 import * as Semaphore from "effect/Semaphore"
 import type { Erasure } from "../events/erasure-events.ts"
 import type { Event } from "../events/event.ts"
-import { type Cursor, isSealed } from "../events/log/cursor.ts"
+import { type Cursor, headOf, isSealed } from "../events/log/cursor.ts"
 import { Disk } from "../events/log/disk.ts"
 import { SEAL_STREAM } from "../events/log/envelope.ts"
 import { LogMoved, type StoreFailed } from "../events/log/errors.ts"
@@ -60,6 +60,8 @@ const make = Effect.fnUntraced(function* (options: StoreOptions) {
     oneAtATime(followingMoves(catchUp(viewOf(projection))))
 
   const appendAfter = Effect.fnUntraced(function* (from: Cursor, draft: Draft): Effect.fn.Return<boolean, LogError> {
+    // A lost claim still leaves its bytes in the file, and those of a pass fenced by an erasure may hold erased text.
+    if (draft.version !== undefined && draft.version <= headOf(from, draft.stream).version) return false
     const appended = yield* log.append(from, draft)
     for (const view of views.values()) view.accept(from, appended)
     yield* status.save(STATUS_TAIL_BYTES)

@@ -13,7 +13,7 @@ describe("streams", () => {
     const wins = [one.claim("a", 1, "first"), other.claim("a", 1, "second"), other.claim("b", 1, "elsewhere")]
     expect(wins).toEqual([true, false, true])
     expect(openAs(disk).keys()).toEqual(["first", "elsewhere"])
-    expect(one.verify()).toMatchObject({ commits: 2, lostClaims: 1, problems: [] })
+    expect(disk.text(HOME)).not.toContain("second")
   })
 
   it("fences a writer that is overtaken between its check and its write", () => {
@@ -25,6 +25,7 @@ describe("streams", () => {
     const paused = openAs(overtaken)
     expect(paused.claim("a", 1, "stale")).toBe(false)
     expect(paused.run(paused.store.read(statusProjection)).settings).toEqual({ replacement: true })
+    expect(paused.verify()).toMatchObject({ commits: 1, lostClaims: 1, problems: [] })
   })
 
   it("counts a newer format's commit by its envelope, and leaves its job alone", () => {
