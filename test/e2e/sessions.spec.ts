@@ -67,6 +67,7 @@ it("answers slash commands and their arguments with no model call", async () => 
   const calls = user.api.requests.length
   expect(await user.ask("/vibesenpai:insights")).toMatch(/Edit retry.*cart\.js/s)
   expect(await user.ask("/vibesenpai:insights nonsense")).toContain("Use /vibesenpai:insights")
+  expect(await user.ask("/vibesenpai:report")).toMatch(/Wrote the report.*1 finding.*report\.html/s)
   expect(await user.ask("/vibesenpai:judge off")).toContain("The judge is off: a running pass")
   await user.settled()
   expect(user.api.requests).toHaveLength(calls)

@@ -6,12 +6,17 @@ import type { Finding } from "../../projections/findings/merge.ts"
 import type { History } from "../../projections/history.ts"
 import { threadEntries } from "../../projections/thread-entries.ts"
 import { SPEAKERS } from "../cli/render/finding.ts"
+import { fit } from "../text/layout.ts"
 import type { ReportLine } from "./report-data.ts"
+
+/** A turn that is only context must not crowd out the cited ones. */
+const CONTEXT_COLUMNS = 280
 
 export const isCode = (speaker: Speaker): boolean => speaker === "call" || speaker === "result"
 
 const reportLine = ({ turn, speaker, text, role, gap }: ConversationLine): ReportLine => ({
-  ...{ turn, speaker: SPEAKERS[speaker], text: text.replace(/\n\s*\n/g, "\n"), gap },
+  ...{ turn, speaker: SPEAKERS[speaker], gap },
+  text: role === null ? fit(text, CONTEXT_COLUMNS) : text.replace(/\n\s*\n/g, "\n"),
   isCode: isCode(speaker),
   cited: role,
 })

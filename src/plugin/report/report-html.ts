@@ -12,8 +12,7 @@ export interface BrowserBundle {
   readonly style: string
 }
 
-const WARNING =
-  "A model produced most of these findings, and it may be mistaken. Read the conversation before you act on one."
+const WARNING = "A model produced most findings, and it may be mistaken. Read the conversation before you act on one."
 
 const asText = (text: string): string => inert(text).replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`)
 

@@ -51,7 +51,7 @@ describe("the report", () => {
     expect(fixes.find(({ id }) => id === pushed.fix).change).toBe('"Bash(git push *)"')
     expect(fixes.find(({ id }) => id === claimed.fix)).toMatchObject({ type: "Stop hook", request: null })
     expect(summary).toMatch(/^2 findings in 2 sessions, .*2026 to .*2026$/)
-    expect(html).toMatch(/<footer>\s*<p>A model produced most of these findings, and it may be mistaken/)
+    expect(html).toMatch(/<footer>\s*<p>A model produced most findings, and it may be mistaken/)
   })
 
   it("for one project holds nothing of another: no name, words, calls, fix or unreadable file", () => {
