@@ -46,6 +46,15 @@ await build({
   define: { "import.meta.dirname": "__dirname" },
 })
 
+// Claude Code runs the pane's module without Node, and checks its source, so it is not minified.
+await build({
+  ...common,
+  entryPoints: ["src/plugin/pane/module/register.ts"],
+  outfile: join(plugin, "hooks/pane.js"),
+  platform: "neutral",
+  format: "esm",
+})
+
 writeFileSync(join(dist, "cli.cjs"), '#!/usr/bin/env node\nrequire("./plugin/scripts/cli.cjs")\n', { mode: 0o755 })
 
 // The report shares its wording with the CLI, but none of the helpers that need Node.

@@ -19,13 +19,16 @@ const FINDINGS_SHOWN = 5
 const page = makePage(74, false)
 
 const insights = Effect.fnUntraced(function* (args: string, cwd: string) {
-  if (!["", "all", "--all"].includes(args))
-    return yield* refuse("Use /vibesenpai:insights, or add `all` for all projects.")
+  const words = args.split(/\s+/).filter((word) => word !== "" && word !== "text")
+  if (words.some((word) => word !== "all" && word !== "--all"))
+    return yield* refuse(
+      "Use /vibesenpai:insights. Add `all` for all projects, or `text` for text in place of the pane.",
+    )
   const history = yield* readHistory
   if (history.status.jobs.history.finishedAt === null && history.findings.length === 0) {
     return ["The first read of your history is under way. Try again in a moment."]
   }
-  const found = insightsOf(history, yield* queryOf(history, { all: args !== "" }, cwd))
+  const found = insightsOf(history, yield* queryOf(history, { all: words.length > 0 }, cwd))
   const more = found.findings.length - FINDINGS_SHOWN
   return [
     ...renderInsights(page, found, { limit: FINDINGS_SHOWN }),

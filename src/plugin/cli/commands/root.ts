@@ -17,6 +17,7 @@ import { insights, showInsights } from "./insights.ts"
 import { install, uninstall } from "./install.ts"
 import { judge } from "./judge.ts"
 import { log } from "./log.ts"
+import { pane } from "./pane.ts"
 import { replay } from "./replay.ts"
 import { report } from "./report.ts"
 import { scan, scanNow } from "./scan.ts"
@@ -56,6 +57,7 @@ export const root = Command.make("vibesenpai", {}, () => withStore(scanThenShow)
     install,
     uninstall,
     demo,
+    pane,
     slash,
   ]),
 )

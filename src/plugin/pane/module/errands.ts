@@ -1,0 +1,50 @@
+import type { Drawing, Notice } from "../reply.ts"
+import type { Action, PaneRequest, Place } from "../request.ts"
+import type { Timer } from "./host.ts"
+
+/** What the pane asks of Claude Code. */
+export interface Host {
+  readonly run: (stdin: string) => Promise<{ exitCode: number; stdout: string; stderr: string }>
+  readonly sizeOf: (path: string) => Promise<number>
+  readonly every: (milliseconds: number, tick: () => Promise<void>) => Timer
+  readonly redraw: () => void
+  readonly focus: (key: string) => Promise<unknown>
+  readonly scrollToTop: () => Promise<unknown>
+  readonly readPrompt: () => Promise<string>
+  readonly fillPrompt: (text: string) => Promise<boolean>
+  readonly copy: (text: string) => Promise<boolean>
+}
+
+const ask = async (host: Host, request: PaneRequest): Promise<string> => {
+  const { exitCode, stdout, stderr } = await host.run(JSON.stringify(request))
+  if (exitCode === 0) return stdout
+  throw new Error(stderr.trim().replace(/^vibesenpai: /, "") || `The CLI ended with status ${exitCode}.`)
+}
+
+export const causeOf = (error: unknown): string =>
+  (error instanceof Error ? error.message : String(error)).replace(/[\p{Cc}\p{Bidi_Control}]+/gu, " ").slice(0, 600)
+
+/** The command's answer as text. A failure is an answer too: a handler that throws hands the command to the model. */
+export const tell = (host: Host, args: string): Promise<string> =>
+  ask(host, { _tag: "Tell", args }).then((text) => text.trimEnd(), causeOf)
+
+export const noticeOf = (text: string, tone: "good" | "bad"): Notice => ({ line: { type: "line", text, tone } })
+
+/** The CLI is of the same build as this module, so its reply is taken as typed. */
+export const askForDrawing = async (host: Host, place: Place, action: Action | undefined): Promise<Drawing> =>
+  JSON.parse(await ask(host, { _tag: "Draw", place, action }))
+
+/** Puts a request in the prompt box, if that is empty. Only the user can send it. */
+export const draft = async (host: Host, request: string): Promise<Notice> => {
+  const typed = await host.readPrompt()
+  if (typed === request) return noticeOf("The request is in the prompt box already.", "good")
+  if (typed.trim() !== "") return noticeOf("The prompt box holds a draft. Send or clear it, then Apply again.", "bad")
+  return (await host.fillPrompt(request))
+    ? noticeOf("Drafted in the prompt box. Read it, then press Enter to send it.", "good")
+    : noticeOf("The prompt box is not free. Answer any open question, then Apply again.", "bad")
+}
+
+export const copyText = async (host: Host, text: string): Promise<Notice> =>
+  (await host.copy(text))
+    ? noticeOf("Copied to the clipboard.", "good")
+    : noticeOf("No clipboard could be reached. `vibesenpai fixes` in a shell prints the hook.", "bad")

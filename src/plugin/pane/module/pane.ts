@@ -1,0 +1,193 @@
+import type { Button, Card, Drawing, Notice, PaneView, Press, Screen } from "../reply.ts"
+import type { Action, Place, Tab } from "../request.ts"
+import { askForDrawing, causeOf, copyText, draft, type Host, noticeOf } from "./errands.ts"
+import type { Timer } from "./host.ts"
+
+const TICK_MS = 2000
+/** With nothing logged, only the times shown go stale. */
+const IDLE_TICKS_BETWEEN_REFRESHES = 30
+const TICKS_A_NOTICE_STAYS = 10
+
+export interface Shown {
+  readonly tabs: PaneView["tabs"]
+  readonly tab: Tab
+  readonly screen: Screen
+  readonly picked: ReadonlyArray<string>
+  readonly notice: Notice | undefined
+  readonly focus: string | undefined
+}
+
+export interface Pane {
+  readonly start: () => void
+  readonly close: () => void
+  readonly shown: () => Shown
+  readonly press: (press: Press) => Promise<void>
+  readonly focused: (key: string | undefined) => void
+  /** Handles a key that is no hotkey, and says whether it did. */
+  readonly takes: (key: string) => boolean
+}
+
+const LOADING: Screen = { id: "loading", body: [{ type: "line", text: "Reading…", tone: "dim" }], buttons: [] }
+
+const failing = (cause: string): Screen => ({
+  id: "failing",
+  body: [
+    { type: "line", text: "vibesenpai could not read its results.", tone: "bad" },
+    { type: "line", text: cause, tone: "plain" },
+    { type: "gap" },
+    { type: "line", text: "It needs Node 20 or later on the PATH. `vibesenpai doctor` checks the rest.", tone: "dim" },
+  ],
+  buttons: [{ key: "retry", label: "Try again", hotkey: "r" }],
+})
+
+const cardsOf = ({ body }: Screen): ReadonlyArray<Card> => body.filter((block) => block.type === "card")
+
+export const toggled = (picked: ReadonlyArray<string>, id: string): Press => ({
+  go: { picked: picked.includes(id) ? picked.filter((other) => other !== id) : [...picked, id] },
+})
+
+/** One opening of the pane: where the user is, and the CLI's last drawing of that. */
+export const openPane = (host: Host, all: boolean): Pane => {
+  let place: Place = { tab: "findings", all, opened: null, page: 0, showsAnswered: false, picked: [], lastLooks: null }
+  let drawing: Drawing | undefined
+  let failure: string | undefined
+  let notice: Notice | undefined
+  let timer: Timer | undefined
+  let queue = Promise.resolve()
+  let [waiting, idleTicks, noticeTicks, sizeSeen] = [0, 0, 0, 0]
+  /** The card last focused on each screen, and where it stood, for when it has gone. */
+  const cursors = new Map<string, { readonly key: string; readonly index: number }>()
+
+  const screen = (): Screen => {
+    if (!drawing) return failure === undefined ? LOADING : failing(failure)
+    return (place.opened && drawing.view.opened) || drawing.view.screens[place.tab]
+  }
+  const back = (): Button | undefined => screen().buttons.find(({ key }) => key === "back")
+  const cursor = (): Card | undefined => {
+    const cards = back() ? [] : cardsOf(screen())
+    const { key, index = 0 } = cursors.get(screen().id) ?? {}
+    return cards.find((card) => card.key === key) ?? cards[Math.min(index, cards.length - 1)]
+  }
+  /** Never a button that acts, so that a stray Enter changes nothing. */
+  const focus = (): string | undefined => (cursor() ?? back())?.key ?? (drawing ? place.tab : screen().buttons[0]?.key)
+
+  const remember = (list: Screen, key: string | undefined): void => {
+    const index = cardsOf(list).findIndex((card) => card.key === key)
+    if (key !== undefined && index >= 0) cursors.set(list.id, { key, index })
+  }
+  const focused = (key: string | undefined): void => remember(screen(), key)
+
+  const moveFocus = async (toTop: boolean): Promise<void> => {
+    const key = focus()
+    if (toTop) await host.scrollToTop()
+    if (key !== undefined) await host.focus(key)
+  }
+
+  const change = (update: () => void): void => {
+    const [before, focusBefore, noticeBefore] = [screen().id, focus(), notice]
+    update()
+    host.redraw()
+    if (notice !== noticeBefore) noticeTicks = 0
+    if (screen().id !== before || focus() !== focusBefore) moveFocus(screen().id !== before).catch(() => {})
+    focused(focus())
+    if (drawing) remember(drawing.view.screens[place.tab], screen().from)
+  }
+
+  const exchange = async (action: Action | undefined): Promise<void> => {
+    try {
+      const asked = place
+      const reply = await askForDrawing(host, asked, action)
+      const outcome = reply.draft === undefined ? reply.notice : await draft(host, reply.draft)
+      const arePicksDrafted = action?._tag === "ApplyPicked" && outcome?.line.tone === "good"
+      change(() => {
+        // The user may have moved on, and then another drawing is on its way.
+        const opened = asked.opened === place.opened ? reply.view.opened : (drawing?.view.opened ?? null)
+        drawing = { ...reply, view: { ...reply.view, opened } }
+        place = { ...place, lastLooks: reply.lastLooks, picked: arePicksDrafted ? [] : place.picked }
+        notice = outcome ?? notice
+        failure = undefined
+      })
+      if (arePicksDrafted) void send()
+    } catch (error) {
+      change(() => {
+        if (action) notice = noticeOf(`That was not done. ${causeOf(error)}`, "bad")
+        else failure = causeOf(error)
+      })
+    }
+  }
+
+  /** One request at a time, so that actions are logged and answered in the order of their presses. */
+  const send = (action?: Action): Promise<void> => {
+    waiting += 1
+    idleTicks = 0
+    queue = queue.then(async () => {
+      if (action || waiting === 1) await exchange(action)
+      waiting -= 1
+    })
+    return queue
+  }
+
+  const press = async ({ go, action, copy }: Press): Promise<void> => {
+    const copied = copy === undefined ? undefined : await copyText(host, copy)
+    change(() => {
+      if (place.opened === null && drawing) drawing = { ...drawing, view: { ...drawing.view, opened: null } }
+      place = { ...place, ...go }
+      notice = copied
+    })
+    if (copy === undefined) void send(action)
+  }
+
+  const tick = async (): Promise<void> => {
+    noticeTicks += 1
+    if (notice && noticeTicks >= TICKS_A_NOTICE_STAYS) {
+      notice = undefined
+      host.redraw()
+    }
+    if (waiting > 0) return
+    const size = drawing ? await host.sizeOf(drawing.log.path).catch(() => 0) : 0
+    // A torn last line keeps the file longer than what was read, and is worth one refresh only.
+    const hasGrown = drawing && size !== drawing.log.size && size !== sizeSeen
+    sizeSeen = size
+    idleTicks += 1
+    if (hasGrown || idleTicks >= IDLE_TICKS_BETWEEN_REFRESHES) await send()
+  }
+
+  /** Past either end the arrow is left to scroll, since there may be more to read than cards. */
+  const step = (by: 1 | -1): boolean => {
+    const [card, cards] = [cursor(), cardsOf(screen())]
+    const next = card && cards[cards.indexOf(card) + by]
+    if (!next) return false
+    focused(next.key)
+    moveFocus(next === cards[0]).catch(() => {})
+    return true
+  }
+
+  const takes = (key: string): boolean => {
+    if (key === "up" || key === "down") return step(key === "up" ? -1 : 1)
+    const card = cursor()
+    const ticking = card?.pick ? toggled(place.picked, card.pick) : undefined
+    const pressed = key === "right" ? card : key === "space" ? ticking : back()
+    if (pressed) void press(pressed)
+    // A key that is let go takes the keyboard to the prompt, which only Escape is meant to do.
+    return pressed !== undefined || key !== "escape"
+  }
+
+  return {
+    start: () => {
+      timer = host.every(TICK_MS, tick)
+      void send()
+    },
+    close: () => timer?.cancel(),
+    shown: () => ({
+      tabs: drawing?.view.tabs ?? [],
+      tab: place.tab,
+      screen: screen(),
+      picked: place.picked,
+      notice: drawing && failure !== undefined ? noticeOf(`This may be out of date. ${failure}`, "bad") : notice,
+      focus: focus(),
+    }),
+    press,
+    focused,
+    takes,
+  }
+}

@@ -1,0 +1,92 @@
+import { draw, type Manner } from "./draw.ts"
+import { type Host, tell } from "./errands.ts"
+import type { Element, Engine, On, RenderEvent } from "./host.ts"
+import { openPane, type Pane } from "./pane.ts"
+
+const ID = "vibesenpai"
+const OPENING = { id: ID, title: "Insights", focus: true, rows: 32 } as const
+/** Rebuilding every view of a long history can take minutes, and a run that is cut short saves none of it. */
+const CLI_TIMEOUT_MS = 600_000
+
+/** Whatever draws a command's answer takes it for Markdown, and would make a link in a transcript live. */
+const fenced = (text: string): string => {
+  const fence = "`".repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1)
+  return `\n${fence}text\n${text}\n${fence}`
+}
+
+// Claude Code reads the calls off the source: `$` may be passed only to a function declaration, and never kept.
+function hostOf($: Engine): Host {
+  return {
+    run: (stdin) =>
+      $.process.run(["node", `${$.plugin.root}/scripts/cli.cjs`, "pane"], { stdin, timeoutMs: CLI_TIMEOUT_MS }),
+    sizeOf: async (path) => (await $.fs.stat(path)).size,
+    every: (milliseconds, tick) => $.clock.every(milliseconds, tick),
+    redraw: () => $.ui.invalidate("ui.render"),
+    focus: (key) => $.ui.focus({ requestId: ID, key }),
+    scrollToTop: () => $.ui.scroll({ in: ID, to: "start" }),
+    readPrompt: async () => (await $.prompt.read()).text,
+    // Appending cannot lose what the user types between the read and the fill.
+    fillPrompt: async (text) => (await $.prompt.fill({ text, mode: "append" })).isFilled,
+    copy: async (text) => (await $.ui.copy({ text })).isCopied,
+  }
+}
+
+let pane: Pane | undefined
+
+function drawPane($: Engine, event: RenderEvent, manner: Manner): Element {
+  // Reloading plugins loses this module's memory, and leaves the pane open.
+  if (pane === undefined) {
+    pane = openPane(hostOf($), false)
+    pane.start()
+  }
+  const enlarge = async (): Promise<void> => void (await $.ui.open({ ...OPENING, placement: "full" }))
+  return draw($.ui.resolve(event), event.props, pane.shown(), { press: pane.press, enlarge, manner })
+}
+
+export function register(on: On): void {
+  // Answering without `next` keeps the command from the model.
+  on("command.run", { command: "vibesenpai:insights" }, async ($, { args }) => {
+    const scope = args.trim().toLowerCase()
+    const all = scope === "all" || scope === "--all"
+    if (all || scope === "") {
+      pane?.close()
+      pane = openPane(hostOf($), all)
+      const { isPlaced } = await $.ui.open(OPENING)
+      if (isPlaced) {
+        pane.start()
+        return {}
+      }
+      await $.ui.close({ id: ID })
+    }
+    const text = await tell(hostOf($), args)
+    const isDrawn = (await $.session.surfaces()).length > 0
+    return { text: isDrawn ? fenced(text) : text, isTextDisplayOnly: true }
+  })
+
+  on("ui.render", { component: "Pane", requestId: "vibesenpai" }, ($, event) => drawPane($, event, "rich")).catch(
+    ($, event) => drawPane($, event, "basic"),
+  )
+
+  on("ui.focus", { requestId: "vibesenpai" }, (_, event, next) => {
+    pane?.focused(event.element)
+    return next(event)
+  })
+
+  on(
+    "ui.key",
+    { requestId: "vibesenpai", key: ["up", "down", "left", "right", "escape", "space"] },
+    (_, event, next) => (pane?.takes(event.key) ? {} : next(event)),
+  )
+
+  // On the full screen no key is announced, and an arrow arrives as a scroll by one row.
+  on("ui.scroll", { requestId: "vibesenpai" }, (_, event, next) => {
+    const isArrow = event.origin.kind === "person" && event.pointer === undefined && Math.abs(event.by) === 1
+    return isArrow && pane?.takes(event.by < 0 ? "up" : "down") ? {} : next(event)
+  })
+
+  on("ui.close", { id: "vibesenpai" }, (_, event, next) => {
+    pane?.close()
+    pane = undefined
+    return next(event)
+  })
+}

@@ -1,0 +1,79 @@
+import type { Tone } from "../text/page.ts"
+import type { Action, Place, Tab } from "./request.ts"
+
+/** A paragraph. Its text is inert, and the module draws it as plain text, never as Markdown. */
+export interface Line {
+  readonly type: "line"
+  readonly text: string
+  readonly tone: Tone
+  /** Starts the first row; later rows hang under its end. */
+  readonly lead?: string | undefined
+  readonly leadTone?: Tone | undefined
+  /** Stands out at the start of the text. */
+  readonly mark?: string | undefined
+  readonly maxLines?: number | undefined
+}
+
+/** What a press does. The module moves at once, then asks the CLI to act and to draw the new place. */
+export interface Press {
+  readonly go?: Partial<Place>
+  readonly action?: Action
+  readonly copy?: string
+}
+
+export interface Button extends Press {
+  readonly key: string
+  readonly label: string
+  readonly hotkey?: string
+}
+
+export interface Card extends Press {
+  readonly type: "card"
+  readonly key: string
+  /** Where rows are scarce, only the first and the last are drawn. */
+  readonly lines: ReadonlyArray<Line>
+  /** The fix that the card's tick box stands for. `null` leaves the box's place empty. */
+  readonly pick?: string | null | undefined
+}
+
+export interface Meter {
+  readonly type: "meter"
+  readonly label: string
+  readonly value: number
+  readonly max: number
+  readonly valueText: string
+}
+
+export type Block = Line | Card | Meter | { readonly type: "heading"; readonly text: string } | { readonly type: "gap" }
+
+export interface Screen {
+  /** Changes when the user has moved, and not when the same screen is refreshed. */
+  readonly id: string
+  /** The key of the card that it was, or could have been, opened from. */
+  readonly from?: string
+  readonly body: ReadonlyArray<Block>
+  readonly buttons: ReadonlyArray<Button>
+}
+
+export interface Notice {
+  readonly line: Line
+  readonly undo?: Button | undefined
+}
+
+/** Every tab at once, so that changing tab or going back waits for nothing. */
+export interface PaneView {
+  readonly tabs: ReadonlyArray<Button & { readonly key: Tab }>
+  readonly screens: Readonly<Record<Tab, Screen>>
+  readonly opened: Screen | null
+}
+
+/** What `vibesenpai pane` prints for a `Draw`. */
+export interface Drawing {
+  readonly view: PaneView
+  readonly lastLooks: Place["lastLooks"]
+  readonly notice?: Notice | undefined
+  /** The request to put in the prompt box. */
+  readonly draft?: string | undefined
+  /** The view cannot change, save for the time, while this file keeps its size. */
+  readonly log: { readonly path: string; readonly size: number }
+}

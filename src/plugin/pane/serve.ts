@@ -1,0 +1,62 @@
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import type { EventLog } from "../../events/log/event-log.ts"
+import { logFilePath } from "../../events/store-paths.ts"
+import { isLookNews } from "../../projections/findings/attention.ts"
+import { conversationOf } from "../../projections/findings/conversation.ts"
+import { type History, readHistory } from "../../projections/history.ts"
+import { statusProjection } from "../../projections/status.ts"
+import { Store } from "../../projections/store.ts"
+import { threadEntries } from "../../projections/thread-entries.ts"
+import { answerFinding } from "../answer-finding.ts"
+import { queryOf } from "../cli/query.ts"
+import { switchJudge } from "../switch-judge.ts"
+import { judgeNotice } from "../text/notice.ts"
+import type { Drawing } from "./reply.ts"
+import type { Action, Place } from "./request.ts"
+import { outcomeOf } from "./view/outcome.ts"
+import { paneView } from "./view/pane-view.ts"
+import { type Scene, sceneOf } from "./view/scene.ts"
+
+/** Apply logs nothing: a fix is requested once the user has sent its request. */
+const perform = (action: Action | undefined): Effect.Effect<unknown, Error, Store | EventLog> => {
+  if (action?._tag === "Answer") return answerFinding(action.finding, action.answer)
+  return action?._tag === "SwitchJudge" ? switchJudge(action.isOn, "/vibesenpai:judge") : Effect.void
+}
+
+const openedConversation = Effect.fnUntraced(function* ({ findings, catalog }: History, { opened }: Place) {
+  const finding = opened?.type === "finding" ? findings.find(({ id }) => id === opened.id) : undefined
+  if (!finding) return []
+  const cwd = catalog.threads.get(finding.thread)?.cwd ?? ""
+  return conversationOf(finding, yield* threadEntries(finding.thread, "every"), cwd)
+})
+
+/** A store that cannot be written is still worth showing, so a look that cannot be logged is let go. */
+const logLook = ({ history, place, project, problems }: Scene): Effect.Effect<void, never, Store> => {
+  const shown = problems.flatMap(({ findings }) => findings)
+  const isLooking = place.tab === "findings" && history.sessions.all.length > 0
+  return isLooking && isLookNews(history.hits.viewedAt, shown, project)
+    ? Effect.ignore(Store.use((store) => store.record({ _tag: "FindingsViewed", project })))
+    : Effect.void
+}
+
+/** Does what the user pressed, if anything, and gives the pane as it then stands. It starts no job and calls no model. */
+export const servePane = Effect.fnUntraced(function* (
+  place: Place,
+  action: Action | undefined,
+  cwd: string,
+): Effect.fn.Return<Drawing, Error, Store | EventLog> {
+  const store = yield* Store
+  yield* perform(action)
+  // Taken first, so that whatever is logged from here on brings another refresh.
+  const { cursor } = yield* store.viewed(statusProjection)
+  const history = yield* readHistory
+  const scene = sceneOf(history, {
+    ...{ place, now: yield* Clock.currentTimeMillis, query: yield* queryOf(history, {}, cwd) },
+    judgeNotice: judgeNotice(history.settings, "the switch below"),
+  })
+  const view = paneView(scene, yield* openedConversation(history, place))
+  yield* logLook(scene)
+  const log = { path: logFilePath(store.home, cursor.file), size: cursor.offset }
+  return { ...(action && outcomeOf(scene, action)), view, lastLooks: [...scene.lastLooks], log }
+})

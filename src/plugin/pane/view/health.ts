@@ -1,0 +1,94 @@
+import { coverageOf } from "../../../projections/coverage.ts"
+import type { JobHealth } from "../../../projections/job-health.ts"
+import { judgeReportOf } from "../../../projections/judge/report.ts"
+import { jobTrouble } from "../../text/job-trouble.ts"
+import { counted, grouped, shortId, span } from "../../text/words.ts"
+import type { Block, Button, Line, Meter, Screen } from "../reply.ts"
+import { line, section, spaced } from "./blocks.ts"
+import type { Scene } from "./scene.ts"
+
+const TROUBLED_SHOWN = 3
+
+const troubleOf = ({ history: { status, settings }, now }: Scene, job: "history" | "judge"): ReadonlyArray<Line> => {
+  const trouble = jobTrouble(job, status.jobs[job], now, "you resume it in Health")
+  return trouble && (job === "history" || settings["judge.enabled"]) ? [line(trouble, "bad", { maxLines: 6 })] : []
+}
+
+/** A failing job is said wherever its silence could pass for a clean history. */
+export const troubleLines = (scene: Scene): ReadonlyArray<Line> => [
+  ...troubleOf(scene, "history"),
+  ...troubleOf(scene, "judge"),
+]
+
+const activity = ({ holder, finishedAt }: JobHealth, now: number): string => {
+  if (holder) return `Running for ${span(now - holder.startedAt)}.`
+  return finishedAt === null ? "It has not finished a pass yet." : `Last finished ${span(now - finishedAt)} ago.`
+}
+
+const meter = (label: string, value: number, max: number): Meter => ({
+  ...{ type: "meter", label, value },
+  // Claude Code draws a spinner for a meter with no length.
+  max: Math.max(1, max),
+  valueText: `${grouped(value)} of ${grouped(max)}`,
+})
+
+const historyBlocks = (scene: Scene): ReadonlyArray<Block> => {
+  const { history, now } = scene
+  const { sessions, turns, problems } = coverageOf(history, history.sessions.all)
+  return [
+    line(activity(history.status.jobs.history, now)),
+    ...troubleOf(scene, "history"),
+    line(
+      `${counted(sessions, "session")} and ${counted(turns, "turn")} read by the free checks, in all projects.`,
+      "dim",
+    ),
+    ...(problems.length > 0
+      ? [line(`${counted(problems.length, "file")} could not be read in full: \`vibesenpai scan\` says which.`, "dim")]
+      : []),
+  ]
+}
+
+export const healthScreen = (scene: Scene): Screen => {
+  const { history, now, judgeNotice } = scene
+  const { settings, status } = history
+  const { enabled, state, sessions, tokensToday, dailyTokens, troubled } = judgeReportOf(history, now)
+  const isSpent = dailyTokens - tokensToday < settings["judge.minimumTokens"]
+  const canResume = enabled && (state === "held" || troubled.some(({ setAside }) => setAside))
+  const judge = [
+    line(enabled ? `On. ${activity(status.jobs.judge, now)}` : "Off. Nothing is sent or spent."),
+    ...troubleOf(scene, "judge"),
+    ...(enabled && isSpent ? [line("Too few tokens are left for a pass today. It goes on tomorrow.")] : []),
+    // Turning it on counts as having been told.
+    ...(enabled ? [] : [line(judgeNotice, "dim")]),
+  ]
+  const unread = [
+    ...troubled
+      .slice(0, TROUBLED_SHOWN)
+      .map(({ sessionId, cause }) => line(`${shortId(sessionId)}: ${cause}`, "plain", { maxLines: 3 })),
+    ...(troubled.length > TROUBLED_SHOWN
+      ? [line(`And ${grouped(troubled.length - TROUBLED_SHOWN)} more.`, "dim")]
+      : []),
+  ]
+  const turn = (key: string, label: string, hotkey: string, isOn: boolean): Button => ({
+    ...{ key, label, hotkey },
+    action: { _tag: "SwitchJudge", isOn },
+  })
+  return {
+    id: "health",
+    body: spaced([
+      section("History pass", historyBlocks(scene)),
+      section("Judge", judge),
+      [
+        meter("Sessions read", sessions.judged, sessions.total),
+        ...(sessions.unread > 0 ? [line(`${grouped(sessions.unread)} waiting to be read.`, "dim")] : []),
+      ],
+      [meter("Tokens today", tokensToday, dailyTokens)],
+      section("Sessions the judge could not read", unread),
+      enabled ? [line(judgeNotice, "dim")] : [],
+    ]),
+    buttons: [
+      turn("switch", enabled ? "Turn the judge off" : "Turn the judge on", "t", !enabled),
+      ...(canResume ? [turn("resume", "Resume", "r", true)] : []),
+    ],
+  }
+}
