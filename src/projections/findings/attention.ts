@@ -1,5 +1,5 @@
 import { Kind } from "../../events/kinds.ts"
-import { makeChooser } from "../fixes/choose.ts"
+import { makeChooser, type Remedial } from "../fixes/choose.ts"
 import type { History } from "../history.ts"
 import type { Finding } from "./merge.ts"
 
@@ -25,37 +25,35 @@ export interface Problem {
 const PLACES: ReadonlyArray<Problem["place"]> = ["repeats", "new", ...Kind.literals]
 
 /**
- * Findings repeat each other when one fix, made for them, answers them all. That two misreadings share their kind's
- * general rule does not make them one problem, though two refused edits are.
+ * What a finding shares with those that repeat it: one fix, made for them. Two misreadings are not one problem for
+ * having their kind's general rule in common, though two refused edits are.
  */
-const problemNamer = (history: History): ((finding: Finding) => string) => {
-  const { choose } = makeChooser(history)
-  return (finding) => {
-    const remedial = choose(finding, undefined)?.remedial
-    if (finding.method === "free") return `${finding.kind} ${remedial?.key}`
-    return remedial && remedial._tag !== "KindRule" ? `${finding.project} ${remedial.key}` : finding.id
-  }
+const likenessOf = (finding: Finding, remedial: Remedial | undefined): string => {
+  if (finding.method === "free") return `${finding.kind} ${remedial?.key}`
+  return remedial && remedial._tag !== "KindRule" ? `${finding.project} ${remedial.key}` : finding.id
 }
 
 /**
  * What repeats, then what is new, then the rest by kind. `findings` come newest first. A mistake in the work outranks
- * one in handling tools, however often that one happens.
+ * one in handling tools, however often that one happens, and a repeat that no fix answers is not put first.
  */
 export const byAttention = (
   history: History,
   findings: ReadonlyArray<Finding>,
   looks: LastLooks,
 ): ReadonlyArray<Problem> => {
-  const problemOf = problemNamer(history)
-  const groups = new Map<string, [Finding, ...Array<Finding>]>()
+  const { choose } = makeChooser(history)
+  const groups = new Map<string, { readonly hasFix: boolean; readonly alike: [Finding, ...Array<Finding>] }>()
   for (const finding of findings) {
-    const key = problemOf(finding)
-    if (!groups.get(key)?.push(finding)) groups.set(key, [finding])
+    const remedial = choose(finding, undefined)?.remedial
+    const likeness = likenessOf(finding, remedial)
+    if (!groups.get(likeness)?.alike.push(finding))
+      groups.set(likeness, { hasFix: remedial !== undefined, alike: [finding] })
   }
   const isMechanical = ({ findings: [{ method }] }: Problem): number => Number(method === "free")
-  return Array.from(groups.values(), (group): Problem => {
-    const place = group.length > 1 ? "repeats" : isNewSince(looks, group[0]) ? "new" : group[0].kind
-    return { place, findings: group }
+  return Array.from(groups.values(), ({ hasFix, alike }): Problem => {
+    const place = hasFix && alike.length > 1 ? "repeats" : isNewSince(looks, alike[0]) ? "new" : alike[0].kind
+    return { place, findings: alike }
   }).sort(
     (a, b) =>
       PLACES.indexOf(a.place) - PLACES.indexOf(b.place) ||

@@ -24,32 +24,38 @@ export type Manner = "rich" | "basic"
 export interface Controls {
   readonly manner: Manner
   readonly press: (press: Press) => Promise<void>
-  readonly enlarge: () => Promise<void>
+  readonly resize: (toFull: boolean) => Promise<void>
 }
 
 export const draw = (
   { Box, Text, Button, Progress }: Elements,
   { bodyColumns, isFocused, placement, scroll }: RenderEvent["props"],
-  { tabs, tab, screen, picked, notice, focus }: Shown,
-  { press, enlarge, manner }: Controls,
+  { tabs, tab, screen, picked, notice, focus, drawnKey }: Shown,
+  { press, resize, manner }: Controls,
 ): Element => {
   const isRich = manner === "rich"
   const isCramped = scroll.bodyRows < ROOMY_ROWS
   const column = (children: ReadonlyArray<Element>): Element => Box({ flexDirection: "column", children })
   const row = (children: ReadonlyArray<Element>): Element => Box({ flexWrap: "wrap", columnGap: 2, children })
   const fixed = (child: Element): Element => Box({ flexShrink: 0, children: [child] })
-  const autoFocus = (key: string): { readonly autoFocus?: true } => (key === focus ? { autoFocus: true } : {})
+  // Left to shrink, the right side is measured at the whole width and loses its last row.
+  const beside = (left: ReadonlyArray<Element>, width: number, right: Element): Element =>
+    Box({ children: [Box({ width, children: left }), Box({ width: bodyColumns - width, children: [right] })] })
+  const keyed = (key: string): { readonly key: string; readonly plain: true; readonly autoFocus?: true } => ({
+    ...{ key: drawnKey(key), plain: true },
+    ...(key === focus ? { autoFocus: true } : {}),
+  })
 
   const line = ({ text, tone, lead, leadTone = "dim", mark, maxLines }: Line): Element => {
     const marked = mark ? [Text({ ...STYLES.accent, children: mark }), Text({ ...STYLES[tone], children: " · " })] : []
     const children = [...marked, Text({ ...STYLES[tone], children: text })]
     const words = Text({ ...(maxLines && isRich ? { maxLines } : {}), children })
-    return lead ? Box({ children: [fixed(Text({ ...STYLES[leadTone], children: lead })), words] }) : words
+    return lead ? beside([Text({ ...STYLES[leadTone], children: lead })], lead.length, words) : words
   }
 
   const button = (it: Button, style: TextStyle = {}, onPress = () => press(it)): Element =>
     Button({
-      ...{ key: it.key, plain: true, onPress, ...(it.hotkey ? { hotkey: it.hotkey } : {}), ...autoFocus(it.key) },
+      ...{ ...keyed(it.key), onPress, ...(it.hotkey ? { hotkey: it.hotkey } : {}) },
       children: [Text({ ...style, children: it.label })],
     })
 
@@ -58,12 +64,12 @@ export const draw = (
     const ends = lines.filter((_, index) => index === 0 || index === lines.length - 1)
     const drawn = (isCramped ? ends.map((end) => ({ ...end, maxLines: 1 })) : lines).map(line)
     const pressable = (children: ReadonlyArray<Element>): Element =>
-      Button({ key, plain: true, ...autoFocus(key), children, onPress: () => press(it) })
+      Button({ ...keyed(key), children, onPress: () => press(it) })
     const body = isRich ? pressable([column(drawn)]) : column([pressable(drawn.slice(0, 1)), ...drawn.slice(1)])
     if (pick === undefined) return body
-    if (pick === null) return Box({ paddingLeft: TICKED.length, children: [body] })
-    const box = button({ key: `pick ${pick}`, label: picked.includes(pick) ? TICKED : "[ ]", ...toggled(picked, pick) })
-    return Box({ children: [fixed(box), body] })
+    const label = picked.includes(pick ?? "") ? TICKED : "[ ]"
+    const box = pick ? [button({ key: `pick ${pick}`, label, ...toggled(picked, pick) })] : []
+    return beside(box, TICKED.length, body)
   }
 
   const block = (it: Block): Element => {
@@ -84,8 +90,9 @@ export const draw = (
   }
 
   const rule = isCramped ? [] : [Text({ dimColor: true, children: "─".repeat(bodyColumns) })]
-  const zoom =
-    placement === "inline" ? [button({ key: "enlarge", label: "Full screen", hotkey: "f" }, STYLES.dim, enlarge)] : []
+  const isFull = placement === "full"
+  const resizing = { key: "resize", label: isFull ? "Leave full screen" : "Full screen", hotkey: "f" }
+  const zoom = isFull || placement === "inline" ? [button(resizing, STYLES.dim, () => resize(!isFull))] : []
   const header = row([...tabs.map((it) => button(it, it.key === tab ? TITLE : STYLES.dim)), ...zoom])
   const body = screen.body.filter(({ type }) => !isCramped || type !== "gap").map((it) => fixed(block(it)))
   const footer = [

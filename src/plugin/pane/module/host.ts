@@ -17,7 +17,7 @@ export interface Elements {
     readonly flexWrap?: "wrap"
     readonly flexShrink?: number
     readonly columnGap?: number
-    readonly paddingLeft?: number
+    readonly width?: number
     readonly overflowY?: "scroll"
   }) => Element
   readonly Text: (props: TextStyle & { readonly children: Children; readonly maxLines?: number }) => Element

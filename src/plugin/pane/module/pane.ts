@@ -15,6 +15,8 @@ export interface Shown {
   readonly picked: ReadonlyArray<string>
   readonly notice: Notice | undefined
   readonly focus: string | undefined
+  /** The key that a card or button is drawn under. */
+  readonly drawnKey: (key: string) => string
 }
 
 export interface Pane {
@@ -22,7 +24,7 @@ export interface Pane {
   readonly close: () => void
   readonly shown: () => Shown
   readonly press: (press: Press) => Promise<void>
-  readonly focused: (key: string | undefined) => void
+  readonly focused: (drawnKey: string | undefined) => void
   /** Handles a key that is no hotkey, and says whether it did. */
   readonly takes: (key: string) => boolean
 }
@@ -54,7 +56,7 @@ export const openPane = (host: Host, all: boolean): Pane => {
   let notice: Notice | undefined
   let timer: Timer | undefined
   let queue = Promise.resolve()
-  let [waiting, idleTicks, noticeTicks, sizeSeen] = [0, 0, 0, 0]
+  let [waiting, idleTicks, noticeTicks, sizeSeen, layouts] = [0, 0, 0, 0, 0]
   /** The card last focused on each screen, and where it stood, for when it has gone. */
   const cursors = new Map<string, { readonly key: string; readonly index: number }>()
 
@@ -77,20 +79,27 @@ export const openPane = (host: Host, all: boolean): Pane => {
   }
   const focused = (key: string | undefined): void => remember(screen(), key)
 
+  // Claude Code keeps the focus by position, so it slips when a button comes or goes. Each layout therefore has keys
+  // of its own: asking for one of those waits for that layout to be drawn.
+  const drawnKey = (key: string): string => `${layouts} ${key}`
+  const layout = (): string =>
+    JSON.stringify([screen().id, cardsOf(screen()).map(({ key, pick }) => [key, pick]), notice?.undo?.key])
+
   const moveFocus = async (toTop: boolean): Promise<void> => {
-    const key = focus()
     if (toTop) await host.scrollToTop()
-    if (key !== undefined) await host.focus(key)
+    const key = focus()
+    if (key !== undefined) await host.focus(drawnKey(key))
   }
 
   const change = (update: () => void): void => {
-    const [before, focusBefore, noticeBefore] = [screen().id, focus(), notice]
+    const before = { id: screen().id, layout: layout(), notice }
     update()
-    host.redraw()
-    if (notice !== noticeBefore) noticeTicks = 0
-    if (screen().id !== before || focus() !== focusBefore) moveFocus(screen().id !== before).catch(() => {})
+    if (notice !== before.notice) noticeTicks = 0
+    if (layout() !== before.layout) layouts += 1
     focused(focus())
     if (drawing) remember(drawing.view.screens[place.tab], screen().from)
+    host.redraw()
+    if (layout() !== before.layout) moveFocus(screen().id !== before.id).catch(() => {})
   }
 
   const exchange = async (action: Action | undefined): Promise<void> => {
@@ -139,7 +148,7 @@ export const openPane = (host: Host, all: boolean): Pane => {
 
   const tick = async (): Promise<void> => {
     noticeTicks += 1
-    if (notice && noticeTicks >= TICKS_A_NOTICE_STAYS) {
+    if (notice && !notice.undo && noticeTicks >= TICKS_A_NOTICE_STAYS) {
       notice = undefined
       host.redraw()
     }
@@ -185,9 +194,10 @@ export const openPane = (host: Host, all: boolean): Pane => {
       picked: place.picked,
       notice: drawing && failure !== undefined ? noticeOf(`This may be out of date. ${failure}`, "bad") : notice,
       focus: focus(),
+      drawnKey,
     }),
     press,
-    focused,
+    focused: (key) => focused(key?.replace(/^\d+ /, "")),
     takes,
   }
 }

@@ -39,8 +39,9 @@ function drawPane($: Engine, event: RenderEvent, manner: Manner): Element {
     pane = openPane(hostOf($), false)
     pane.start()
   }
-  const enlarge = async (): Promise<void> => void (await $.ui.open({ ...OPENING, placement: "full" }))
-  return draw($.ui.resolve(event), event.props, pane.shown(), { press: pane.press, enlarge, manner })
+  const resize = async (toFull: boolean): Promise<void> =>
+    void (await $.ui.open(toFull ? { ...OPENING, placement: "full" } : OPENING))
+  return draw($.ui.resolve(event), event.props, pane.shown(), { press: pane.press, resize, manner })
 }
 
 export function register(on: On): void {

@@ -5,12 +5,12 @@ import { labelOf } from "../../../projections/insights.ts"
 import { fileName } from "../../../projections/paths.ts"
 import { SPEAKERS } from "../../cli/render/finding.ts"
 import { noFixReason } from "../../text/fix-words.ts"
-import { counted, day, shortId } from "../../text/words.ts"
+import { counted, shortId } from "../../text/words.ts"
 import type { Block, Button, Screen } from "../reply.ts"
 import { joined, line, quoted, section, spaced } from "./blocks.ts"
 import { ANSWERED, timesOf } from "./findings.ts"
 import { fixBlocks, fixButtons, hookToCopy } from "./fix.ts"
-import { BACK, projectName } from "./lists.ts"
+import { BACK, projectName, shortDay } from "./lists.ts"
 import type { Scene } from "./scene.ts"
 
 /** The order that sets what was expected beside what was done, and a claim beside what contradicts it. */
@@ -24,7 +24,7 @@ const EVIDENCE: ReadonlyArray<Quote["role"]> = [
 ]
 
 const captionOf = ({ role, speaker, path }: Quote): string => {
-  if (speaker === "instructions") return path ? `${fileName(path)} says` : "Your instructions say"
+  if (speaker === "instructions") return path ? `${fileName(path)} said` : "The plan or instructions said"
   if (role === "request") return "You asked"
   if (role === "expectation") return speaker === "developer" ? "You had said" : "It was agreed"
   if (role === "claim") return "The agent claimed"
@@ -35,8 +35,10 @@ const captionOf = ({ role, speaker, path }: Quote): string => {
   return speaker === "result" || speaker === "harness" ? "But the output shows" : said[speaker]
 }
 
-const evidenceBlocks = ({ quotes }: Finding): ReadonlyArray<Block> =>
+/** The prompt that began the round is no evidence, and the conversation has it. */
+const evidenceBlocks = ({ quotes }: Finding, hasConversation: boolean): ReadonlyArray<Block> =>
   quotes
+    .filter(({ role }) => role !== "request" || !hasConversation)
     .toSorted((a, b) => EVIDENCE.indexOf(a.role) - EVIDENCE.indexOf(b.role) || a.turn - b.turn)
     .flatMap((quote) => [
       line(joined(captionOf(quote), quote.speaker !== "instructions" && `turn ${quote.turn}`), "dim"),
@@ -105,13 +107,13 @@ export const findingScreen = (
           : []),
         line(finding.headline, "bold"),
         line(labelOf(finding), "dim"),
-        line(joined(projectName(finding.project), finding.at > 0 && day(finding.at), `session ${sessionId}`), "dim"),
+        line(joined(projectName(finding.project), shortDay(scene, finding.at), `session ${sessionId}`), "dim"),
       ],
-      evidenceBlocks(finding),
+      evidenceBlocks(finding, conversation.length > 0),
       section("Fix", fix ? fixBlocks(scene, fix) : [line(noFix, "dim")]),
       section("Conversation", conversationBlocks(conversation)),
       hookToCopy(fix),
     ]),
-    buttons: [...fixButtons(fix), ...answerButtons(finding), BACK, ...stepButtons(walk, walk.findIndex(isIt))],
+    buttons: [BACK, ...fixButtons(fix), ...answerButtons(finding), ...stepButtons(walk, walk.findIndex(isIt))],
   }
 }

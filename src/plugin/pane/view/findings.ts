@@ -10,19 +10,28 @@ import { troubleLines } from "./health.ts"
 import { paged, projectName, scopeButtons, scopeName, scopeNote, shortDay } from "./lists.ts"
 import type { Scene } from "./scene.ts"
 
+const ASSENT_LENGTH = 12
+
 export const ANSWERED = { wrong: "Marked wrong", "not-agent": "Marked not the agent's fault", hide: "Hidden" } as const
 
 export const timesOf = (findings: ReadonlyArray<Finding>): string =>
   describeRepeats({ times: findings.length, sessions: new Set(findings.map(({ sessionId }) => sessionId)).size })
 
-/** A row leads with the developer's own words, where there are any. */
-export const findingCard = (scene: Scene, finding: Finding, mark?: string): Card => {
-  const words = wordsOf(finding)
-  const where = joined(
-    labelOf(finding),
-    scene.project === undefined && projectName(finding.project),
-    shortDay(scene, finding.at),
-  )
+/** A prompt such as "yes" or "go on" says nothing about what then went wrong. */
+const isMereAssent = ({ method }: Finding, words: string): boolean => method === "free" && words.length < ASSENT_LENGTH
+
+/** A row leads with the developer's own words, where there are any. It stands for its `repeats` too. */
+export const findingCard = (
+  scene: Scene,
+  finding: Finding,
+  mark?: string,
+  repeats: ReadonlyArray<Finding> = [finding],
+): Card => {
+  const said = wordsOf(finding)
+  const words = said === null || isMereAssent(finding, said) ? null : said
+  const projects = new Set(repeats.map(({ project }) => project)).size
+  const place = projects > 1 ? counted(projects, "project") : projectName(finding.project)
+  const where = joined(labelOf(finding), scene.project === undefined && place, shortDay(scene, finding.at))
   return {
     type: "card",
     key: `finding ${finding.id}`,
@@ -41,10 +50,10 @@ const headingOf = ({ place }: Problem): string =>
 const problemBlocks = (scene: Scene, problem: Problem, previous: Problem | undefined): ReadonlyArray<Block> => {
   const { findings, place } = problem
   const fresh = findings.filter((finding) => isNewSince(scene.lastLooks, finding)).length
-  const mark = place === "repeats" ? `${timesOf(findings)}${fresh > 0 ? `, ${grouped(fresh)} new` : ""}` : undefined
+  const mark = findings.length > 1 ? `${timesOf(findings)}${fresh > 0 ? `, ${grouped(fresh)} new` : ""}` : undefined
   const isOnlyPart = place !== "repeats" && place !== "new" && scene.problems[0] === problem
   const isHeaded = !isOnlyPart && headingOf(problem) !== (previous && headingOf(previous))
-  return [...(isHeaded ? [heading(headingOf(problem))] : []), findingCard(scene, findings[0], mark)]
+  return [...(isHeaded ? [heading(headingOf(problem))] : []), findingCard(scene, findings[0], mark, findings)]
 }
 
 const firstRun = ({ history }: Scene): ReadonlyArray<Block> => {

@@ -60,9 +60,9 @@ export const fixScreen = (scene: Scene, fix: Fix): Screen => {
     from: `fix ${fix.id}`,
     body: spaced([
       fixBlocks(scene, fix),
-      hookToCopy(fix),
       section(describeRepeats(fix), spaced([...cards, rest > 0 ? [line(`And ${grouped(rest)} earlier.`, "dim")] : []])),
+      hookToCopy(fix),
     ]),
-    buttons: [...fixButtons(fix), BACK],
+    buttons: [BACK, ...fixButtons(fix)],
   }
 }

@@ -9,7 +9,7 @@ const STATUSES = Object.keys(FIX_STATUSES)
 
 const lastLine = ({ query }: Scene, fix: Fix): Line => {
   const { type, origin, project, outcome } = fix
-  const elsewhere = project !== query.current && `For ${projectName(project)}`
+  const elsewhere = project !== query.current && `In ${projectName(project)}`
   if (outcome.status !== "waiting") {
     const tone = outcome.verdict === "fewer" ? "good" : outcome.verdict === "still_happening" ? "bad" : "dim"
     return line(joined(elsewhere, describeOutcome(outcome)), tone, { maxLines: 4 })
