@@ -42,7 +42,7 @@ const renderRepeats = (page: Page, { fixes, project }: Insights): ReadonlyArray<
   return lines.length === 0 ? [] : [page.paint("bold", "Repeats"), ...lines, "", page.paint("bold", "Findings")]
 }
 
-export const describeRebuilds = (rebuilds: ReadonlyArray<RebuildView>): string => {
+export const describeRebuilds = (rebuilds: ReadonlyArray<Omit<RebuildView, "at">>): string => {
   const tokens = rebuilds.reduce((sum, { tokensWritten }) => sum + tokensWritten, 0)
   const switched = rebuilds.filter(({ modelChanged }) => modelChanged).length
   const paused = rebuilds.filter(({ modelChanged, pauseMs }) => !modelChanged && pauseMs > CACHE_LIFETIME_MS).length

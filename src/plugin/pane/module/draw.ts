@@ -30,7 +30,7 @@ export interface Controls {
 export const draw = (
   { Box, Text, Button, Progress }: Elements,
   { bodyColumns, isFocused, placement, scroll }: RenderEvent["props"],
-  { tabs, tab, screen, picked, notice, focus, drawnKey }: Shown,
+  { tabs, tab, screen, picked, notice, focus, isOpening, drawnKey }: Shown,
   { press, resize, manner }: Controls,
 ): Element => {
   const isRich = manner === "rich"
@@ -93,7 +93,11 @@ export const draw = (
   const isFull = placement === "full"
   const resizing = { key: "resize", label: isFull ? "Leave full screen" : "Full screen", hotkey: "f" }
   const zoom = isFull || placement === "inline" ? [button(resizing, STYLES.dim, () => resize(!isFull))] : []
-  const header = row([...tabs.map((it) => button(it, it.key === tab ? TITLE : STYLES.dim)), ...zoom])
+  const header = row([
+    ...tabs.map((it) => button(it, it.key === tab ? TITLE : STYLES.dim)),
+    ...zoom,
+    ...(isOpening ? [Text({ dimColor: true, children: "…" })] : []),
+  ])
   const body = screen.body.filter(({ type }) => !isCramped || type !== "gap").map((it) => fixed(block(it)))
   const footer = [
     ...(notice ? [row([line(notice.line), ...(notice.undo ? [button(notice.undo)] : [])])] : []),

@@ -15,6 +15,8 @@ export interface Shown {
   readonly picked: ReadonlyArray<string>
   readonly notice: Notice | undefined
   readonly focus: string | undefined
+  /** What the user opened has not come yet. */
+  readonly isOpening: boolean
   /** The key that a card or button is drawn under. */
   readonly drawnKey: (key: string) => string
 }
@@ -54,6 +56,7 @@ export const openPane = (host: Host, all: boolean): Pane => {
   let drawing: Drawing | undefined
   let failure: string | undefined
   let notice: Notice | undefined
+  let openedDrawn: Place["opened"] = null
   let timer: Timer | undefined
   let queue = Promise.resolve()
   let [waiting, idleTicks, noticeTicks, sizeSeen, layouts] = [0, 0, 0, 0, 0]
@@ -113,6 +116,7 @@ export const openPane = (host: Host, all: boolean): Pane => {
         const opened = asked.opened === place.opened ? reply.view.opened : (drawing?.view.opened ?? null)
         drawing = { ...reply, view: { ...reply.view, opened } }
         place = { ...place, lastLooks: reply.lastLooks, picked: arePicksDrafted ? [] : place.picked }
+        openedDrawn = asked.opened
         notice = outcome ?? notice
         failure = undefined
       })
@@ -194,6 +198,7 @@ export const openPane = (host: Host, all: boolean): Pane => {
       picked: place.picked,
       notice: drawing && failure !== undefined ? noticeOf(`This may be out of date. ${failure}`, "bad") : notice,
       focus: focus(),
+      isOpening: place.opened !== null && place.opened !== openedDrawn && failure === undefined,
       drawnKey,
     }),
     press,

@@ -74,14 +74,14 @@ const answerButtons = ({ id, answer }: Finding): ReadonlyArray<Button> =>
     ? [answerButton(id, "undo", "Undo your answer", "u")]
     : [
         answerButton(id, "wrong", "Wrong", "w"),
-        answerButton(id, "not-agent", "Not the agent's fault", "n"),
         answerButton(id, "hide", "Hide", "h"),
+        answerButton(id, "not-agent", "Not agent's fault", "n"),
       ].map((button) => ({ ...button, go: { opened: null } }))
 
 const stepButtons = (walk: ReadonlyArray<Finding>, at: number): ReadonlyArray<Button> => {
   const step = (to: Finding | undefined, label: string, hotkey: string): ReadonlyArray<Button> =>
     to ? [{ key: label, label, hotkey, go: { opened: { type: "finding", id: to.id } } }] : []
-  return at < 0 ? [] : [...step(walk[at + 1], "Next", "j"), ...step(walk[at - 1], "Previous", "k")]
+  return at < 0 ? [] : [...step(walk[at + 1], "Next", "j"), ...step(walk[at - 1], "Prev", "k")]
 }
 
 /** With no turns left in the log, the stored quotes are the whole account. */

@@ -48,7 +48,7 @@ export const hookToCopy = (fix: FixSummary | undefined): ReadonlyArray<Block> =>
 
 export const fixButtons = (fix: FixSummary | undefined): ReadonlyArray<Button> => {
   if (fix?.canApply) return [{ key: "apply", label: "Apply", hotkey: "a", action: { _tag: "Apply", fix: fix.id } }]
-  return isToCopy(fix) ? [{ key: "copy", label: "Copy hook", hotkey: "c", copy: inert(fix.text) }] : []
+  return isToCopy(fix) ? [{ key: "copy", label: "Copy", hotkey: "c", copy: inert(fix.text) }] : []
 }
 
 export const fixScreen = (scene: Scene, fix: Fix): Screen => {
