@@ -4,7 +4,10 @@ import * as Stream from "effect/Stream"
 import { type Event, isEvent } from "../events/event.ts"
 import type { RecordDescribed } from "../events/judge-events.ts"
 import type { EventLog, LogError } from "../events/log/event-log.ts"
+import { ruleHash } from "../events/markers.ts"
 import type { Finding } from "./findings/merge.ts"
+import type { FixSummary } from "./fixes/fix.ts"
+import type { History } from "./history.ts"
 import { loggedEventsOf, type Placed, withPlace } from "./logged-events.ts"
 import type { Store } from "./store.ts"
 
@@ -50,16 +53,40 @@ const isCitedBy = (findings: ReadonlyArray<Finding>): Test => {
     cited.has(keyOf(event.thread, event))
 }
 
+const lists = (field: string, values: ReadonlyArray<string>): Test => {
+  return (event) => {
+    const listed = Predicate.hasProperty(event, field) && event[field]
+    return Array.isArray(listed) && values.some((value) => listed.includes(value))
+  }
+}
+
+/** That it was asked for, applied or undone, and each time it was seen in a file or loaded by a session. */
+const testsOfFix = ({ id, project, entries, text }: FixSummary, threads: ReadonlyArray<string>): Array<Test> => {
+  const [isOfProject, isOfThread] = [has("project", [project, ""]), has("thread", threads)]
+  const [hasGuard, hasRule] = [lists("guards", entries), lists("rules", [text])]
+  const isLoaded = lists("ruleHashes", [ruleHash(text)])
+  const isLoad = has("_tag", ["RulesLoaded"])
+  return [
+    has("fix", [id]),
+    lists("fixes", [id]),
+    (event) => isOfProject(event) && (hasGuard(event) || hasRule(event)),
+    (event) => isLoad(event) && isOfThread(event) && isLoaded(event),
+  ]
+}
+
 const isAboutRequest = has("_tag", ["RequestPrepared", "TokensReserved", "ModelAnswered", "RequestFailed"])
 
 /** Each link points backwards (finding, record, request, reservation), so each takes a reading of the log. */
 export const traceOf = Effect.fnUntraced(function* (
+  { sessions }: History,
   findings: ReadonlyArray<Finding>,
-  alsoWanted: Test = () => false,
+  fix: FixSummary | null,
 ): Effect.fn.Return<Trace, LogError, Store | EventLog> {
   const ids = findings.map(({ id }) => id)
   const ownRecords = findings.flatMap(({ record }) => record ?? [])
-  const own = yield* eventsWhere([has("id", ids), has("record", ownRecords), isCitedBy(findings), alsoWanted])
+  const inProject = sessions.all.flatMap(({ project, threads }) => (project === fix?.project ? threads : []))
+  const ofFix = fix ? testsOfFix(fix, inProject) : []
+  const own = yield* eventsWhere([has("id", ids), has("record", ownRecords), isCitedBy(findings), ...ofFix])
   const hashes = own.flatMap((event) => ("request" in event ? [event.request] : []))
   if (hashes.length === 0) return { events: own, records: new Map() }
 

@@ -28,7 +28,7 @@ const build = Effect.fnUntraced(function* (recipe: Recipe, records: ReadonlyMap<
 const whyDifferent = ({ prompts, stage }: Recipe): string => {
   if (prompts !== PROMPTS_VERSION)
     return `it was written with version ${prompts} of the prompts, and this release has version ${PROMPTS_VERSION}`
-  return stage === "describe" ? "its transcript has changed since it was sent" : "its records have changed in the log"
+  return `${stage === "describe" ? "its transcript has changed, or " : ""}this build words it differently`
 }
 
 /** Builds a past request again from its recipe, and checks it against the logged hash. */

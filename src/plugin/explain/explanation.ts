@@ -6,8 +6,9 @@ import type { EventLog, LogError } from "../../events/log/event-log.ts"
 import { gateForKind } from "../../pipeline/judge/gates.ts"
 import { type ConversationLine, conversationOf } from "../../projections/findings/conversation.ts"
 import type { Finding } from "../../projections/findings/merge.ts"
+import type { FixSummary } from "../../projections/fixes/fix.ts"
 import type { History } from "../../projections/history.ts"
-import { type FindingView, oneFindingView } from "../../projections/insights.ts"
+import { type FindingView, findingView } from "../../projections/insights.ts"
 import type { Store } from "../../projections/store.ts"
 import { threadEntries } from "../../projections/thread-entries.ts"
 import { type Trace, type TracedEvent, tagged, traceOf } from "../../projections/trace.ts"
@@ -23,7 +24,7 @@ export interface Judgement {
   readonly gatesPassed: ReadonlyArray<Gate>
 }
 
-export interface FindingExplanation extends FindingView {
+export interface FindingExplanation extends Omit<FindingView, "fix"> {
   readonly transcript: string
   /** The cited turns, as the log keeps them. */
   readonly cited: ReadonlyArray<ConversationLine>
@@ -33,6 +34,11 @@ export interface FindingExplanation extends FindingView {
 
 /** What `explain --json` prints. Programs rely on it: add fields, and never remove or change one. */
 export interface Explanation {
+  /** What the id named. */
+  readonly subject: "finding" | "fix"
+  /** The fix itself, or the finding's. */
+  readonly fix: FixSummary | null
+  /** The finding itself, or those that the fix answers, newest first. */
   readonly findings: ReadonlyArray<FindingExplanation>
   readonly requests: ReadonlyArray<RequestExplanation>
   /** What those requests cost in all. A request also covers turns that gave no finding. */
@@ -61,24 +67,28 @@ const judgementOf = ({ record, kind }: Finding, { events }: Trace): Judgement | 
 const explainFinding = Effect.fnUntraced(function* (history: History, trace: Trace, finding: Finding) {
   const { path = "", cwd = "" } = history.catalog.threads.get(finding.thread) ?? {}
   const conversation = conversationOf(finding, yield* threadEntries(finding.thread, "every"), cwd)
+  const { fix, ...view } = findingView(finding, { all: [], ofFinding: new Map() })
   return {
-    ...oneFindingView(history, finding, { preset: "all" }),
+    ...view,
     transcript: path,
     cited: conversation.filter(({ role }) => role !== null),
     judgement: judgementOf(finding, trace),
   } satisfies FindingExplanation
 })
 
+export type Subject = Pick<Explanation, "subject" | "fix"> & { readonly findings: ReadonlyArray<Finding> }
+
 export const explanationOf = Effect.fnUntraced(function* (
   history: History,
-  subjects: ReadonlyArray<Finding>,
+  { subject, fix, findings: subjects }: Subject,
 ): Effect.fn.Return<Explanation, LogError, Store | EventLog> {
-  const trace = yield* traceOf(subjects)
+  const trace = yield* traceOf(history, subjects, fix)
   const findings = yield* Effect.forEach(subjects, (finding) => explainFinding(history, trace, finding))
   const stages = new Map<string, RequestExplanation["stage"]>()
   for (const { judgement } of findings) {
     if (judgement) stages.set(judgement.describedIn, "describe").set(judgement.labelledIn, "label")
   }
   const requests = yield* Effect.forEach(stages, ([hash, stage]) => explainRequest(history, trace, { hash, stage }))
-  return { findings, requests, tokens: requests.reduce((sum, { tokens }) => sum + tokens, 0), events: trace.events }
+  const tokens = requests.reduce((sum, request) => sum + request.tokens, 0)
+  return { subject, fix, findings, requests, tokens, events: trace.events }
 })

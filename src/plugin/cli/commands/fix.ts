@@ -31,7 +31,7 @@ interface Options {
 }
 
 /** Every fix that a list may have shown, by its own id and by its findings'. The first for an id wins. */
-const fixesById = (history: History, { current, preset }: InsightsQuery): ReadonlyMap<string, FixSummary> => {
+export const fixesById = (history: History, { current, preset }: InsightsQuery): ReadonlyMap<string, FixSummary> => {
   const found = new Map<string, FixSummary>()
   for (const seenFrom of new Set([current, undefined])) {
     for (const under of new Set([preset, ...Preset.literals])) {

@@ -8,7 +8,11 @@ import type { Page } from "../../text/page.ts"
 import { inert, oneLine } from "../../text/plain.ts"
 import { counted, day, grouped, shortPath } from "../../text/words.ts"
 import { renderLine } from "./finding.ts"
+import { renderFixDetails, renderFixTitle } from "./fixes.ts"
 import { field } from "./insights.ts"
+
+const FINDINGS_SHOWN = 3
+const EVENTS_SHOWN = 40
 
 const CHECKS: Readonly<Partial<Record<Kind, string>>> = {
   edit_retry: "The tool refused an edit, and a later response edited the same file before your next prompt.",
@@ -48,7 +52,11 @@ const renderFinding = (page: Page, finding: FindingExplanation): ReadonlyArray<s
   ...(finding.answer ? page.paragraph(`You answered "${finding.answer}".`, field("Answer")) : []),
   `${page.paint("dim", field("File").lead)}${oneLine(shortPath(finding.transcript))}`,
   "",
-  ...finding.cited.flatMap((line) => renderLine(page, { ...line, gap: 0 })),
+  // The judge's quotes are what the gates checked, and may come from a plan or a rule file that no turn keeps.
+  ...(finding.method === "model"
+    ? finding.quotes.map((quote) => ({ ...quote, text: `${quote.role}: “${quote.text}”` }))
+    : finding.cited
+  ).flatMap((line) => renderLine(page, { ...line, gap: 0 })),
   "",
 ]
 
@@ -112,12 +120,32 @@ const renderEvents = (page: Page, events: ReadonlyArray<TracedEvent>): ReadonlyA
     return page.paragraph(types.join(", "), { lead: `  line ${String(line).padEnd(7)}${at.slice(0, 19)}Z  ` })
   })
 
-export const renderExplanation = (page: Page, explanation: Explanation, isFull: boolean): ReadonlyArray<string> => [
-  ...explanation.findings.flatMap((finding) => renderFinding(page, finding)),
-  ...explanation.requests.flatMap((request) => renderRequest(page, request, isFull)),
-  page.paint("bold", "In the log"),
-  ...renderEvents(page, explanation.events),
-  ...(isFull || explanation.requests.length === 0
-    ? []
-    : ["", ...page.paragraph("Add --full for the whole text of each request and answer.", { tone: "dim" })]),
-]
+export const renderExplanation = (page: Page, explanation: Explanation, isFull: boolean): ReadonlyArray<string> => {
+  const { subject, fix, tokens } = explanation
+  const first = <A>(items: ReadonlyArray<A>, count: number): ReadonlyArray<A> =>
+    isFull ? items : items.slice(0, count)
+  const findings = first(explanation.findings, FINDINGS_SHOWN)
+  const hashes = findings.flatMap(({ judgement }) => [judgement?.describedIn, judgement?.labelledIn])
+  const requests = explanation.requests.filter(({ hash }) => hashes.includes(hash))
+  const events = isFull ? explanation.events : explanation.events.slice(-EVENTS_SHOWN)
+  const ofFix = fix ? [...renderFixTitle(page, fix), ...renderFixDetails(page, fix), ""] : []
+  const leftOut = [
+    findings.length < explanation.findings.length && `all ${explanation.findings.length} findings`,
+    events.length < explanation.events.length && `all ${grouped(explanation.events.length)} events`,
+    requests.length > 0 && "the whole text of each request and answer",
+  ].filter(Boolean)
+  const notes = [
+    tokens > 0 &&
+      `${counted(explanation.requests.length, "request")} took ${grouped(tokens)} tokens, for all the turns in them.`,
+    !isFull && leftOut.length > 0 && `Add --full for ${leftOut.join(", ")}.`,
+  ].filter((note) => typeof note === "string")
+  return [
+    ...(subject === "fix" ? ofFix : []),
+    ...findings.flatMap((finding) => renderFinding(page, finding)),
+    ...requests.flatMap((request) => renderRequest(page, request, isFull)),
+    ...(subject === "finding" ? ofFix : []),
+    page.paint("bold", "In the log"),
+    ...renderEvents(page, events),
+    ...(notes.length > 0 ? ["", ...page.paragraph(notes.join(" "), { tone: "dim" })] : []),
+  ]
+}

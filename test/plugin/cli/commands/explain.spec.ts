@@ -1,7 +1,9 @@
-import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { join } from "node:path"
 import { describe, expect, it } from "vitest"
 import { digest } from "../../../../src/events/digest.ts"
 import { nodeDisk } from "../../../../src/events/log/disk.ts"
+import { applyMarker } from "../../../../src/events/markers.ts"
 import { BANNED_PUSH, bannedPush, FALSE_CLAIM, falseClaim, judgeWith, stageOf } from "../../../support/judge.ts"
 import { openAs } from "../../../support/logs.ts"
 import { machine } from "../../../support/machine.ts"
@@ -95,7 +97,7 @@ describe("explain", () => {
     const { user, path, id, outcomes } = judged()
     const original = readFileSync(path, "utf8")
     writeFileSync(path, original.replace("Never run", "Maybe run"))
-    expect(outcomes()).toEqual(["its transcript has changed since it was sent", "matches"])
+    expect(outcomes()).toEqual(["its transcript has changed, or this build words it differently", "matches"])
     expect(user.json("explain", id).requests[0].rebuilt).not.toHaveProperty("prompt")
     writeFileSync(path, "\n")
     appendFileSync(path, original)
@@ -115,6 +117,35 @@ describe("explain", () => {
     user.ok("forget", "--session", "claimed", "--yes")
     expect(outcomes()).toEqual(Array(2).fill("it held text that was erased with `forget`"))
     expect(user.ok("explain", id, "--json")).not.toContain("checkout")
+  })
+
+  it("traces a fix to every finding that it answers, and on through its request, its file and its undoing", () => {
+    const user = machine()
+    const cwd = join(user.home, "shop")
+    mkdirSync(join(cwd, ".git"), { recursive: true })
+    user.save(bannedPush("monday", { cwd }))
+    user.save(bannedPush("tuesday", { cwd, startAt: Date.UTC(2026, 2, 2) }))
+    user.save(falseClaim("other", { cwd }))
+    judgeWith(user, [BANNED_PUSH, FALSE_CLAIM])
+    const fix = user.json("insights", "--all").fixes.find(({ type }) => type === "permission_prompt")
+    user.save(transcript("asked", { cwd }).prompt(`Add it. ${applyMarker(fix.id)}`))
+    user.ok("scan")
+    user.ok("fix", "apply", fix.id, "--yes")
+    user.ok("fix", "undo", fix.id, "--yes")
+
+    const { subject, findings, requests, events, ...explained } = user.json("explain", fix.id.slice(0, 8))
+    expect([subject, explained.fix.id, explained.fix.backtest.caught]).toEqual(["fix", fix.id, 2])
+    expect(findings.map(({ sessionId }) => sessionId)).toEqual(["tuesday", "monday"])
+    expect(requests.map(({ rebuilt }) => rebuilt.outcome)).toEqual(["matches", "matches"])
+    const afterFindings = events.slice(events.findLastIndex(({ _tag }) => _tag === "FindingRaised") + 1)
+    expect(
+      afterFindings
+        .map(({ _tag }) => _tag)
+        .sort()
+        .join(" "),
+    ).toBe("AgentFileRead FixApplied FixUndone FixesRequested")
+    expect(flat(user.ok("explain", fix.id))).toMatch(/^\w{8} Ask before git push .*2 times in 2 sessions.*FixUndone/)
+    expect(user.json("explain", findings[0].id)).toMatchObject({ subject: "finding", fix: { id: fix.id } })
   })
 
   it("traces a free finding, which has no request, and keeps terminal codes in it inert", () => {
