@@ -18,7 +18,7 @@ it.for(Object.entries(DIMENSIONS))(
       "How it is detected",
       "Fixes",
     ])
-    expect(page).toMatch(new RegExp(`\\| \`${kind}\` \\| \\w+ \\| \`${preset}\` \\|`))
+    expect(page.replace(/ +/g, " ")).toMatch(new RegExp(`\\| \`${kind}\` \\| \\w+ \\| \`${preset}\` \\|`))
     expect(/^> (.*)/m.exec(page)?.[1]).toBe(KIND_RULES[kind])
     expect(read("README.md")).toMatch(new RegExp(`\\[${label}\\]\\(${name}\\).*\`${preset}\``))
   },
