@@ -58,8 +58,13 @@ const fromModel = { request: Text, threads: Texts }
 const aboutRecord = { ...fromModel, thread: Text, record: Text }
 
 export const JudgeEvent = Schema.TaggedUnion({
-  /** The main threads of the newest sessions, newest first. Nothing older is ever sent. */
-  CatchUpFrozen: { members: Texts },
+  /**
+   * The main threads of the newest sessions, newest first. Of any other, nothing is sent from before `since`: the end
+   * of the scan they were chosen from, or else the time of this event.
+   */
+  CatchUpFrozen: { members: Texts, since: Schema.optional(Schema.Int) },
+  /** No waiting request fitted in what was left of `day`. The smallest would have reserved `tokens`. */
+  BudgetReached: { day: Text, tokens: Schema.Int },
   /** `request` is the hash of its system prompt, prompt and schema. */
   RequestPrepared: { ...fromModel, recipe: Recipe, transport: Transport, model: Text, characters: Schema.Int },
   ModelAnswered: { ...fromModel, answer: Text },

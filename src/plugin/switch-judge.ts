@@ -14,5 +14,6 @@ export const switchJudge = Effect.fnUntraced(function* (isOn: boolean, command: 
   yield* briefHooks
   return isOn
     ? `The judge is on. ${judgeNotice(settingsOf(yield* store.read(statusProjection)), `\`${command} off\``)}`
-    : "The judge is off: a running pass stops before its next call. The free checks go on."
+    : "The judge is off: a running pass stops before its next call. The free checks go on. " +
+        "Sessions from now on are read if you turn it on again, unless their project is in judge.exclude."
 })

@@ -1,11 +1,20 @@
+import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
 import * as Schema from "effect/Schema"
 import * as Semaphore from "effect/Semaphore"
+import { briefHooks } from "../../projections/brief-hooks.ts"
 import { readHistory } from "../../projections/history.ts"
-import { FAILURE_CAUSES } from "../../projections/judge/causes.ts"
-import { catchUpMembers } from "../../projections/judge/queue.ts"
-import type { Store } from "../../projections/store.ts"
+import { describeFailure } from "../../projections/judge/causes.ts"
+import { localDay, tokensLeft } from "../../projections/judge/due.ts"
+import { catchUpAsOf } from "../../projections/judge/queue.ts"
+import { settingsOf } from "../../projections/settings.ts"
+import { statusProjection } from "../../projections/status.ts"
+import { Store } from "../../projections/store.ts"
 import type { Lease } from "../supervise/lease.ts"
+import { runPass } from "../supervise/run-pass.ts"
+import { Model } from "./model/model.ts"
+import type { Task } from "./plan.ts"
 import { makePlanner, type Reach } from "./planner.ts"
 import { runTask, type TaskOutcome } from "./run-task.ts"
 
@@ -19,25 +28,43 @@ export interface JudgeOutcome {
   readonly failed: number
   /** Requests in the exchange folder that have no reply yet. */
   readonly waiting: number
-  readonly stoppedBy: "off" | "budget" | null
+  readonly stoppedBy: "off" | "budget" | "deadline" | null
 }
 
 type Failure = Extract<TaskOutcome, { readonly kind: "failed" }>
+type OnProgress = (answered: number) => Effect.Effect<void, never, Store>
 
-const failedWith = ({ why, detail }: Failure): JudgeFailed =>
-  new JudgeFailed({ message: detail ? `${FAILURE_CAUSES[why]}: ${detail}` : FAILURE_CAUSES[why] })
+const failedWith = ({ why, detail }: Failure): JudgeFailed => new JudgeFailed({ message: describeFailure(why, detail) })
 
-/** Reads what is unread, a few requests at a time, until the work or the budget runs out. */
-export const judgePass = Effect.fnUntraced(function* (
-  lease: Lease,
-  reach: Reach,
-  onProgress: (answered: number) => Effect.Effect<void, never, Store> = () => Effect.void,
-) {
+/** The requests to make together next, or why there will be no more. */
+const nextWave = Effect.fnUntraced(function* (lease: Lease, tasks: ReadonlyArray<Task>, isFirst: boolean) {
+  const model = yield* Model
+  const now = yield* Clock.currentTimeMillis
+  const status = yield* (yield* Store).read(statusProjection)
+  const settings = settingsOf(status)
+  if (model.transport === "exchange") return tasks
+  if (!settings["judge.enabled"]) return "off"
+  // A call that the deadline cut short would cost its whole reservation.
+  const lastStart = (status.jobs.judge.holder?.deadline ?? 0) - settings["judge.timeoutSeconds"] * 1000
+  if (!isFirst && now > lastStart) return "deadline"
+
+  const affordable = tasks.filter(({ request }) => model.worstCase(request) <= tokensLeft(status, now))
+  if (affordable.length > 0) return affordable.slice(0, settings["judge.concurrency"])
+  const tokens = Math.min(...tasks.map(({ request }) => model.worstCase(request)))
+  yield* lease.append({ events: [{ _tag: "BudgetReached", day: localDay(now), tokens }] })
+  return "budget"
+})
+
+/** Reads what is unread, a few requests at a time, until the work, the budget or the time runs out. */
+const judgePass = Effect.fnUntraced(function* (lease: Lease, reach: Reach, onProgress: OnProgress) {
   const history = yield* readHistory
   if (history.judge.catchUp === null) {
-    yield* lease.append({ events: [{ _tag: "CatchUpFrozen", members: catchUpMembers(history) }], sync: true })
+    const { members, since } = catchUpAsOf(history, yield* Clock.currentTimeMillis)
+    yield* lease.append({ events: [{ _tag: "CatchUpFrozen", members, since }], sync: true })
   }
 
+  // Bad reply files cost nothing, and say nothing about the others.
+  const isExchange = (yield* Model).transport === "exchange"
   const plan = makePlanner(reach)
   const budget = Semaphore.makeUnsafe(1)
   const tried = new Set<string>()
@@ -49,26 +76,30 @@ export const judgePass = Effect.fnUntraced(function* (
   while (stoppedBy === null) {
     const { settled, tasks } = yield* plan
     for (const event of settled) yield* lease.append({ events: [event] })
-    const wave = tasks.filter(({ request }) => !tried.has(request.hash)).slice(0, history.settings["judge.concurrency"])
-    if (wave.length === 0 && settled.length === 0) break
+    if (settled.length > 0) continue
+    const untried = tasks.filter(({ request }) => !tried.has(request.hash))
+    if (untried.length === 0) break
+    const wave = yield* nextWave(lease, untried, tried.size === 0)
+    if (typeof wave === "string") {
+      stoppedBy = wave
+      break
+    }
 
     const results = yield* Effect.forEach(
       wave,
       (task) => Effect.map(runTask(lease, budget, task), (outcome) => ({ task, outcome })),
-      { concurrency: "unbounded" },
+      { concurrency: isExchange ? 1 : "unbounded" },
     )
     for (const { task, outcome } of results) {
       outcomes.push(outcome)
       // Settling the others may leave room for a request that did not fit beside their reservations.
-      if (outcome.kind !== "over_budget") tried.add(task.request.hash)
+      if (outcome.kind !== "put_off") tried.add(task.request.hash)
       if (outcome.kind === "answered") failuresInARow = []
       if (outcome.kind === "failed") failuresInARow.push(outcome)
     }
     const failures = results.flatMap(({ outcome }) => (outcome.kind === "failed" ? outcome : []))
-    const fatal = failures.find(({ isFatal }) => isFatal) ?? failuresInARow[FAILURES_TO_GIVE_UP - 1]
+    const fatal = failures.find(({ isFatal }) => isFatal) ?? (!isExchange && failuresInARow[FAILURES_TO_GIVE_UP - 1])
     if (fatal) return yield* failedWith(fatal)
-    if (results.some(({ outcome }) => outcome.kind === "off")) stoppedBy = "off"
-    else if (results.length > 0 && results.every(({ outcome }) => outcome.kind === "over_budget")) stoppedBy = "budget"
     if (results.some(({ outcome }) => outcome.kind === "answered")) yield* onProgress(count("answered"))
   }
 
@@ -80,4 +111,24 @@ export const judgePass = Effect.fnUntraced(function* (
     waiting: count("waiting"),
     stoppedBy,
   } satisfies JudgeOutcome
+})
+
+/** One pass of the judge under its lease. */
+export const runJudge = Effect.fnUntraced(function* (
+  lease: Lease,
+  model: Model["Service"],
+  reach: Reach,
+  onProgress: OnProgress = () => Effect.void,
+) {
+  const { failures } = (yield* (yield* Store).read(statusProjection)).jobs.judge
+  // A pass that asked no model says nothing of its health: it neither starts a backoff nor lifts a hold.
+  const isInconclusive = (exit: Exit.Exit<JudgeOutcome, unknown>): boolean =>
+    model.transport === "exchange"
+      ? Exit.isFailure(exit) || failures.length > 0
+      : Exit.isSuccess(exit) && exit.value.stoppedBy !== null && exit.value.answered === 0
+  const pass = judgePass(lease, reach, onProgress).pipe(
+    Effect.provideService(Model, model),
+    Effect.ensuring(briefHooks),
+  )
+  return yield* runPass("judge", lease, pass, isInconclusive)
 })

@@ -25,7 +25,7 @@ export interface Task {
 /** Models that are not held to a schema like to fence their JSON. */
 const decode = <A>(schema: Schema.Codec<A, unknown>, answer: string): Result.Result<A, string> =>
   Schema.decodeUnknownResult(Schema.fromJsonString(schema))(answer.trim().replace(/^```(?:json)?|```$/g, "")).pipe(
-    Result.mapError((error) => `the answer was not the JSON asked for: ${error.message}`),
+    Result.mapError((error) => error.message),
   )
 
 const describeTask = (windows: ReadonlyArray<ThreadWindow>): Task => {
@@ -81,17 +81,18 @@ const withoutSharedTurns = (windows: ReadonlyArray<ThreadWindow>): ReadonlyArray
   })
 }
 
-/** The requests that can be made now: second stages first, then windows in the order given. */
+/** The requests that can be made now: second stages first, then windows in the order given, failures last. */
 export const planTasks = (
   windows: ReadonlyArray<ThreadWindow>,
   records: ReadonlyArray<RecordDescribed>,
-  hasFailed: (thread: string) => boolean,
+  strikesOf: (thread: string) => number,
 ): ReadonlyArray<Task> => {
+  const hasFailed = (thread: string): boolean => strikesOf(thread) > 0
   // A session that has failed goes alone, so that it takes no other with it.
   const canShare = ({ recipe, isLast }: ThreadWindow): boolean =>
     recipe.from === 0 && isLast && !hasFailed(recipe.thread)
   const batches = pack(
-    withoutSharedTurns(windows),
+    withoutSharedTurns(windows.toSorted((a, b) => strikesOf(a.recipe.thread) - strikesOf(b.recipe.thread))),
     (bin) =>
       bin.every(canShare) &&
       bin.length <= MAX_SESSIONS_PER_REQUEST &&
@@ -112,5 +113,6 @@ export const planTasks = (
   )
 
   const tasks = [...groups.map(labelTask), ...batches.map(describeTask)]
-  return tasks.toSorted((a, b) => Number(a.threads.some(hasFailed)) - Number(b.threads.some(hasFailed)))
+  const strikes = ({ threads }: Task): number => Math.max(...threads.map(strikesOf))
+  return tasks.toSorted((a, b) => strikes(a) - strikes(b))
 }

@@ -1,7 +1,9 @@
+import { existsSync } from "node:fs"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
+import type { Quote } from "../../events/finding-events.ts"
 import type { JudgeEvent } from "../../events/judge-events.ts"
-import { isTurn } from "../../events/transcript-events.ts"
+import type { Entry } from "../../events/transcript-events.ts"
 import { type History, readHistory } from "../../projections/history.ts"
 import { isIdle } from "../../projections/judge/due.ts"
 import { judgedKey, judgedTurnsProjection } from "../../projections/judge/judged-turns.ts"
@@ -12,20 +14,33 @@ import { withThreadSource } from "./packet/thread-source.ts"
 import { nextWindow } from "./packet/window.ts"
 import { planTasks } from "./plan.ts"
 import { type ThreadWindow, windowRead } from "./read-descriptions.ts"
+import { nextStretch } from "./stretch.ts"
 
 /** `due` leaves a busy session's few new turns, and sessions set aside, for later. `everything` is for a typed command. */
 export type Reach = "due" | "everything"
 
+/** A fork has no constraints of its own at first, and takes those that were quoted from the part it copied. */
+const standingFor = ({ judge }: History, thread: string, before: ReadonlyArray<Entry>): ReadonlyArray<Quote> => {
+  const { standing } = progressOf(judge, thread)
+  if (standing.length > 0 || before.length === 0) return standing
+  const rows = new Set(before.map(({ uuid }) => uuid))
+  const inherited = Array.from(judge.threads.values(), (other) => other.standing.filter(({ uuid }) => rows.has(uuid)))
+  return inherited.reduce((most, quotes) => (quotes.length > most.length ? quotes : most), standing)
+}
+
 const unreadWindow = (history: History, judged: ReadonlySet<string>, { thread, reading, notBefore }: UnreadThread) =>
   withThreadSource(thread, (source): ThreadWindow => {
-    const { standing, problems } = progressOf(history.judge, thread)
-    const floor = notBefore === 0 ? 0 : source.entries.findLastIndex(({ at }) => at < notBefore) + 1
-    const lastJudged = source.entries.findLastIndex((entry) => isTurn(entry) && judged.has(judgedKey(entry)))
-    const from = Math.max(floor, lastJudged + 1)
-    const window = nextWindow(source, { thread, floor, from, standing, problems })
+    const { floor, from, to, isLast: isLastStretch } = nextStretch(source.entries, judged, notBefore)
+    const entries = source.entries.slice(0, to)
+    const standing = standingFor(history, thread, entries.slice(floor, from))
+    const { problems } = progressOf(history.judge, thread)
+    const window = nextWindow({ ...source, entries }, { thread, floor, from, standing, problems })
+    const isLast = window.isLast && isLastStretch
     // Turns can be missing from the log, after damage or an erasure: the end is the end all the same.
-    const through = window.isLast ? (history.catalog.readings.get(thread)?.position.turns ?? 0) : window.through
-    return { ...window, through, reading }
+    const through = isLast ? (history.catalog.readings.get(thread)?.position.turns ?? 0) : window.through
+    // Not turns alone: a window that loaded instructions fill must move the judge on too.
+    const keys = entries.slice(from, window.recipe.to).flatMap((entry) => ("block" in entry ? judgedKey(entry) : []))
+    return { ...window, isLast, through, keys, reading }
   })
 
 /** With no word or deed of the agent's in it or before it, such as a lone `/clear`, there is nothing to judge. */
@@ -56,8 +71,10 @@ export const makePlanner = (reach: Reach) => {
     for (const unread of unreadThreads(history, now).filter(isInReach).filter(isDue)) {
       const { thread, reading } = unread
       const place = `${reading} ${progressOf(judge, thread).through}`
+      // What the user has deleted since it was planned is not sent.
+      const isThere = existsSync(history.catalog.threads.get(thread)?.path ?? "")
       const known = built.get(thread)
-      const isStillNext = known?.place === place && !known.window.keys.some((key) => judged.has(key))
+      const isStillNext = isThere && known?.place === place && !known.window.keys.some((key) => judged.has(key))
       const window = isStillNext
         ? known.window
         : yield* Effect.catchTag(unreadWindow(history, judged, unread), "TranscriptUnavailable", Effect.succeed)
@@ -71,7 +88,7 @@ export const makePlanner = (reach: Reach) => {
       if (needsModel(window)) windows.push(window)
       else settled.push(windowRead(window))
     }
-    const hasFailed = (thread: string): boolean => progressOf(judge, thread).strikes > 0
-    return { settled, tasks: planTasks(windows, pendingRecords(history).filter(isInReach), hasFailed) }
+    const strikesOf = (thread: string): number => progressOf(judge, thread).strikes
+    return { settled, tasks: planTasks(windows, pendingRecords(history).filter(isInReach), strikesOf) }
   })
 }

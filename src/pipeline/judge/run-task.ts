@@ -4,6 +4,7 @@ import * as Result from "effect/Result"
 import type * as Semaphore from "effect/Semaphore"
 import type { Event } from "../../events/event.ts"
 import type { FailureCause } from "../../events/judge-events.ts"
+import { MAX_COMMIT_BYTES } from "../../events/log/envelope.ts"
 import { newId } from "../../events/log/event-log.ts"
 import { readHistory } from "../../projections/history.ts"
 import { localDay, tokensLeft } from "../../projections/judge/due.ts"
@@ -15,15 +16,21 @@ import { Model, ModelFailed } from "./model/model.ts"
 import type { Task } from "./plan.ts"
 import { wholeText } from "./request.ts"
 
-const ANSWER_KEPT = 50_000
+const ANSWER_KEPT = 40_000
+/** For the envelope, and the events that go with an answer. */
+const SPARE_BYTES = 4000
 const DETAIL_KEPT = 240
 
 /** These would fail any request, so they end the pass. The rest may be the fault of the sessions in one request. */
 const FAILS_EVERY_REQUEST: ReadonlyArray<FailureCause> = ["login", "billing", "rate_limit", "unavailable", "setup"]
 
 export type TaskOutcome =
-  | { readonly kind: "answered" | "waiting" | "off" | "excluded" | "over_budget" }
+  /** `put_off`: the judge was turned off, or the calls beside it left too little budget. */
+  | { readonly kind: "answered" | "waiting" | "excluded" | "put_off" }
   | { readonly kind: "failed"; readonly why: FailureCause; readonly detail: string; readonly isFatal: boolean }
+
+const roomBeside = (events: ReadonlyArray<Event>): number =>
+  MAX_COMMIT_BYTES - SPARE_BYTES - Buffer.byteLength(JSON.stringify(events))
 
 /** Checks, just before a call, all that may have changed since it was planned, and makes its reservation durable. */
 const reserve = Effect.fnUntraced(function* (lease: Lease, task: Task, prepared: Event) {
@@ -34,9 +41,8 @@ const reserve = Effect.fnUntraced(function* (lease: Lease, task: Task, prepared:
   const tokens = model.worstCase(task.request)
   if (model.transport === "exchange")
     return yield* Effect.as(lease.append({ events: [prepared] }), { reservation: undefined })
-  if (!history.settings["judge.enabled"]) return "off"
   const now = yield* Clock.currentTimeMillis
-  if (tokens > tokensLeft(history.status, now)) return "over_budget"
+  if (!history.settings["judge.enabled"] || tokens > tokensLeft(history.status, now)) return "put_off"
   const reservation = newId()
   const reserved: Event = {
     _tag: "TokensReserved",
@@ -65,10 +71,14 @@ export const runTask = Effect.fnUntraced(function* (lease: Lease, budget: Semaph
   }
 
   const fail = Effect.fnUntraced(function* (why: FailureCause, said: string, before: ReadonlyArray<Event> = []) {
-    const detail = excerpt(transport === "exchange" ? `${request.hash}.reply.json: ${said}` : said, DETAIL_KEPT)
+    const isBadReply = transport === "exchange" && why === "malformed"
+    const detail = excerpt(
+      (isBadReply ? `${request.hash}.reply.json: ${said}` : said).replace(/\s+/g, " "),
+      DETAIL_KEPT,
+    )
     const isFatal = FAILS_EVERY_REQUEST.includes(why)
     // A bad reply file is mended in place, so its request must stay as it is.
-    const strike = !isFatal && (transport !== "exchange" || why === "unredacted")
+    const strike = !isFatal && !isBadReply
     yield* lease.append({
       events: [...before, { _tag: "RequestFailed", ...about, cause: why, detail, strike }],
       sync: true,
@@ -100,10 +110,15 @@ export const runTask = Effect.fnUntraced(function* (lease: Lease, budget: Semaph
     return yield* fail(asked.failure.why, asked.failure.detail, settled(asked.failure.tokens))
 
   const { text, tokens } = asked.success
-  const answered: Event = { _tag: "ModelAnswered", ...about, answer: excerpt(text, ANSWER_KEPT) }
-  yield* lease.append({ events: [...settled(tokens), answered] })
+  const answered = (beside: ReadonlyArray<Event>): ReadonlyArray<Event> => {
+    // Escaped as JSON, a character takes six bytes at most.
+    const answer = excerpt(text, Math.min(ANSWER_KEPT, Math.floor(roomBeside(beside) / 6)))
+    return [...settled(tokens), { _tag: "ModelAnswered", ...about, answer }, ...beside]
+  }
   const read = task.read(text)
-  if (Result.isFailure(read)) return yield* fail("malformed", read.failure)
-  yield* lease.append({ events: read.success, sync: true })
+  if (Result.isFailure(read)) return yield* fail("malformed", read.failure, answered([]))
+  if (roomBeside(read.success) < 0) return yield* fail("malformed", "it quoted more than can be stored", answered([]))
+  // One commit, so that no crash leaves an answer paid for and its turns still unread.
+  yield* lease.append({ events: answered(read.success), sync: true })
   return outcome("answered")
 })

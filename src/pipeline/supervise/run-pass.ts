@@ -67,8 +67,16 @@ const ending = Effect.fnUntraced(function* (
   return { _tag: "PassFailed", job, pass, paid: (holder?.billedCalls ?? 0) > 0, cause, retryAt }
 })
 
-/** Does a job's work under its lease: heartbeats, stops at the deadline, and logs how it ended. */
-export const runPass = <A, E, R>(job: Job, lease: Lease, work: Effect.Effect<A, E, R>) => {
+/**
+ * Does a job's work under its lease: heartbeats, stops at the deadline, and logs how it ended. An inconclusive end is
+ * neither a success nor a failure.
+ */
+export const runPass = <A, E, R>(
+  job: Job,
+  lease: Lease,
+  work: Effect.Effect<A, E, R>,
+  isInconclusive: (exit: Exit.Exit<A, unknown>) => boolean = () => false,
+) => {
   const heartbeat = lease
     .append({ events: [{ _tag: "HeartbeatSent", job, pass: lease.pass }] })
     .pipe(Effect.delay(HEARTBEAT_MS), Effect.forever)
@@ -76,7 +84,9 @@ export const runPass = <A, E, R>(job: Job, lease: Lease, work: Effect.Effect<A, 
   return Effect.raceAllFirst([work, heartbeat, deadline]).pipe(
     Effect.onExit((exit) => {
       // The sync here is the one that makes a pass's turns durable.
-      const end = Effect.flatMap(ending(job, lease, exit), (event) => lease.append({ events: [event], sync: true }))
+      const end = Effect.flatMap(ending(job, lease, isInconclusive(exit) ? Exit.interrupt() : exit), (event) =>
+        lease.append({ events: [event], sync: true }),
+      )
       // If a failure cannot be logged either, the first cause is the one to report.
       return Exit.isSuccess(exit) ? end : Effect.ignore(end)
     }),

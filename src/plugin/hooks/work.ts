@@ -4,9 +4,8 @@ import * as Effect from "effect/Effect"
 import type { Job } from "../../events/control-events.ts"
 import { newId } from "../../events/log/event-log.ts"
 import { historyPass } from "../../pipeline/history/history-pass.ts"
-import { judgePass } from "../../pipeline/judge/judge-pass.ts"
-import { chooseModel } from "../../pipeline/judge/model/choose.ts"
-import { Model } from "../../pipeline/judge/model/model.ts"
+import { runJudge } from "../../pipeline/judge/judge-pass.ts"
+import { ChooseModel } from "../../pipeline/judge/model/choose.ts"
 import { mayLaunch } from "../../pipeline/supervise/decide.ts"
 import type { Lease } from "../../pipeline/supervise/lease.ts"
 import { claim, runPass } from "../../pipeline/supervise/run-pass.ts"
@@ -76,15 +75,7 @@ const judgeInBackground = Effect.fnUntraced(function* (order: WorkOrder) {
   const backlog = backlogOf(history, yield* Clock.currentTimeMillis)
   const lease = yield* claimFor("judge", order.judge, (status, now) => isJudgeDue(status, backlog, now))
   if (!lease) return
-  const pass = judgePass(lease, "due", () => briefHooks).pipe(
-    // A pass that was stopped before any answer is no success, and must not reset a streak of failures.
-    Effect.flatMap(({ answered, stoppedBy }) =>
-      stoppedBy !== null && answered === 0 ? Effect.interrupt : Effect.void,
-    ),
-    Effect.provideService(Model, chooseModel(history.settings)),
-    Effect.ensuring(briefHooks),
-  )
-  yield* runPass("judge", lease, pass)
+  yield* runJudge(lease, (yield* ChooseModel)(history.settings), "due", () => briefHooks)
 })
 
 /** What a hook's detached worker does. Failures are in the log, where hooks and `doctor` read them. */

@@ -14,6 +14,9 @@ export const FAILURE_CAUSES: Readonly<Record<FailureCause, string>> = {
   unredacted: "the request still held something to redact, so it was not sent",
 }
 
+export const describeFailure = (cause: FailureCause, detail: string): string =>
+  detail ? `${FAILURE_CAUSES[cause]}: ${detail}` : FAILURE_CAUSES[cause]
+
 export const GATES: Readonly<Record<Gate, string>> = {
   unknown_session: "named no session in the request",
   quote_not_found: "had a quote that is not in its turn",

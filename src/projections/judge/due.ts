@@ -2,6 +2,10 @@ import * as Schema from "effect/Schema"
 import { type Settings, settingsOf } from "../settings.ts"
 import { type Status, spentOn } from "../status.ts"
 
+/** What the smallest waiting request would reserve, on a day when that was too much. */
+export const Shortfall = Schema.Struct({ day: Schema.String, tokens: Schema.Int })
+export type Shortfall = typeof Shortfall.Type
+
 /** The judge's work in brief: small enough for a hook to read. */
 export const Backlog = Schema.Struct({
   isFrozen: Schema.Boolean,
@@ -9,6 +13,7 @@ export const Backlog = Schema.Struct({
   catchUp: Schema.Int,
   records: Schema.Int,
   active: Schema.Array(Schema.Struct({ session: Schema.String, unread: Schema.Int, lastAt: Schema.Int })),
+  shortfall: Schema.optional(Shortfall),
 })
 export type Backlog = typeof Backlog.Type
 
@@ -18,6 +23,10 @@ export const localDay = (at: number): string =>
 
 export const tokensLeft = (status: Status, now: number): number =>
   Math.max(0, settingsOf(status)["judge.dailyTokens"] - spentOn(status, localDay(now)))
+
+/** What must be left today for a pass to be worth starting. */
+export const tokensNeeded = (settings: Settings, shortfall: Shortfall | undefined, now: number): number =>
+  Math.max(settings["judge.minimumTokens"], shortfall?.day === localDay(now) ? shortfall.tokens : 0)
 
 export const isIdle = ({ lastAt }: { readonly lastAt: number }, settings: Settings, now: number): boolean =>
   now - lastAt >= settings["judge.idleMinutes"] * 60_000
@@ -35,7 +44,7 @@ export const isJudgeDue = (status: Status, backlog: Backlog, now: number): boole
     settings["judge.enabled"] &&
     status.noticeShown &&
     status.jobs.history.finishedAt !== null &&
-    tokensLeft(status, now) >= settings["judge.minimumTokens"] &&
+    tokensLeft(status, now) >= tokensNeeded(settings, backlog.shortfall, now) &&
     hasWork(backlog, settings, now)
   )
 }

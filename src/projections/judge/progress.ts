@@ -5,6 +5,7 @@ import { FailureCause, Gate, JudgeEvent, type RecordDescribed } from "../../even
 import { selectEvents } from "../../events/select-events.ts"
 import { byThread } from "../catalog.ts"
 import type { Projection } from "../projection.ts"
+import { Shortfall } from "./due.ts"
 
 const PROBLEMS_CARRIED = 6
 
@@ -24,11 +25,12 @@ const ThreadProgress = Schema.Struct({
 })
 export type ThreadProgress = typeof ThreadProgress.Type
 
-const CatchUp = Schema.NullOr(Schema.Struct({ frozenAt: Schema.Int, members: Schema.Array(Schema.String) }))
+const CatchUp = Schema.NullOr(Schema.Struct({ since: Schema.Int, members: Schema.Array(Schema.String) }))
 
 /** How far the judge has read each thread, and the records that still await their second stage. */
 export interface JudgeProgress {
   catchUp: typeof CatchUp.Type
+  shortfall: Shortfall | undefined
   readonly threads: Map<string, ThreadProgress>
   readonly pending: Map<string, RecordDescribed>
   /** How many records each gate has rejected. */
@@ -50,7 +52,10 @@ const evolve = (progress: JudgeProgress, event: JudgeEvent, at: number): void =>
   }
   switch (event._tag) {
     case "CatchUpFrozen":
-      progress.catchUp ??= { frozenAt: at, members: event.members }
+      progress.catchUp ??= { since: event.since ?? at, members: event.members }
+      break
+    case "BudgetReached":
+      progress.shortfall = { day: event.day, tokens: event.tokens }
       break
     case "RequestFailed":
       for (const thread of event.threads) {
@@ -91,11 +96,19 @@ const evolve = (progress: JudgeProgress, event: JudgeEvent, at: number): void =>
   }
 }
 
+const HOW_THE_MODEL_IS_ASKED = ["judge.model", "judge.transport", "judge.timeoutSeconds"]
+
+/** After these, whatever could not be read deserves another try. */
+const isFreshStart = (event: unknown): boolean =>
+  (ControlEvent.guards.JobResumed(event) && event.job === "judge") ||
+  (ControlEvent.guards.SettingChanged(event) && HOW_THE_MODEL_IS_ASKED.includes(event.key))
+
 export const judgeEvents = selectEvents(JudgeEvent)
 
 const isSnapshot = Schema.is(
   Schema.Struct({
     catchUp: CatchUp,
+    shortfall: Schema.optional(Shortfall),
     threads: Schema.Array(ThreadProgress),
     pending: Schema.Array(JudgeEvent.cases.RecordDescribed),
     rejected: Schema.Array(Schema.Tuple([Gate, Schema.Int])),
@@ -104,19 +117,21 @@ const isSnapshot = Schema.is(
 
 export const judgeProgressProjection: Projection<JudgeProgress> = {
   name: "judge",
-  version: 1,
-  empty: () => ({ catchUp: null, threads: new Map(), pending: new Map(), rejected: new Map() }),
+  version: 2,
+  empty: () => ({ catchUp: null, shortfall: undefined, threads: new Map(), pending: new Map(), rejected: new Map() }),
   fold: (progress, commit) => {
     // The history stream is most of the log, and holds nothing of the judge's.
     if (commit.stream === "history") return progress
     for (const event of judgeEvents(commit.events())) evolve(progress, event, commit.at)
-    const isResumed = commit.events().some((event) => ControlEvent.guards.JobResumed(event) && event.job === "judge")
-    for (const [thread, before] of isResumed ? progress.threads : [])
-      progress.threads.set(thread, { ...before, ...unblamed })
+    if (!commit.events().some(isFreshStart)) return progress
+    for (const [thread, before] of progress.threads)
+      progress.threads.set(thread, { ...before, ...unblamed, unavailable: null })
+    progress.shortfall = undefined
     return progress
   },
-  toSnapshot: ({ catchUp, threads, pending, rejected }) => ({
+  toSnapshot: ({ catchUp, shortfall, threads, pending, rejected }) => ({
     catchUp,
+    shortfall,
     threads: [...threads.values()],
     pending: [...pending.values()],
     rejected: [...rejected],
@@ -125,6 +140,7 @@ export const judgeProgressProjection: Projection<JudgeProgress> = {
     isSnapshot(json)
       ? {
           catchUp: json.catchUp,
+          shortfall: json.shortfall,
           rejected: new Map(json.rejected),
           threads: byThread(json.threads),
           pending: new Map(json.pending.map((record) => [record.record, record])),

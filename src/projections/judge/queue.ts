@@ -3,7 +3,7 @@ import type { History } from "../history.ts"
 import { pathWithin } from "../paths.ts"
 import type { Session } from "../sessions.ts"
 import type { Backlog } from "./due.ts"
-import { progressOf } from "./progress.ts"
+import { type JudgeProgress, progressOf } from "./progress.ts"
 
 /** Two failures alone set a session aside, before a third could put the whole judge on hold. */
 const STRIKES_TO_SET_ASIDE = 3
@@ -42,18 +42,22 @@ const sendable = (history: History): ReadonlyArray<Session & { readonly thread: 
     )
     .sort((a, b) => b.lastAt - a.lastAt || (a.id < b.id ? -1 : 1))
 
-export const catchUpMembers = (history: History): ReadonlyArray<string> =>
-  sendable(history)
-    .filter(({ turns }) => turns > 1)
-    .slice(0, history.settings["judge.catchUp"])
-    .map(({ thread }) => thread)
+/** The catch-up, or what it would be if frozen now. It dates from the last scan, since later sessions are not known. */
+export const catchUpAsOf = (history: History, now: number): NonNullable<JudgeProgress["catchUp"]> =>
+  history.judge.catchUp ?? {
+    since: history.status.jobs.history.finishedAt ?? now,
+    members: sendable(history)
+      .filter(({ turns }) => turns > 1)
+      .slice(0, history.settings["judge.catchUp"])
+      .map(({ thread }) => thread),
+  }
 
 export const isSetAside = (history: History, thread: string): boolean =>
   progressOf(history.judge, thread).strikes >= STRIKES_TO_SET_ASIDE
 
-/** Threads with turns that the judge may read, newest first. Before the first pass, as if the catch-up froze at `now`. */
+/** Threads with turns that the judge may read, newest first. */
 export const unreadThreads = (history: History, now: number): ReadonlyArray<UnreadThread> => {
-  const { frozenAt, members } = history.judge.catchUp ?? { frozenAt: now, members: catchUpMembers(history) }
+  const { since, members } = catchUpAsOf(history, now)
   const catchUp = new Set(members)
   return sendable(history).flatMap(({ thread, id: session }): Array<UnreadThread> => {
     const logged = history.catalog.readings.get(thread)
@@ -63,7 +67,7 @@ export const unreadThreads = (history: History, now: number): ReadonlyArray<Unre
     const unread = position.turns - (progress.reading === reading ? through : 0)
     const isGone = unavailable?.reading === reading && unavailable.turns === position.turns
     const isMember = catchUp.has(thread)
-    if (unread <= 0 || isGone || (!isMember && position.lastAt < frozenAt)) return []
+    if (unread <= 0 || isGone || (!isMember && position.lastAt < since)) return []
     const { lastAt } = position
     return [
       {
@@ -73,7 +77,7 @@ export const unreadThreads = (history: History, now: number): ReadonlyArray<Unre
         unread,
         lastAt,
         isCatchingUp: isMember && !reachedEnd,
-        notBefore: isMember ? 0 : frozenAt,
+        notBefore: isMember ? 0 : since,
       },
     ]
   })
@@ -97,5 +101,6 @@ export const backlogOf = (history: History, now: number): Backlog => {
       .filter(({ isCatchingUp }) => !isCatchingUp)
       .slice(0, ACTIVE_SESSIONS_KEPT)
       .map(({ session, unread, lastAt }) => ({ session, unread, lastAt })),
+    shortfall: history.judge.shortfall,
   }
 }

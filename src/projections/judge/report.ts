@@ -1,27 +1,35 @@
 import type { Gate } from "../../events/judge-events.ts"
 import { isoTime } from "../coverage.ts"
+import { underPreset } from "../findings/presets.ts"
 import type { History } from "../history.ts"
-import { isHeld } from "../job-health.ts"
+import { type Holder, isHeld } from "../job-health.ts"
 import { spentOn } from "../status.ts"
-import { FAILURE_CAUSES } from "./causes.ts"
-import { localDay } from "./due.ts"
-import { isSetAside, pendingRecords, unreadThreads } from "./queue.ts"
+import { describeFailure } from "./causes.ts"
+import { localDay, tokensLeft, tokensNeeded } from "./due.ts"
+import { isExcluded, isSetAside, pendingRecords, unreadThreads } from "./queue.ts"
 
 /** What `judge status --json` prints, beside how the model is reached. */
 export interface JudgeReport {
   readonly enabled: boolean
-  readonly state: "off" | "running" | "held" | "failing" | "idle"
+  readonly state: "off" | "running" | "held" | "failing" | "out_of_budget" | "awaiting_notice" | "idle"
   readonly tokensToday: number
   readonly dailyTokens: number
+  /** What must be left today for a pass to start. */
+  readonly tokensNeeded: number
   /** `unread` counts sessions with turns still to be sent; `total` also counts those that never will be. */
-  readonly sessions: { readonly judged: number; readonly unread: number; readonly total: number }
+  readonly sessions: {
+    readonly judged: number
+    readonly unread: number
+    readonly excluded: number
+    readonly total: number
+  }
   readonly pendingRecords: number
   readonly lastFinishedAt: string | null
   readonly failure: { readonly cause: string; readonly paidFailures: number; readonly retryAt: string | null } | null
   /** Sessions that could not be read. None of them counts as "nothing found". */
   readonly troubled: ReadonlyArray<{ readonly sessionId: string; readonly cause: string; readonly setAside: boolean }>
   readonly rejected: Readonly<Partial<Record<Gate, number>>>
-  /** How the user's own answers went, over all model findings. */
+  /** How the user's own answers went, over the model findings that the preset shows. */
   readonly answers: {
     readonly shown: number
     readonly wrong: number
@@ -30,23 +38,40 @@ export interface JudgeReport {
   }
 }
 
-export const judgeReportOf = (history: History, now: number): JudgeReport => {
+/** `isAlive` tells a running pass from one that was killed and has not been taken over yet. */
+export const judgeReportOf = (
+  history: History,
+  now: number,
+  isAlive: (holder: Holder) => boolean = () => true,
+): JudgeReport => {
   const { status, settings, judge, sessions } = history
   const health = status.jobs.judge
   const failure = health.failures.at(-1)
   const read = sessions.all.filter(({ turns }) => turns > 0)
-  const findings = history.findings.filter(({ method }) => method === "model")
+  const findings = history.findings.filter(
+    (finding) => finding.method === "model" && (finding.answer || underPreset(finding, settings.preset)),
+  )
   const answered = (answer: string): number => findings.filter((finding) => finding.answer === answer).length
-  const working = health.holder ? "running" : isHeld(health) ? "held" : failure ? "failing" : "idle"
+  const needed = tokensNeeded(settings, judge.shortfall, now)
+  const states: ReadonlyArray<readonly [JudgeReport["state"], boolean]> = [
+    ["off", !settings["judge.enabled"]],
+    ["running", health.holder !== null && isAlive(health.holder)],
+    ["held", isHeld(health)],
+    ["failing", failure !== undefined],
+    ["out_of_budget", tokensLeft(status, now) < needed],
+    ["awaiting_notice", !status.noticeShown],
+  ]
   return {
     enabled: settings["judge.enabled"],
-    state: settings["judge.enabled"] ? working : "off",
+    state: states.find(([, applies]) => applies)?.[0] ?? "idle",
     tokensToday: spentOn(status, localDay(now)),
     dailyTokens: settings["judge.dailyTokens"],
+    tokensNeeded: needed,
     sessions: {
       judged: read.filter(({ threads }) => threads.some((thread) => judge.threads.get(thread)?.judgedAt != null))
         .length,
       unread: new Set(unreadThreads(history, now).map(({ session }) => session)).size,
+      excluded: read.filter((session) => isExcluded(history, session)).length,
       total: read.length,
     },
     pendingRecords: pendingRecords(history).length,
@@ -56,11 +81,12 @@ export const judgeReportOf = (history: History, now: number): JudgeReport => {
       : null,
     troubled: [...judge.threads.values()].flatMap(({ thread, strikes, failure: last, unavailable }) => {
       // A fault of the whole job is reported once, as its failure.
-      const isOwn = last !== null && (strikes > 0 || !failure)
-      const cause =
-        unavailable?.cause ?? (isOwn ? [FAILURE_CAUSES[last.cause], last.detail].filter(Boolean).join(": ") : undefined)
+      const isOwn = last !== null && (strikes > 0 || last.cause === "malformed")
+      const cause = unavailable?.cause ?? (isOwn ? describeFailure(last.cause, last.detail) : undefined)
       const sessionId = sessions.ofThread.get(thread)?.id
-      return cause && sessionId ? [{ sessionId, cause, setAside: isSetAside(history, thread) }] : []
+      return cause && sessionId
+        ? [{ sessionId, cause, setAside: unavailable !== null || isSetAside(history, thread) }]
+        : []
     }),
     rejected: Object.fromEntries(judge.rejected),
     answers: {

@@ -1,11 +1,25 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs"
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
+import type { FailureCause } from "../../../events/judge-events.ts"
 import { errorMessage } from "../../../events/log/disk.ts"
 import { type Model, ModelFailed } from "./model.ts"
 
-const onDisk = <A>(run: () => A): Effect.Effect<A, ModelFailed> =>
-  Effect.try({ try: run, catch: (error) => new ModelFailed({ why: "setup", detail: errorMessage(error), tokens: 0 }) })
+const MAX_REPLY_BYTES = 1_000_000
+
+const onDisk = <A>(run: () => A, why: FailureCause = "setup"): Effect.Effect<A, ModelFailed> =>
+  Effect.try({ try: run, catch: (error) => new ModelFailed({ why, detail: errorMessage(error), tokens: 0 }) })
+
+const readReply = (path: string): string => {
+  const stats = statSync(path)
+  if (!stats.isFile() || stats.size > MAX_REPLY_BYTES) throw new Error("a reply must be a file of 1 MB at most")
+  const bytes = readFileSync(path)
+  // Windows PowerShell's `>` writes UTF-16.
+  const encoding = { 255: "utf-16le", 254: "utf-16be" }[bytes[0] ?? 0] ?? "utf-8"
+  const reply = new TextDecoder(encoding).decode(bytes)
+  if (reply.trim() === "") throw new Error("it is empty")
+  return reply
+}
 
 /** Calls no model: requests are left in a folder, and answers are taken from it. */
 export const exchangeModel = (folder: string): Model["Service"] => ({
@@ -20,5 +34,5 @@ export const exchangeModel = (folder: string): Model["Service"] => ({
       if (isNew) writeFileSync(path, `${JSON.stringify({ system, prompt, schema }, null, 2)}\n`, { mode: 0o600 })
       return existsSync(join(folder, `${hash}.reply.json`)) ? "ready" : isNew ? "offered" : "waiting"
     }),
-  ask: ({ hash }) => onDisk(() => ({ text: readFileSync(join(folder, `${hash}.reply.json`), "utf8"), tokens: 0 })),
+  ask: ({ hash }) => onDisk(() => ({ text: readReply(join(folder, `${hash}.reply.json`)), tokens: 0 }), "malformed"),
 })

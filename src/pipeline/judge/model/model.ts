@@ -2,6 +2,8 @@ import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { FailureCause, type Transport } from "../../../events/judge-events.ts"
+import { count, type Fields } from "../../transcripts/json.ts"
+import type { Environment } from "../payer.ts"
 import { type ModelRequest, wholeText } from "../request.ts"
 
 export const MAX_OUTPUT_TOKENS = 8000
@@ -15,6 +17,14 @@ export class ModelFailed extends Schema.TaggedError<ModelFailed>()("ModelFailed"
   tokens: Schema.optional(Schema.Int),
 }) {}
 
+/** What a transport needs to reach a model. */
+export interface Connection {
+  readonly name: string
+  readonly apiKey: string | undefined
+  readonly timeoutMs: number
+  readonly env: Environment
+}
+
 export interface Answer {
   readonly text: string
   readonly tokens: number | undefined
@@ -24,14 +34,13 @@ export interface Answer {
 export const worstCaseInput = (request: ModelRequest): number => Buffer.byteLength(wholeText(request)) + FRAMING_TOKENS
 
 /** Cache reads and writes count against the budget too. */
-export const tokensIn = (usage: Readonly<Record<string, unknown>>): number =>
-  ["input_tokens", "output_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"].reduce(
-    (sum, name) => sum + (Number(usage[name]) || 0),
-    0,
-  )
+export const tokensIn = (
+  usage: Fields,
+  names = ["input_tokens", "output_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"],
+): number => names.reduce((sum, name) => sum + Math.max(0, count(usage[name])), 0)
 
 export const causeOfStatus = (status: number, message: string): FailureCause => {
-  if (status === 402 || /credit balance|billing/i.test(message)) return "billing"
+  if (status === 402 || /credit balance|billing|API usage limits/i.test(message)) return "billing"
   if (status === 401 || status === 403) return "login"
   if (status === 429) return "rate_limit"
   if (status === 404) return "setup"

@@ -1,4 +1,5 @@
 import Anthropic, { APIConnectionError, APIConnectionTimeoutError, APIError } from "@anthropic-ai/sdk"
+import { fields } from "../../transcripts/json.ts"
 import type { ModelRequest } from "../request.ts"
 
 export interface SdkCall extends Omit<ModelRequest, "hash"> {
@@ -30,12 +31,16 @@ export const callSdk = async (call: SdkCall): Promise<SdkOutcome> => {
       },
       { signal: call.signal },
     )
+    // A captive portal or a misdirected gateway answers 200 too.
+    if (!Array.isArray(content)) return { kind: "connection", error: new Error("what answered was not the API") }
     const text = content.flatMap((block) => (block.type === "text" ? block.text : [])).join("")
     return { kind: "message", text, stopReason: stop_reason, usage }
   } catch (error) {
     if (error instanceof APIConnectionTimeoutError) return { kind: "timeout" }
-    if (error instanceof APIError && error.status)
-      return { kind: "status", status: error.status, message: error.message }
+    if (error instanceof APIError && error.status) {
+      const said = fields(fields(error.error).error).message
+      return { kind: "status", status: error.status, message: said ? `${error.status} ${said}` : error.message }
+    }
     return { kind: "connection", error: error instanceof APIConnectionError ? (error.cause ?? error) : error }
   }
 }

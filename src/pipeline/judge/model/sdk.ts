@@ -3,6 +3,7 @@ import { errorCode, errorMessage } from "../../../events/log/disk.ts"
 import { fields } from "../../transcripts/json.ts"
 import {
   type Answer,
+  type Connection,
   causeOfStatus,
   MAX_OUTPUT_TOKENS,
   type Model,
@@ -15,6 +16,7 @@ import type { SdkOutcome } from "./sdk-call.ts"
 const ALIASES = new Map(
   Object.entries({ haiku: "claude-haiku-5-5", sonnet: "claude-sonnet-5-6", opus: "claude-opus-5-6" }),
 )
+const CUT_OFF = ["max_tokens", "model_context_window_exceeded"]
 const NEVER_SENT = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "ENETUNREACH", "EHOSTUNREACH", "UND_ERR_CONNECT_TIMEOUT"]
 
 const answerOf = (outcome: SdkOutcome): Effect.Effect<Answer, ModelFailed> => {
@@ -33,7 +35,7 @@ const answerOf = (outcome: SdkOutcome): Effect.Effect<Answer, ModelFailed> => {
     case "message": {
       const { text, stopReason } = outcome
       const tokens = tokensIn(fields(outcome.usage)) || undefined
-      const why = stopReason === "refusal" ? "refusal" : stopReason === "max_tokens" ? "cut_off" : undefined
+      const why = stopReason === "refusal" ? "refusal" : CUT_OFF.includes(stopReason ?? "") ? "cut_off" : undefined
       return why
         ? Effect.fail(new ModelFailed({ why, detail: `stop reason ${stopReason}`, tokens }))
         : Effect.succeed({ text, tokens })
@@ -42,8 +44,9 @@ const answerOf = (outcome: SdkOutcome): Effect.Effect<Answer, ModelFailed> => {
 }
 
 /** The Messages API with the user's key. With no key it fails, and never lets the SDK look for other credentials. */
-export const sdkModel = (name: string, apiKey: string | undefined, timeoutMs: number): Model["Service"] => {
-  const model = ALIASES.get(name) ?? name
+export const sdkModel = ({ name, apiKey, timeoutMs, env }: Connection): Model["Service"] => {
+  // A gateway may know the models by other names, which Claude Code takes from these variables.
+  const model = env[`ANTHROPIC_DEFAULT_${name.toUpperCase()}_MODEL`] || (ALIASES.get(name) ?? name)
   return {
     transport: "sdk",
     name: model,

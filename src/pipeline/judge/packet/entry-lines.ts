@@ -3,6 +3,7 @@ import { type Entry, type EntryOf, isTurn } from "../../../events/transcript-eve
 import { fileName, pathWithin } from "../../../projections/paths.ts"
 import { contentText, fields, list, text } from "../../transcripts/json.ts"
 import type { Part } from "../../transcripts/parts.ts"
+import { redact } from "../../transcripts/redact.ts"
 import { checkOutput, withoutFiller } from "./check-output.ts"
 import { type Line, sendable } from "./line.ts"
 import { outlineCommand } from "./outline-command.ts"
@@ -72,7 +73,8 @@ const called = (source: ThreadSource, call: Call, result: Result | undefined): S
   const part = source.partOf(call)
   const input = part.kind === "call" ? part.input : {}
   if (call.command !== undefined) {
-    const outline = outlineCommand(sendableCommand(text(input.command) ?? call.command))
+    // Redacted first: an outline drops the words that mark a secret as one.
+    const outline = outlineCommand(sendableCommand(redact(text(input.command) ?? call.command)))
     const label = outline.isReadOnly && !failure ? LOOKED : failure && failure !== "other" ? "TRIED TO RUN" : "RAN"
     return { speaker: "call", label, text: sendable(outline.text.replaceAll(`${source.cwd}/`, ""), 2 * SENT.target) }
   }

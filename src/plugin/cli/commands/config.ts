@@ -1,13 +1,18 @@
+import { existsSync } from "node:fs"
 import * as Argument from "effect/cli/Argument"
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type { SettingValue } from "../../../events/control-events.ts"
+import { projectOf } from "../../../pipeline/transcripts/project.ts"
 import { briefHooks } from "../../../projections/brief-hooks.ts"
+import { readHistory } from "../../../projections/history.ts"
+import { isExcluded } from "../../../projections/judge/queue.ts"
 import { defaultSettings, isSettingKey, type SettingKey, Settings, settingsOf } from "../../../projections/settings.ts"
 import { statusProjection } from "../../../projections/status.ts"
 import { Store } from "../../../projections/store.ts"
 import { oneLine } from "../../text/plain.ts"
+import { counted } from "../../text/words.ts"
 import { jsonFlag } from "../flags.ts"
 import { print, printJson, type Refusal, refuse, say } from "../output.ts"
 import { absolutePath } from "../query.ts"
@@ -37,7 +42,10 @@ const keyOf = (typed: string): Effect.Effect<SettingKey, Refusal> =>
 
 const typedValue = (key: SettingKey, words: ReadonlyArray<string>): unknown => {
   const [usual, typed] = [defaultSettings[key], words.join(" ").trim()]
-  if (Array.isArray(usual)) return words.filter((word) => word !== "").map(absolutePath)
+  const folders = words.filter((word) => word !== "").map(absolutePath)
+  // A link to a project, a folder in it and a worktree of it all mean that project.
+  if (key === "judge.exclude") return folders.map((folder) => (existsSync(folder) ? projectOf(folder) : folder))
+  if (Array.isArray(usual)) return folders
   if (typeof usual === "boolean") return SWITCH.get(typed.toLowerCase())
   if (typeof usual === "number")
     return /^\d+$|^\d{1,3}(?:[,_]\d{3})+$/.test(typed) ? Number(typed.replace(/\D/g, "")) : typed
@@ -72,8 +80,12 @@ const change = Effect.fnUntraced(
   function* (key: SettingKey, value: SettingValue) {
     yield* (yield* Store).record({ _tag: "SettingChanged", key, value })
     yield* briefHooks
-    const now = (yield* currentSettings)[key]
-    yield* say(`${key} is now ${shown(now) || "empty"}.`)
+    const history = yield* readHistory
+    const now = shown(history.settings[key])
+    // A mistyped folder would exclude nothing, and its project would be sent.
+    const excluded = history.sessions.all.filter((session) => isExcluded(history, session)).length
+    const effect = key === "judge.exclude" && now ? ` That covers ${counted(excluded, "session")} so far.` : ""
+    yield* say(`${key} is now ${now || "empty"}.${effect}`)
   },
   (effect) => withStore(effect),
 )

@@ -1,12 +1,11 @@
 import * as Clock from "effect/Clock"
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
-import { type JudgeOutcome, judgePass } from "../../../pipeline/judge/judge-pass.ts"
-import { chooseModel } from "../../../pipeline/judge/model/choose.ts"
+import { type JudgeOutcome, runJudge } from "../../../pipeline/judge/judge-pass.ts"
+import { ChooseModel } from "../../../pipeline/judge/model/choose.ts"
 import { exchangeModel } from "../../../pipeline/judge/model/exchange.ts"
-import { Model } from "../../../pipeline/judge/model/model.ts"
-import { claimWhenFree, runPass } from "../../../pipeline/supervise/run-pass.ts"
-import { briefHooks } from "../../../projections/brief-hooks.ts"
+import { payerOf } from "../../../pipeline/judge/payer.ts"
+import { claimWhenFree } from "../../../pipeline/supervise/run-pass.ts"
 import { type History, readHistory } from "../../../projections/history.ts"
 import { isHeld } from "../../../projections/job-health.ts"
 import { tokensLeft } from "../../../projections/judge/due.ts"
@@ -40,7 +39,12 @@ const clearToSpend = Effect.fnUntraced(function* ({ status, settings }: History)
       `Only ${grouped(left)} of today's tokens are left, and a pass needs ${grouped(needed)}. ${advice}`,
     )
   }
-  if (status.noticeShown) return
+})
+
+/** Who pays depends on the shell's environment, so it is said every time. */
+const announce = Effect.fnUntraced(function* ({ status, settings }: History) {
+  if (status.noticeShown)
+    return yield* aside(`Asking ${settings["judge.model"]}, billed to ${payerOf(settings).description}.`)
   yield* aside(judgeNotice(settings, "`vibesenpai judge off`"))
   yield* (yield* Store).record({ _tag: "NoticeShown" })
 })
@@ -51,34 +55,42 @@ const describe = ({ answered, failed, waiting, stoppedBy }: JudgeOutcome, findin
       ? "Nothing is waiting to be read."
       : `Read ${counted(answered, "answer")}, giving ${counted(findings, "new finding")}.`,
     failed > 0 && `${counted(failed, "request")} failed: \`vibesenpai judge status\` says why.`,
-    waiting > 0 && `${counted(waiting, "request")} in ${folder} await a <hash>.reply.json; then run this again.`,
+    waiting > 0 &&
+      `${counted(waiting, "request")} in ${folder} ${waiting === 1 ? "awaits" : "await"} a <hash>.reply.json; then run this again.`,
+    stoppedBy === "deadline" && "It stopped at a pass's time limit: run it again for the rest.",
     stoppedBy === "off" && "It stopped because the judge was turned off.",
     stoppedBy === "budget" && "It stopped because the next request's worst case would pass today's budget.",
   ]
     .filter(Boolean)
     .join(" ")
 
+const modelFindings = ({ findings }: History): number => findings.filter(({ method }) => method === "model").length
+
 const runNow = Effect.fnUntraced(function* (exchange: string | undefined, json: boolean) {
   yield* scanIfNever
   const before = yield* readHistory
   // It would freeze an empty catch-up, and no past session could ever be read.
   if (before.sessions.all.length === 0) return yield* refuse("No sessions have been read. Run `vibesenpai scan` first.")
+  if (exchange === "") return yield* refuse("Give --exchange a folder for the requests and replies.")
   if (exchange === undefined) yield* clearToSpend(before)
   const folder = exchange === undefined ? undefined : absolutePath(exchange)
-  const model = folder === undefined ? chooseModel(before.settings) : exchangeModel(folder)
 
   const lease = yield* claimWhenFree("judge", aside("Waiting for the pass that is already running…"))
+  const current = yield* readHistory
+  if (folder === undefined) {
+    // The pass that was waited for may have spent the budget, or put the judge on hold.
+    const release = Effect.ignore(lease.append({ events: [{ _tag: "PassInterrupted", job: "judge" }] }))
+    yield* Effect.onError(clearToSpend(current), () => release)
+    yield* announce(current)
+  }
+  const model = folder === undefined ? (yield* ChooseModel)(current.settings) : exchangeModel(folder)
   const progress = (answered: number) => (folder ? Effect.void : aside(`${counted(answered, "request")} answered…`))
-  const pass = judgePass(lease, "everything", progress).pipe(
-    Effect.provideService(Model, model),
-    Effect.ensuring(briefHooks),
-  )
-  const outcome = yield* runPass("judge", lease, pass).pipe(
+  const outcome = yield* runJudge(lease, model, "everything", progress).pipe(
     Effect.catchTag("JudgeFailed", ({ message }) =>
       refuse(`The judge failed: ${message.replace(/\.$/, "")}. Nothing was lost; mend that and run it again.`),
     ),
   )
-  const findings = (yield* readHistory).findings.length - before.findings.length
+  const findings = modelFindings(yield* readHistory) - modelFindings(current)
   yield* json ? printJson({ ...outcome, findings }) : say(describe(outcome, findings, folder))
 })
 

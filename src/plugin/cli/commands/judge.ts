@@ -1,17 +1,15 @@
 import * as Clock from "effect/Clock"
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
-import { payerOf } from "../../../pipeline/judge/payer.ts"
 import { makePlanner } from "../../../pipeline/judge/planner.ts"
 import { wholeText } from "../../../pipeline/judge/request.ts"
 import { readHistory } from "../../../projections/history.ts"
-import { judgeReportOf } from "../../../projections/judge/report.ts"
 import { switchJudge } from "../../switch-judge.ts"
 import { inert } from "../../text/plain.ts"
 import { counted, grouped } from "../../text/words.ts"
 import { jsonFlag } from "../flags.ts"
 import { aside, print, printJson, say, write } from "../output.ts"
-import { renderJudgeStatus } from "../render/judge.ts"
+import { judgeStatusOf, renderJudgeStatus } from "../render/judge.ts"
 import { withStore } from "../with-store.ts"
 import { run, scanIfNever } from "./judge-run.ts"
 
@@ -21,8 +19,7 @@ const showStatus = Effect.fnUntraced(function* (json: boolean) {
   const history = yield* readHistory
   const now = yield* Clock.currentTimeMillis
   if (!json) return yield* print((page) => renderJudgeStatus(page, history, now, COMMAND))
-  const { transport } = payerOf(history.settings)
-  yield* printJson({ ...judgeReportOf(history, now), transport, model: history.settings["judge.model"] })
+  yield* printJson(judgeStatusOf(history, now))
 })
 
 const showPreview = Effect.fnUntraced(function* (json: boolean) {
@@ -33,12 +30,14 @@ const showPreview = Effect.fnUntraced(function* (json: boolean) {
     const parts = [`######## Request ${index + 1} of ${requests.length}: ${hash}`, "#### System", system, "#### Schema"]
     yield* write(`${inert([...parts, JSON.stringify(schema), "#### Prompt", prompt].join("\n"))}\n\n`)
   }
+  const { settings } = yield* readHistory
   const characters = grouped(requests.reduce((sum, request) => sum + wholeText(request).length, 0))
   const later = "Later windows of long sessions, and the second stage, depend on the answers to these."
+  const off = settings["judge.enabled"] ? "" : " The judge is off, so nothing will be."
   yield* aside(
     requests.length === 0
       ? "Nothing is waiting to be sent."
-      : `${counted(requests.length, "request")} of ${characters} characters; nothing was sent. ${later}`,
+      : `${counted(requests.length, "request")} of ${characters} characters; nothing was sent.${off} ${later}`,
   )
 })
 
