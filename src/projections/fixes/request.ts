@@ -1,4 +1,5 @@
 import { applyMarker } from "../../events/markers.ts"
+import { fenced } from "../code-fence.ts"
 import { type Change, type FixSummary, isGuard } from "./fix.ts"
 
 /** What a rule adds to its file: one line, or the whole of a scoped rule's own file. */
@@ -12,9 +13,7 @@ const stepOf = (fix: FixSummary): string => {
   const [ask, lines] = isGuard(fix)
     ? [`Add to the permissions.ask array in ${file}:`, [fix.entries.map((entry) => JSON.stringify(entry)).join(", ")]]
     : [fix.type === "rule" ? `Add this line to the end of ${file}:` : `Create ${file} with:`, ruleLines(fix)]
-  const body = lines.join("\n")
-  const fence = "`".repeat(Math.max(2, ...(body.match(/`+/g) ?? []).map((run) => run.length)) + 1)
-  return [ask, fence, body, fence, applyMarker(fix.id)].join("\n")
+  return [ask, fenced(lines.join("\n")), applyMarker(fix.id)].join("\n")
 }
 
 /** What Apply drafts into the prompt box, for one fix or several. Those without Apply are left out; none gives "". */

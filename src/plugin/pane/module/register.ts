@@ -1,3 +1,4 @@
+import { fenced } from "../../../projections/code-fence.ts"
 import { draw, type Manner } from "./draw.ts"
 import { type Host, tell } from "./errands.ts"
 import type { Element, Engine, On, RenderEvent } from "./host.ts"
@@ -7,12 +8,6 @@ const ID = "vibesenpai"
 const OPENING = { id: ID, title: "Insights", focus: true, rows: 32 } as const
 /** Rebuilding every view of a long history can take minutes, and a run that is cut short saves none of it. */
 const CLI_TIMEOUT_MS = 600_000
-
-/** Whatever draws a command's answer takes it for Markdown, and would make a link in a transcript live. */
-const fenced = (text: string): string => {
-  const fence = "`".repeat(Math.max(2, ...(text.match(/`+/g) ?? []).map((run) => run.length)) + 1)
-  return `\n${fence}text\n${text}\n${fence}`
-}
 
 // Claude Code reads the calls off the source: `$` may be passed only to a function declaration, and never kept.
 function hostOf($: Engine): Host {
@@ -60,8 +55,9 @@ export function register(on: On): void {
       await $.ui.close({ id: ID })
     }
     const text = await tell(hostOf($), args)
+    // Whatever draws a command's answer takes it for Markdown, and would make a link in a transcript live.
     const isDrawn = (await $.session.surfaces()).length > 0
-    return { text: isDrawn ? fenced(text) : text, isTextDisplayOnly: true }
+    return { text: isDrawn ? `\n${fenced(text, "text")}` : text, isTextDisplayOnly: true }
   })
 
   on("ui.render", { component: "Pane", requestId: "vibesenpai" }, ($, event) => drawPane($, event, "rich")).catch(
