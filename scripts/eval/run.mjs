@@ -46,9 +46,13 @@ const judge = (folder, labels, scratch, { exchange, set = [] }) => {
   for (const setting of [`judge.catchUp=${labels.length}`, ...set]) run("config", "set", ...setting.split(/=(.*)/s, 2))
   run("scan", "--source", source)
   const pass = JSON.parse(run("judge", "run", "--json", ...(exchange ? ["--exchange", typedPath(exchange)] : [])))
-  const insights = (preset) => JSON.parse(run("insights", "--all", "--preset", preset, "--json"))
+  const insights = (...flags) => JSON.parse(run("insights", "--json", ...flags))
+  const { coverage, findings } = insights("--all", "--preset", "all")
+  // A finding shows its own fix in its own project.
+  const projects = [...new Set(findings.map(({ project }) => project))]
+  const under = (preset) => projects.flatMap((project) => insights("--project", project, "--preset", preset).findings)
   const events = run("log").trimEnd().split("\n").map(JSON.parse)
-  return { source, pass, events, presets: { core: insights("core"), all: insights("all") } }
+  return { source, pass, events, coverage, presets: { core: under("core"), all: under("all") } }
 }
 
 const saveAnswers = (folder, events) => {

@@ -33,8 +33,8 @@ const isAtEpisode = (finding, session, { uuidPrefix }) => {
   return at !== undefined && placesOf(finding, session).some((turn) => before < turn && turn < after)
 }
 
-const agreement = (sessions, episodes, insights) => {
-  const findings = insights.findings.filter(({ method }) => method === "model")
+const agreement = (sessions, episodes, shown) => {
+  const findings = shown.filter(({ method }) => method === "model")
   const foundIn = (session) => findings.filter((finding) => placesOf(finding, session).length > 0)
   const isFlagged = (session) => foundIn(session).length > 0
   const unlabelled = sessions.filter(({ kinds }) => kinds.length === 0)
@@ -70,13 +70,13 @@ const agreement = (sessions, episodes, insights) => {
       placed.filter(({ episode }) => episode.worthShowing),
       isFound,
     ),
-    ownFix: share(findings, ({ fix }) => fix !== null && fix.origin !== "kind"),
+    ownFix: share(findings, ({ fix }) => fix?.origin === "own"),
   }
 }
 
 /** Free checks are left out: the labels describe what only the judge can see. */
 export const score = (run) => {
-  const { events, episodes, pass, presets } = run
+  const { events, episodes, pass, coverage, presets } = run
   const sessions = sessionsOf(run)
   const ofType = (type) => events.filter(({ _tag }) => _tag === type)
   const requests = ofType("RequestPrepared")
@@ -90,7 +90,7 @@ export const score = (run) => {
   for (const { gate } of ofType("RecordRejected")) rejected[gate] = (rejected[gate] ?? 0) + 1
   return {
     sessions: sessions.length,
-    judged: presets.all.coverage.judged,
+    judged: coverage.judged,
     waiting: pass.waiting,
     failed: pass.failed,
     stoppedBy: pass.stoppedBy,
