@@ -16,6 +16,8 @@ import { makeView, type View, type Viewed } from "./view.ts"
 
 /** Hooks read the status snapshot and the log after it, so writers keep that tail short. */
 const STATUS_TAIL_BYTES = 128_000
+/** A hook reads this much sooner than it would write the snapshot again. */
+const SHORT_TAIL_BYTES = 2000
 const LARGE_TAIL_BYTES = 64_000
 const MAX_MOVES = 8
 
@@ -97,7 +99,9 @@ const make = Effect.fnUntraced(function* (options: StoreOptions) {
       }),
     ),
     saveSnapshots: Effect.suspend(() =>
-      Effect.forEach(views.values(), (view) => view.save(view === status ? 1 : LARGE_TAIL_BYTES), { discard: true }),
+      Effect.forEach(views.values(), (view) => view.save(view === status ? SHORT_TAIL_BYTES : LARGE_TAIL_BYTES), {
+        discard: true,
+      }),
     ).pipe(oneAtATime),
   }
 })

@@ -1,4 +1,3 @@
-import { execFileSync } from "node:child_process"
 import { readFileSync } from "node:fs"
 import * as Context from "effect/Context"
 import { errorCode } from "../../events/log/disk.ts"
@@ -25,11 +24,14 @@ const linuxStart = (pid: number): string | undefined => {
 }
 
 const macStart = (pid: number): string =>
-  execFileSync("/bin/ps", ["-o", "lstart=", "-p", String(pid)], {
-    env: { LC_ALL: "C", TZ: "UTC" },
-    encoding: "utf8",
-    timeout: 1000,
-  }).trim()
+  process
+    .getBuiltinModule("node:child_process")
+    .execFileSync("/bin/ps", ["-o", "lstart=", "-p", String(pid)], {
+      env: { LC_ALL: "C", TZ: "UTC" },
+      encoding: "utf8",
+      timeout: 1000,
+    })
+    .trim()
 
 const startOf = (pid: number): string | undefined => {
   try {

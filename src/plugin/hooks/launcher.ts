@@ -1,4 +1,3 @@
-import { spawn } from "node:child_process"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import { storeHome } from "../../events/store-paths.ts"
@@ -8,6 +7,8 @@ import type { WorkOrder } from "./work-order.ts"
 /** Starts a worker that outlives the hook and the session. */
 const launchDetached = (order: WorkOrder): Effect.Effect<void> =>
   Effect.sync(() => {
+    // Loaded here, since a hook that starts nothing need not pay for it.
+    const { spawn } = process.getBuiltinModule("node:child_process")
     spawn(process.execPath, [builtScript("worker.cjs"), JSON.stringify(order)], {
       // Not the project's folder, which a running process would keep from being deleted on Windows.
       cwd: storeHome(),
