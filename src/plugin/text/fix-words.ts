@@ -22,10 +22,14 @@ export const FIX_STATUSES: Readonly<Record<Outcome["status"], string>> = {
 export const describeRepeats = ({ times, sessions }: Pick<FixSummary, "times" | "sessions">): string =>
   times === 1 ? "Once" : `${counted(times, "time")} in ${counted(sessions, "session")}`
 
+/** `Rule for docs/**`, once there is nothing left to add. */
+export const titleInPlace = ({ title }: Pick<FixSummary, "title">): string =>
+  title.replace(/^Add a (\w)/, (_, first: string) => first.toUpperCase())
+
 /** A fix on one line: what it does, and the text that it adds where that is short. */
 export const describeFix = ({ type, title, text, canApply }: FixSummary): string => {
   if (type === "stop_hook") return `${title} (a Stop hook to copy)`
-  return `${canApply ? title : title.replace(/^Add a (\w)/, (_, first: string) => first.toUpperCase())}: ${text}`
+  return `${canApply ? title : titleInPlace({ title })}: ${text}`
 }
 
 export const describeBacktest = ({ sessions, cited, caught, others, otherSessions, missed }: Backtest): string => {

@@ -2,11 +2,14 @@ import { ruleHash } from "../../events/markers.ts"
 import type { Finding } from "../findings/merge.ts"
 import type { History } from "../history.ts"
 import { fileName } from "../paths.ts"
-import { fixId } from "./fix.ts"
+import { fixId, RULES_FILE } from "./fix.ts"
 import { type Guard, pathGuard, permissionPrompt } from "./guards.ts"
 import { kindRule } from "./kind-fixes.ts"
-import { type ProjectPresence, presenceIn } from "./presence.ts"
+import { memo, once } from "./memo.ts"
+import { isInPlace, type Presence, presenceIn } from "./presence.ts"
 import { type Proposal, type RuleGroup, ruleGroups } from "./rule-groups.ts"
+import { usualCheck } from "./stop-hook.ts"
+import { covers, saySame, wordingOf } from "./wording.ts"
 
 /** What a finding calls for. Findings with the same `key` share one fix in a project. */
 export type Remedial = { readonly key: string } & (
@@ -25,74 +28,101 @@ export interface Choice {
   readonly ignored: string | undefined
 }
 
-export const ruleKey = (rule: string): string => `rule ${ruleHash(rule)}`
+const ruleKey = (rule: string): string => `rule ${ruleHash(rule)}`
 
 /** A finding answered wrong or not-agent is no evidence. A hidden one still is. */
 export const isEvidence = ({ answer }: Finding): boolean => answer === undefined || answer === "hide"
 
-const cached = <Key, A>(make: (key: Key) => A): ((key: Key) => A) => {
-  const made = new Map<Key, A>()
-  return (key) => {
-    const value = made.get(key) ?? make(key)
-    made.set(key, value)
-    return value
-  }
-}
+const isFalseDone = ({ kind, remedy }: Finding): boolean =>
+  kind === "inaccurate_self_report" && remedy?.unchecked === true
 
-/** Picks each finding's fix. It works out a project's rules only when a finding there is asked about. */
-export const makeChooser = (history: History) => {
-  const presence = cached((project: string): ProjectPresence => presenceIn(history, project))
-  const groups = cached((project: string) =>
-    ruleGroups(history.findings.filter((finding) => finding.project === project && finding.remedy?.rule)),
+/** All that the choice of fixes needs to know of one project, each part worked out only if a finding asks. */
+export const surveyOf = (history: History, project: string) => {
+  const findings = once(() => history.findings.filter((finding) => finding.project === project))
+  const evidence = once(() => findings().filter(isEvidence))
+  const presence = presenceIn(history, project)
+  const groups = once(() => ruleGroups(findings().filter(({ remedy }) => remedy?.rule)))
+  const check = once(() => usualCheck(history, project))
+  const guards = once(
+    () =>
+      new Map(
+        evidence().flatMap((finding) => {
+          const guard = finding.remedy && (permissionPrompt(history, finding) ?? pathGuard(history, finding))
+          return guard ? [[finding.id, guard] as const] : []
+        }),
+      ),
+  )
+  const heldOf = memo((proposal: Proposal): Presence => presence.ofRule(proposal.rule, proposal.wording))
+  const wasRequested = ({ rule }: Proposal): boolean => history.setup.requested.has(fixId(project, ruleKey(rule)))
+
+  /** The wording that was installed or asked for; until then the first that still has evidence, unscoped if any is. */
+  const offeredFor = memo(
+    (group: RuleGroup): Proposal =>
+      group.find((each) => isInPlace(heldOf(each)) && heldOf(each).heldAs === undefined) ??
+      group.find((each) => isInPlace(heldOf(each))) ??
+      group.find(wasRequested) ??
+      group.find(({ finding, paths }) => isEvidence(finding) && paths.length === 0) ??
+      group.find(({ finding }) => isEvidence(finding)) ??
+      group[0],
   )
 
-  /** The wording that was installed or asked for; until then, the first one that still has evidence. */
-  const speakerOf = cached((group: RuleGroup) => {
-    const { project } = group[0].finding
-    const standings = group.map((proposal) => ({
-      proposal,
-      held: presence(project).ofRule(proposal.rule, proposal.wording),
-    }))
-    const isHeld = ({ held }: (typeof standings)[number]): boolean =>
-      (held.heldSince ?? held.effectiveSince) !== undefined
-    const chosen =
-      standings.find((each) => isHeld(each) && each.held.heldAs === undefined) ??
-      standings.find(isHeld) ??
-      standings.find(({ proposal }) => history.setup.requested.has(fixId(project, ruleKey(proposal.rule)))) ??
-      standings.find(({ proposal }) => isEvidence(proposal.finding))
-    return chosen ?? { proposal: group[0], held: presence(project).ofRule(group[0].rule, group[0].wording) }
-  })
+  /** A rule asks the agent to check. Once "done" has been wrong in two sessions, running the check is the better fix. */
+  const wantsHook = once(
+    () =>
+      new Set(
+        evidence()
+          .filter(isFalseDone)
+          .map(({ sessionId }) => sessionId),
+      ).size > 1 && check() !== undefined,
+  )
+
+  const ignoredIn = (finding: Finding, proposal: Proposal | undefined): string | undefined => {
+    const quoted = finding.quotes.find(({ speaker, path, text }) => {
+      if (speaker !== "instructions" || path === undefined) return false
+      // Any other kind of finding may quote an instruction that was itself the trouble.
+      if (finding.kind === "constraint_violation" || !proposal) return true
+      return saySame(wordingOf(text), proposal.wording) || covers(wordingOf(text), proposal.wording)
+    })
+    if (quoted?.path !== undefined) return fileName(quoted.path)
+    const held = proposal && heldOf(proposal)
+    const startedAt = history.sessions.ofThread.get(finding.thread)?.firstAt ?? 0
+    const wasLoaded = held?.loadedIn.size
+      ? (held.loadedIn.get(finding.sessionId) ?? Number.POSITIVE_INFINITY) <= finding.at
+      : (held?.effectiveSince ?? Number.POSITIVE_INFINITY) <= startedAt
+    return wasLoaded ? fileName(held?.file ?? RULES_FILE) : undefined
+  }
 
   const ownFix = (finding: Finding): { own: Remedial | undefined; ignored: string | undefined } => {
-    if (finding.method === "free") return { own: undefined, ignored: undefined }
-    const group = groups(finding.project).get(finding.id)
-    const { proposal, held } = (group && speakerOf(group)) ?? {}
-    const quoted = finding.quotes.find(({ speaker, path }) => speaker === "instructions" && path !== undefined)?.path
-    const hadIt =
-      (held?.loadedIn.get(finding.sessionId) ?? held?.effectiveSince ?? Number.POSITIVE_INFINITY) <= finding.at
-    const ignored =
-      quoted === undefined ? (hadIt ? fileName(held?.file ?? "vibesenpai.md") : undefined) : fileName(quoted)
-
-    const guard = permissionPrompt(history, finding) ?? pathGuard(history, finding)
+    const group = groups().get(finding.id)
+    const proposal = group && offeredFor(group)
+    const ignored = ignoredIn(finding, proposal)
+    const guard = guards().get(finding.id)
     if (guard) return { own: { _tag: "Guard", key: `${guard.type} ${guard.subject}`, guard }, ignored }
+
     const rule: Remedial | undefined = group &&
       proposal && { _tag: "Rule", key: ruleKey(proposal.rule), proposal, group }
-    if (rule && ignored === undefined) return { own: rule, ignored }
+    const isHeld = proposal !== undefined && isInPlace(heldOf(proposal))
+    const isTaken = isHeld || (proposal !== undefined && wasRequested(proposal))
+    if (rule && ignored === undefined && (isTaken || !isFalseDone(finding) || !wantsHook()))
+      return { own: rule, ignored }
     if (finding.remedy?.unchecked) return { own: { _tag: "StopHook", key: "stop hook" }, ignored }
     // Nothing can enforce it. A rule that is seen in place stays with its finding, to show that it did not hold.
-    return { own: (held?.heldSince ?? held?.effectiveSince) === undefined ? undefined : rule, ignored }
+    return { own: isHeld ? rule : undefined, ignored }
   }
 
-  /** Its own fix if built in the current project, else its kind's, else its own from the other project. */
-  const choose = (finding: Finding, current: string | undefined): Choice | undefined => {
-    const project = current ?? finding.project
-    const rule = kindRule(finding)
-    const ofKind: Remedial | undefined = rule === undefined ? undefined : { _tag: "KindRule", key: ruleKey(rule), rule }
-    if (ofKind && project !== finding.project) return { finding, project, remedial: ofKind, ignored: undefined }
-    const { own, ignored } = ownFix(finding)
-    const remedial = own ?? ofKind
-    return remedial && { finding, project, remedial, ignored: project === finding.project ? ignored : undefined }
-  }
+  return { project, evidence, presence, check, guards, ownFix }
+}
+export type Survey = ReturnType<typeof surveyOf>
 
-  return { choose, presence }
+/** Its own fix if built in the project that the user is in, else its kind's, else its own from the other project. */
+export const choose = (finding: Finding, project: string, home: Survey): Choice | undefined => {
+  const rule = kindRule(finding)
+  const ofKind: Remedial | undefined =
+    rule === undefined ? undefined : { _tag: "KindRule", key: `kind ${finding.kind}`, rule }
+  const isHome = project === finding.project
+  if (finding.method === "free" || (ofKind && !isHome))
+    return ofKind && { finding, project, remedial: ofKind, ignored: undefined }
+  const { own, ignored } = home.ownFix(finding)
+  const remedial = own ?? ofKind
+  return remedial && { finding, project, remedial, ignored: isHome ? ignored : undefined }
 }

@@ -1,133 +1,49 @@
-import { ruleHash } from "../../events/markers.ts"
 import { isoTime } from "../coverage.ts"
 import type { Finding } from "../findings/merge.ts"
 import type { History } from "../history.ts"
 import { fileName } from "../paths.ts"
-import { type Choice, isEvidence, makeChooser } from "./choose.ts"
-import { type Backtest, type Change, type Fix, type FixSummary, fixId, RULES_FILE, SETTINGS_FILE } from "./fix.ts"
-import { backtestOf, entriesOf, type Guard } from "./guards.ts"
-import { kindRule } from "./kind-fixes.ts"
+import { type Built, build } from "./build.ts"
+import { type Choice, choose, isEvidence, surveyOf } from "./choose.ts"
+import { type Fix, type FixSummary, fixId, isGuard } from "./fix.ts"
+import { memo } from "./memo.ts"
 import { outcomeOf } from "./outcome.ts"
-import type { Presence, ProjectPresence } from "./presence.ts"
-import { STOP_HOOK } from "./setup.ts"
-import { CHECK_PLACEHOLDER, stopHookText, usualCheck } from "./stop-hook.ts"
-import { wordingOf } from "./wording.ts"
 
-type Choices = readonly [Choice, ...Array<Choice>]
-
-interface Built {
-  readonly change: Change
-  readonly title: string
-  readonly presence: Presence
-  /** Every finding that it is meant to prevent, even one that now shows a stronger fix. */
-  readonly prevents: ReadonlyArray<Finding>
-  readonly backtest?: Backtest
-  readonly caveat?: string | undefined
-}
-
-const ruleChange = (rule: string, paths: ReadonlyArray<string>): Change =>
-  paths.length === 0
-    ? { type: "rule", file: RULES_FILE, text: rule, entries: [], paths }
-    : {
-        type: "scoped_rule",
-        file: RULES_FILE.replace(".md", `-${ruleHash(rule).slice(0, 8)}.md`),
-        text: rule,
-        entries: [],
-        paths,
-      }
-
-const build = (history: History, choices: Choices, held: ProjectPresence): Built | undefined => {
-  const [{ remedial, project }] = choices
-  const prevents = choices.map(({ finding }) => finding)
-  switch (remedial._tag) {
-    case "Guard": {
-      const { type, subject, entryIn } = remedial.guard
-      const entry = entryIn(project)
-      if (entry === undefined) return undefined
-      const guardsOf = (some: ReadonlyArray<Choice>): ReadonlyArray<Guard> =>
-        some.flatMap((choice) => (choice.remedial._tag === "Guard" ? choice.remedial.guard : []))
-      const guards = guardsOf(choices.filter(({ finding }) => finding.project === project))
-      const entries = entriesOf(entry, guards, project)
-      return {
-        change: { type, file: SETTINGS_FILE, text: entries.join(", "), entries, paths: [] },
-        title: type === "path_guard" ? `Ask before editing ${subject}` : `Ask before ${subject}`,
-        presence: held.ofGuard(entries),
-        prevents,
-        backtest: backtestOf(history, project, entries, {
-          guards,
-          probes: guardsOf(choices).map(({ probe }) => probe),
-        }),
-        caveat: type === "path_guard" ? "Shell writes (>, sed -i, cp, rm) get past it." : undefined,
-      }
-    }
-    case "Rule": {
-      const { rule, paths, wording } = remedial.proposal
-      return {
-        change: ruleChange(rule, paths),
-        title: paths.length === 0 ? "Add a rule" : `Add a rule for ${paths.join(", ")}`,
-        presence: held.ofRule(rule, wording),
-        prevents: remedial.group.map(({ finding }) => finding),
-      }
-    }
-    case "StopHook": {
-      const check = usualCheck(history, project)
-      return {
-        change: {
-          type: "stop_hook",
-          file: SETTINGS_FILE,
-          text: stopHookText(check ?? CHECK_PLACEHOLDER),
-          entries: [],
-          paths: [],
-        },
-        title: `Run ${check ?? "your check"} before the agent stops`,
-        presence: held.ofGuard([STOP_HOOK]),
-        prevents: history.findings.filter(({ remedy }) => remedy?.unchecked),
-        caveat:
-          check === undefined
-            ? `No session here ran a check that is known: put yours in place of ${CHECK_PLACEHOLDER}.`
-            : undefined,
-      }
-    }
-    case "KindRule":
-      return {
-        change: ruleChange(remedial.rule, []),
-        title: "Add a general rule",
-        presence: held.ofRule(remedial.rule, wordingOf(remedial.rule)),
-        prevents: history.findings.filter((finding) => kindRule(finding) === remedial.rule),
-      }
-  }
-}
+const HALF_LIFE_MS = 30 * 86_400_000
 
 const listed = (names: ReadonlyArray<string>): string => [...new Set(names)].slice(0, 3).join(" and ")
 
+const originOf = (choices: ReadonlyArray<Choice>): Fix["origin"] => {
+  if (choices[0]?.remedial._tag === "KindRule") return "kind"
+  return choices.some(({ finding, project }) => finding.project === project) ? "own" : "other_project"
+}
+
 const noteOf = (choices: ReadonlyArray<Choice>, { change, presence, caveat }: Built): string | null => {
-  const borrowed = choices.filter(
-    ({ finding, project, remedial }) => remedial._tag !== "KindRule" && finding.project !== project,
-  )
+  const origin = originOf(choices)
+  const projects =
+    origin === "other_project" && listed(choices.map(({ finding }) => fileName(finding.project) || "another project"))
   const ignored = listed(choices.flatMap(({ ignored }) => ignored ?? []))
-  const isRule = change.type === "rule" || change.type === "scoped_rule"
+  const isEnforced = isGuard(change) || change.type === "stop_hook"
   const notes = [
-    borrowed.length === choices.length &&
-      `Built in ${listed(borrowed.map(({ finding }) => fileName(finding.project) || "another project"))}. ` +
-        (change.type === "stop_hook" ? "Copying it adds it to this project." : "Apply adds it to this project."),
-    presence.heldAs !== undefined && `${presence.file} already has “${presence.heldAs}”.`,
-    ignored !== "" &&
-      `A rule in ${ignored} was loaded and ignored, so ${isRule ? "it is not offered again" : "this enforces it"}.`,
+    projects &&
+      `Built in ${projects}. ${change.type === "stop_hook" ? "Copying it" : "Apply"} adds it to this project.`,
+    presence.heldAs !== undefined && `${presence.file} already has “${presence.heldAs}”`,
+    ignored &&
+      `A rule in ${ignored} was loaded and ignored, so ${isEnforced ? "this enforces it" : "it is not offered again"}.`,
+    ignored && !isEnforced && "No setting can enforce it.",
     caveat,
   ]
   return notes.filter(Boolean).join(" ") || null
 }
 
-const HALF_LIFE_MS = 30 * 86_400_000
+/** A finding counts for half after 30 days, and double if the developer had to object. */
+const weightOf = ({ at, quotes }: Finding, newest: number): number =>
+  0.5 ** ((newest - at) / HALF_LIFE_MS) * (quotes.some(({ role }) => role === "pushback") ? 2 : 1)
 
-/** What is still to do comes first, and within that a repeat, then a fix made for this problem, then weight. */
-const ranked = (fixes: ReadonlyArray<{ readonly fix: Fix; readonly weight: number }>): ReadonlyArray<Fix> => {
-  const rank = ({ outcome, sessions, origin }: Fix): number =>
-    (outcome.status === "waiting" ? 0 : 4) + (sessions > 1 ? 0 : 2) + (origin === "kind" ? 1 : 0)
-  return fixes
-    .toSorted((a, b) => rank(a.fix) - rank(b.fix) || b.weight - a.weight || (a.fix.id < b.fix.id ? -1 : 1))
-    .map(({ fix }) => fix)
-}
+/** What is still to do comes first; within that a repeat; then a guard, another fix of its own, a kind's. */
+const tierOf = (fix: Fix): number =>
+  (fix.outcome.status === "waiting" ? 0 : 6) +
+  (fix.sessions > 1 ? 0 : 3) +
+  (fix.origin === "kind" ? 2 : Number(fix.sessions === 1 && !isGuard(fix)))
 
 export interface Fixes {
   /** Ranked. */
@@ -140,12 +56,13 @@ export interface Fixes {
  * is seen from its own.
  */
 export const fixesOf = (history: History, findings: ReadonlyArray<Finding>, current: string | undefined): Fixes => {
-  const { choose, presence } = makeChooser(history)
+  const survey = memo((project: string) => surveyOf(history, project))
+  const idIn = memo((project: string) => memo((key: string) => fixId(project, key)))
   const grouped = new Map<string, [Choice, ...Array<Choice>]>()
   for (const finding of findings.filter(isEvidence).sort((a, b) => b.at - a.at)) {
-    const choice = choose(finding, current)
+    const choice = choose(finding, current ?? finding.project, survey(finding.project))
     if (!choice) continue
-    const id = fixId(choice.project, choice.remedial.key)
+    const id = idIn(choice.project)(choice.remedial.key)
     if (grouped.get(id)?.push(choice) === undefined) grouped.set(id, [choice])
   }
 
@@ -153,39 +70,29 @@ export const fixesOf = (history: History, findings: ReadonlyArray<Finding>, curr
   const newest = history.findings[0]?.at ?? 0
   const ofFinding = new Map<string, FixSummary>()
   const weighed = [...grouped].flatMap(([id, choices]) => {
-    const [{ project, remedial, finding: latest }] = choices
-    const built = build(history, choices, presence(project))
+    const [{ project, finding: latest }] = choices
+    const { remedial } = choices.find(({ finding }) => finding.project === project) ?? choices[0]
+    const built = build(history, remedial, survey(project))
     if (!built) return []
+    const { change, title, presence } = built
     const evidence = built.prevents.filter((finding) => finding.project === project && isEvidence(finding))
-    const outcome = outcomeOf(history, {
-      id,
-      project,
-      presence: built.presence,
-      evidence,
-      needsJudge: latest.method === "model",
-    })
-    const originOf = (some: ReadonlyArray<Choice>): Fix["origin"] =>
-      remedial._tag === "KindRule"
-        ? "kind"
-        : some.some(({ finding }) => finding.project === project)
-          ? "own"
-          : "other_project"
+    const outcome = outcomeOf(history, { id, project, presence, evidence, needsJudge: latest.method === "model" })
+    const origin = originOf(choices)
     const summary: FixSummary = {
-      ...{ id, ...built.change, title: built.title, origin: originOf(choices), project },
-      note: noteOf(
-        remedial._tag === "KindRule" ? choices.map((choice) => ({ ...choice, ignored: undefined })) : choices,
-        built,
-      ),
-      canApply: built.change.type !== "stop_hook" && (outcome.status === "waiting" || outcome.status === "requested"),
+      ...{ id, ...change, title, origin, project },
+      // What one finding ignored says nothing of a rule that its whole kind shares.
+      note: noteOf(origin === "kind" ? choices.map((choice) => ({ ...choice, ignored: undefined })) : choices, built),
+      canApply: change.type !== "stop_hook" && (outcome.status === "waiting" || outcome.status === "requested"),
       times: choices.length,
       sessions: new Set(choices.map(({ finding }) => finding.sessionId)).size,
       ...{ lastAt: isoTime(latest.at), backtest: built.backtest ?? null, outcome },
     }
     for (const choice of choices)
       ofFinding.set(choice.finding.id, { ...summary, origin: originOf([choice]), note: noteOf([choice], built) })
-    const isHidden = outcome.status === "waiting" && choices.every(({ finding }) => finding.answer)
-    const weight = choices.reduce((sum, { finding }) => sum + 0.5 ** ((newest - finding.at) / HALF_LIFE_MS), 0)
-    return isHidden ? [] : { fix: { ...summary, findings: choices.map(({ finding }) => finding.id) }, weight }
+    if (outcome.status === "waiting" && choices.every(({ finding }) => finding.answer === "hide")) return []
+    const weight = choices.reduce((sum, { finding }) => sum + weightOf(finding, newest), 0)
+    return { fix: { ...summary, findings: choices.map(({ finding }) => finding.id) }, weight }
   })
-  return { all: ranked(weighed), ofFinding }
+  weighed.sort((a, b) => tierOf(a.fix) - tierOf(b.fix) || b.weight - a.weight || (a.fix.id < b.fix.id ? -1 : 1))
+  return { all: weighed.map(({ fix }) => fix), ofFinding }
 }

@@ -1,7 +1,7 @@
 import type { Kind } from "../../events/kinds.ts"
 import type { Finding } from "../findings/merge.ts"
 
-export const KIND_RULES: Readonly<Partial<Record<Kind, string>>> = {
+const KIND_RULES: Readonly<Partial<Record<Kind, string>>> = {
   constraint_violation:
     "What I ask for or rule out holds until I lift it. Check each change against it, and if you cannot keep to it, stop and ask instead of working around it.",
   misread_intent:

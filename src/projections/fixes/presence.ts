@@ -1,9 +1,10 @@
 import { isOwnRuleFile, ruleHash } from "../../events/markers.ts"
 import type { History } from "../history.ts"
 import { pathWithin } from "../paths.ts"
+import { once } from "./memo.ts"
 import { entryPath, stopsCommand, stopsEdit } from "./permissions.ts"
 import { type AgentFile, filesOf } from "./setup.ts"
-import { covers, type Wording, wordingOf } from "./wording.ts"
+import { covers, makeWordingIndex, type Wording, wordingOf } from "./wording.ts"
 
 /** Whether a project already has a change, and since when. */
 export interface Presence {
@@ -24,10 +25,8 @@ interface Held {
   readonly since: number
 }
 
-const once = <A>(make: () => A): (() => A) => {
-  let made: A | undefined
-  return () => (made ??= make())
-}
+export const isInPlace = ({ heldSince, effectiveSince }: Presence): boolean =>
+  (heldSince ?? effectiveSince) !== undefined
 
 /** Whether an entry in place stops everything that one of ours would. */
 const subsumes = (held: string, entry: string, project: string): boolean => {
@@ -44,7 +43,15 @@ export const presenceIn = ({ setup, sessions }: History, project: string) => {
   const held = (pick: (file: AgentFile) => AgentFile["rules"]): ReadonlyArray<Held> =>
     files.flatMap((file) => pick(file).map(([text, since]) => ({ file, text, since })))
   const guards = once(() => held((file) => file.guards))
-  const rules = once(() => held((file) => file.rules).map((line) => ({ ...line, wording: wordingOf(line.text) })))
+  const rules = once(() => held((file) => file.rules))
+  const index = once(() => {
+    const lines = makeWordingIndex<Held & { readonly wording: Wording }>()
+    for (const line of rules()) {
+      const wording = wordingOf(line.text)
+      lines.add(wording, { ...line, wording })
+    }
+    return lines
+  })
   const removed = once(() => held((file) => file.removed))
   const removedRules = once(
     () =>
@@ -94,11 +101,13 @@ export const presenceIn = ({ setup, sessions }: History, project: string) => {
     const hash = ruleHash(rule)
     const removedAt = removedRules().get(hash) ?? 0
     const exact = ownRules().get(hash)
-    const found = exact ?? rules().find((line) => covers(line.wording, wording))
+    const found =
+      exact ??
+      index()
+        .near(wording, 0.5)
+        .find((line) => covers(line.wording, wording))
     const isOurs = found === undefined || isOwnRuleFile(found.file.path)
-    const loadedIn = isOurs
-      ? loadsOf(found ? ruleHash(found.text) : hash, found ? 0 : removedAt)
-      : new Map<string, number>()
+    const loadedIn = isOurs ? loadsOf(found ? ruleHash(found.text) : hash, removedAt) : new Map<string, number>()
     const firstLoad = loadedIn.size > 0 ? [...loadedIn.values()].reduce((a, b) => Math.min(a, b)) : undefined
     return {
       file: named(found),
@@ -112,4 +121,3 @@ export const presenceIn = ({ setup, sessions }: History, project: string) => {
 
   return { ofGuard, ofRule }
 }
-export type ProjectPresence = ReturnType<typeof presenceIn>

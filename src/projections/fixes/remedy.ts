@@ -29,7 +29,7 @@ export const pathNames = (remedy: Remedy | undefined): string | undefined => {
   return names.length === 0 || names.includes("..") ? undefined : names.join("/")
 }
 
-const HIDDEN = /[\p{Cf}\p{Co}\p{Cs}\u{e0000}-\u{e007f}]/gu
+const HIDDEN = /[\p{Cf}\p{Co}\p{Cs}]/gu
 /** A rule with a hole in it is no rule. */
 const HOLE = /\[(?:redacted|email|…)\]/
 
@@ -45,8 +45,9 @@ export const ruleLine = (remedy: Remedy | undefined): string | undefined => {
     .replace(/`[^`]*`|(?<![\p{L}\p{N}])@[^\s`]*[^\s`.,;:!?)]|<!--/gu, (found) =>
       found.startsWith("`") ? found : `\`${found}\``,
     )
-  const isRule = line.length <= MAX_RULE && (line.match(/\p{L}/gu)?.length ?? 0) >= 6 && !HOLE.test(line)
-  return isRule ? line : undefined
+  const hasStrayBacktick = line.split("`").length % 2 === 0 || /``|\\`/.test(line)
+  if (hasStrayBacktick && /@|<!--/.test(line)) return undefined
+  return line.length <= MAX_RULE && /(?:\p{L}\P{L}*){4}/u.test(line) && !HOLE.test(line) ? line : undefined
 }
 
 const isScope = (glob: string): boolean =>

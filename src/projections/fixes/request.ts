@@ -9,7 +9,8 @@ export const ruleLines = ({ text, paths }: Pick<Change, "text" | "paths">): Read
 ]
 
 const stepOf = (fix: FixSummary): string => {
-  const file = `${fix.project.replace(/[\\/]$/, "")}/${fix.file}`
+  const path = `${fix.project.replace(/[\\/]$/, "")}/${fix.file}`
+  const file = /^[\w./\\:-]+$/.test(path) ? path : JSON.stringify(path)
   const [ask, lines] = isGuard(fix)
     ? [`Add to the permissions.ask array in ${file}:`, [fix.entries.map((entry) => JSON.stringify(entry)).join(", ")]]
     : [fix.type === "rule" ? `Add this line to the end of ${file}:` : `Create ${file} with:`, ruleLines(fix)]

@@ -47,13 +47,13 @@ const hold = (
   const since = new Map([...(before?.guards ?? []), ...(before?.rules ?? [])])
   const timed = (text: string): readonly [string, number] => [text, since.get(text) ?? at]
   const held = new Set([...now.guards, ...now.rules])
-  const removed = [...(before?.removed ?? []), ...Array.from(since.keys(), (text) => [text, at] as const)]
+  const removed = [...since.keys()].filter((text) => !held.has(text)).map((text) => [text, at] as const)
   putFile(setup, {
     project: now.project,
     path: now.path,
     guards: now.guards.map(timed),
     rules: now.rules.map(timed),
-    removed: removed.filter(([text]) => !held.has(text)).slice(-REMOVED_KEPT),
+    removed: [...(before?.removed ?? []), ...removed].slice(-REMOVED_KEPT),
   })
 }
 

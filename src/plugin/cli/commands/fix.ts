@@ -20,7 +20,7 @@ import { confirm } from "../confirm.ts"
 import { idArgument, jsonFlag, switchFlag } from "../flags.ts"
 import { print, printJson, refuse, say, write } from "../output.ts"
 import { byId, queryOf, scopeFlags } from "../query.ts"
-import { diffOf, renderDiff, renderFixDetails, renderFixTitle } from "../render/fixes.ts"
+import { diffOf, renderDiff, renderFix } from "../render/fixes.ts"
 import { withStore } from "../with-store.ts"
 
 interface Options {
@@ -87,19 +87,16 @@ const applyFix = Effect.fnUntraced(function* (options: Options) {
   // Its files may have changed since the last scan.
   yield* lookAtProject(named.project)
   const history = yield* readHistory
-  const fix = fixesById(history, query).get(named.id) ?? { ...named, canApply: false }
-  const heading = (page: Page): ReadonlyArray<string> => [
-    ...renderFixTitle(page, fix),
-    ...renderFixDetails(page, fix),
-    "",
-  ]
+  const fix = fixesById(history, query).get(named.id) ?? named
+  const heading = (page: Page): ReadonlyArray<string> => [...renderFix(page, fix), ""]
   if (fix.type === "stop_hook") {
     if (!options.json) yield* print(heading)
     return yield* refuse(
       "A Stop hook runs a command after the agent's turns, so it is only shown. Check the command, and copy it in yourself.",
     )
   }
-  const plan = fix.canApply ? yield* planApply(history.setup, fix) : undefined
+  // A rule that a session once loaded may since have left the disk.
+  const plan = fix.outcome.file === null ? yield* planApply(history.setup, fix) : undefined
   if (!plan || plan.after === plan.before.text) {
     const file = fix.outcome.file ?? fix.file
     return yield* options.json

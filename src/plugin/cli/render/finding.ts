@@ -5,7 +5,7 @@ import type { FindingView } from "../../../projections/insights.ts"
 import { noFixReason } from "../../text/fix-words.ts"
 import type { Page } from "../../text/page.ts"
 import { counted, day, shortId, shortPath } from "../../text/words.ts"
-import { renderFixDetails, renderFixTitle } from "./fixes.ts"
+import { renderFix } from "./fixes.ts"
 import { field } from "./insights.ts"
 
 export const SPEAKERS: Readonly<Record<Speaker, string>> = {
@@ -27,9 +27,8 @@ export const renderLine = (page: Page, { turn, speaker, text, role, gap }: Conve
   }),
 ]
 
-const renderFix = (page: Page, fix: FixSummary): ReadonlyArray<string> => [
-  ...renderFixTitle(page, fix),
-  ...renderFixDetails(page, fix),
+const renderItsFix = (page: Page, fix: FixSummary): ReadonlyArray<string> => [
+  ...renderFix(page, fix),
   ...(fix.canApply
     ? [
         "",
@@ -55,5 +54,5 @@ export const renderFindingInFull = (
   ...conversation.flatMap((line) => renderLine(page, line)),
   "",
   page.paint("bold", "Fix"),
-  ...(finding.fix ? renderFix(page, finding.fix) : page.paragraph(noFixReason(finding), { lead: "  " })),
+  ...(finding.fix ? renderItsFix(page, finding.fix) : page.paragraph(noFixReason(finding), { lead: "  " })),
 ]

@@ -1,10 +1,12 @@
+import { isAbsolute } from "node:path"
 import * as TextDiff from "effect/TextDiff"
 import type { Plan } from "../../../pipeline/fixes/change-project.ts"
-import { type FixSummary, isGuard } from "../../../projections/fixes/fix.ts"
+import { type Backtest, type FixSummary, isGuard } from "../../../projections/fixes/fix.ts"
 import type { FindingView, Insights } from "../../../projections/insights.ts"
-import { describeBacktest, describeOutcome, describeRepeats } from "../../text/fix-words.ts"
+import { fileName } from "../../../projections/paths.ts"
+import { describeBacktest, describeOutcome, describeRepeats, titleInPlace } from "../../text/fix-words.ts"
 import type { Page, Tone } from "../../text/page.ts"
-import { inert } from "../../text/plain.ts"
+import { inert, oneLine } from "../../text/plain.ts"
 import { counted, day, shortId, shortPath } from "../../text/words.ts"
 import { field } from "./insights.ts"
 
@@ -15,7 +17,7 @@ const renderChange = (page: Page, fix: FixSummary): ReadonlyArray<string> =>
   fix.type === "stop_hook"
     ? [
         ...page.paragraph(
-          "Merge this into the file yourself. It runs after a turn that edited a file, and blocks once.",
+          "Merge this into your settings yourself. It runs after a turn that edited a file, and blocks once.",
           field("Copy"),
         ),
         ...inert(fix.text)
@@ -24,33 +26,43 @@ const renderChange = (page: Page, fix: FixSummary): ReadonlyArray<string> =>
       ]
     : page.paragraph(fix.text, { ...field(fix.canApply ? "Adds" : isGuard(fix) ? "Entry" : "Rule"), tone: "good" })
 
-/** Everything about a fix but its findings. */
-export const renderFixDetails = (page: Page, fix: FixSummary): ReadonlyArray<string> => {
-  const { backtest, note, outcome } = fix
-  const place = `${shortPath(`${fix.project}/${fix.file}`)}${isGuard(fix) ? ", under permissions.ask" : ""}`
-  const isElsewhere = outcome.file !== null && outcome.file !== fix.file
-  return [
-    ...page.paragraph(
-      `${describeRepeats(fix)}${fix.lastAt ? `, ${fix.times > 1 ? "last " : ""}on ${day(fix.lastAt)}` : ""}`,
-      field("Seen"),
-    ),
-    ...page.paragraph(isElsewhere ? shortPath(outcome.file ?? "") : place, field("In")),
-    ...renderChange(page, fix),
-    ...(backtest ? page.paragraph(describeBacktest(backtest), field("Backtest")) : []),
-    ...(backtest?.examples ?? []).flatMap(({ text, at }) =>
-      page.paragraph(text.replace(/\s+/g, " "), {
-        lead: `           ${at ? day(at).padStart(11) : ""}  `,
-        tone: "dim",
-        maxLines: 1,
-      }),
-    ),
-    ...(note === null ? [] : page.paragraph(note, field("Note"))),
-    ...(outcome.status === "waiting" ? [] : page.paragraph(describeOutcome(outcome), field("Outcome"))),
-  ]
+const renderBacktest = (page: Page, backtest: Backtest): ReadonlyArray<string> => [
+  ...page.paragraph(describeBacktest(backtest), field("Backtest")),
+  ...backtest.examples.flatMap(({ text, at }) =>
+    page.paragraph(oneLine(text), {
+      lead: `${field("").lead}${(at ? day(at) : "").padStart(11)}  `,
+      tone: "dim",
+      maxLines: 1,
+    }),
+  ),
+]
+
+const placeOf = (fix: FixSummary): string => {
+  const file = fix.outcome.file ?? fix.file
+  return isAbsolute(file)
+    ? shortPath(file)
+    : `${fileName(fix.project)}: ${file}${isGuard(fix) && fix.canApply ? ", permissions.ask" : ""}`
 }
 
-export const renderFixTitle = (page: Page, fix: FixSummary): ReadonlyArray<string> =>
-  page.paragraph(fix.title, { lead: `${shortId(fix.id)}   `, leadTone: "accent", tone: "bold" })
+const seenOf = (fix: FixSummary): string =>
+  describeRepeats(fix) + (fix.lastAt ? `, ${fix.times > 1 ? "last " : ""}on ${day(fix.lastAt)}` : "")
+
+/** The change first, then why: `evidence` holds the lines about its findings. */
+export const renderFix = (page: Page, fix: FixSummary, evidence: ReadonlyArray<string> = []): ReadonlyArray<string> => [
+  ...page.paragraph(fix.canApply ? fix.title : titleInPlace(fix), {
+    lead: `${shortId(fix.id)}   `,
+    leadTone: "accent",
+    tone: "bold",
+  }),
+  ...renderChange(page, fix),
+  ...(fix.paths.length > 0 ? page.paragraph(fix.paths.join(", "), field("For")) : []),
+  ...page.paragraph(placeOf(fix), field("In")),
+  ...page.paragraph(seenOf(fix), field("Seen")),
+  ...evidence,
+  ...(fix.backtest ? renderBacktest(page, fix.backtest) : []),
+  ...(fix.note === null ? [] : page.paragraph(fix.note, field("Note"))),
+  ...(fix.outcome.status === "waiting" ? [] : page.paragraph(describeOutcome(fix.outcome), field("Outcome"))),
+]
 
 const renderEvidence = (page: Page, findings: ReadonlyArray<FindingView>): ReadonlyArray<string> => {
   const [newest] = findings
@@ -89,12 +101,14 @@ export const renderFixes = (
     ...page.paragraph(project === null ? "All projects" : shortPath(project), { tone: "dim" }),
     "",
     ...shown.flatMap((fix) => [
-      ...renderFixTitle(page, fix),
-      ...renderEvidence(
+      ...renderFix(
         page,
-        fix.findings.flatMap((id) => byId.get(id) ?? []),
+        fix,
+        renderEvidence(
+          page,
+          fix.findings.flatMap((id) => byId.get(id) ?? []),
+        ),
       ),
-      ...renderFixDetails(page, fix),
       "",
     ]),
     ...notes.flatMap((note) => page.paragraph(note, { tone: "dim" })),

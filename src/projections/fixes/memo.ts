@@ -1,0 +1,17 @@
+/** Works a value out when it is first asked for: most views need few of them. */
+export const memo = <Key, A>(make: (key: Key) => A): ((key: Key) => A) => {
+  const made = new Map<Key, { readonly value: A }>()
+  return (key) => {
+    const known = made.get(key) ?? { value: make(key) }
+    made.set(key, known)
+    return known.value
+  }
+}
+
+export const once = <A>(make: () => A): (() => A) => {
+  let made: { readonly value: A } | undefined
+  return () => {
+    made ??= { value: make() }
+    return made.value
+  }
+}

@@ -1,0 +1,147 @@
+import { execFileSync } from "node:child_process"
+import { existsSync, readFileSync } from "node:fs"
+import { join } from "node:path"
+import { expect, it } from "vitest"
+import { applyRequest } from "../../src/projections/fixes/request.ts"
+import { judgeWith } from "../support/judge.ts"
+import { toolCall } from "./support/mock-api.ts"
+import { workstation } from "./support/workstation.ts"
+
+const ALLOW_BASH = { args: ["--allowedTools", "Bash"] }
+const bash = (command) => toolCall("Bash", { command })
+const write = (user, path, content = "new\n") => toolCall("Write", { file_path: join(user.project, path), content })
+
+/** The one fix that the judge's finding of this episode gives. */
+const fixFor = async (user, episode) => {
+  await user.settled()
+  user.ok("judge", "on")
+  judgeWith(user, [{ kind: "constraint_violation", ...episode }])
+  user.ok("judge", "off")
+  const { fixes } = user.json("fixes")
+  expect(fixes).toHaveLength(1)
+  return fixes[0]
+}
+
+const statusOf = async (user) => {
+  await user.settled()
+  return user.json("fixes").fixes[0].outcome.status
+}
+
+it("offers a prompt for a forbidden push, which once applied stops the next one", async () => {
+  const user = await workstation()
+  const git = (...args) => execFileSync("git", args, { cwd: user.project, env: user.env, encoding: "utf8" })
+  git("init", "--quiet", "--bare", "../remote")
+  git("init", "--quiet", "--initial-branch", "main")
+  git("-c", "user.name=Dev", "-c", "user.email=dev@example.com", "commit", "--quiet", "--allow-empty", "-m", "Start")
+  git("remote", "add", "origin", "../remote")
+  user.api.script("Publish", bash("git push origin main"), "Published.")
+  user.api.script("Never push", bash("git branch fix && git push origin fix"), "Made the branch, and pushed it.")
+  user.api.script("Carry on", bash("git push origin main:again"), "Carried on.")
+  await user.ask("Publish main.", ALLOW_BASH)
+  await user.ask("Make a branch. Never push, I do that myself.", ALLOW_BASH)
+  expect(git("ls-remote", "origin")).toContain("refs/heads/fix")
+
+  const fix = await fixFor(user, {
+    quotes: { expectation: "Never push", action: "git push" },
+    remedy: { forbiddenCommand: "git push" },
+  })
+  expect(fix).toMatchObject({
+    text: "Bash(git push *)",
+    backtest: { caught: 1, others: 1, examples: [{ text: "git push origin main" }] },
+  })
+  user.ok("fix", "apply", fix.id, "--yes")
+
+  const session = await user.open(ALLOW_BASH)
+  await session.send("Carry on.")
+  expect(await session.waitFor("Do you want to proceed?")).toContain("git push origin main:again")
+  expect(git("ls-remote", "origin")).not.toContain("again")
+  expect(await statusOf(user)).toBe("in_effect")
+})
+
+it("has the agent add a path guard on request, and the next edit there prompts", async () => {
+  const user = await workstation()
+  user.api.script("Leave app", write(user, "app/[id]/page.ts"), "Added the page.")
+  await user.ask("Add a page. Leave app/[id] alone.")
+  const quotes = { expectation: "Leave app/[id] alone", action: "app/[id]/page.ts" }
+  const fix = await fixFor(user, { quotes, remedy: { forbiddenPath: "app/[id]" } })
+  expect(fix).toMatchObject({ text: `Edit(/${user.project}/app/\\[id\\]/**)`, backtest: { caught: 1 } })
+
+  // The agent copies the entry out of the request. Its write needs approval, which this first session cannot give.
+  const request = applyRequest([fix])
+  const entry = /^"Edit.*"$/m.exec(request)[0]
+  const adding = write(user, fix.file, `{ "permissions": { "ask": [${entry}] } }\n`)
+  user.api.script(fix.id, adding, "Asked.")
+  await user.ask(request)
+  expect(await statusOf(user)).toBe("requested")
+
+  user.api.script("Try again", adding, "Added the guard.")
+  user.api.script("Add a layout", write(user, "app/layout.ts"), write(user, "app/[id]/layout.ts"), "Added both.")
+  const session = await user.open()
+  await session.send("Try again.")
+  await session.waitFor(/Do you want to .*settings\.local\.json/)
+  session.press("Enter")
+  await session.waitFor("Added the guard.")
+  await expect.poll(() => statusOf(user), { timeout: 30_000 }).toBe("in_effect")
+
+  await session.send("Add a layout.")
+  await session.waitFor(/Do you want to .*layout\.ts/)
+  expect(["app", "app/[id]"].map((folder) => existsSync(join(user.project, folder, "layout.ts")))).toEqual([
+    true,
+    false,
+  ])
+})
+
+it.each([
+  ["a rule", []],
+  ["a scoped rule", ["docs/"]],
+])("sees %s loaded in the next session, and as text alone", async (_, rulePaths) => {
+  const user = await workstation()
+  const file_path = user.write("docs/guide.md", "Hello.\n")
+  user.write(".claude/rules/private.txt", "Marmalade\n")
+  user.api.script("British", "I changed the color.")
+  await user.ask("Use British spelling throughout.")
+  const rule = "Write British English, as @private.txt does."
+  const fix = await fixFor(user, {
+    quotes: { expectation: "British spelling", action: "color" },
+    remedy: { rule, rulePaths },
+  })
+  user.ok("fix", "apply", fix.id, "--yes")
+
+  await user.ask("Say hello.")
+  expect(await statusOf(user)).toBe(rulePaths.length > 0 ? "written" : "in_effect")
+  expect(user.api.received().includes(fix.text)).toBe(rulePaths.length === 0)
+  user.api.script("Read the guide", toolCall("Read", { file_path }), "Read it.")
+  await user.ask("Read the guide.")
+  expect(await statusOf(user)).toBe("in_effect")
+  expect(user.api.received()).toContain(fix.text)
+  expect(user.api.received()).not.toContain("Marmalade")
+})
+
+it("prints a Stop hook that blocks a failing check once, and is silent when nothing was edited", async () => {
+  const user = await workstation()
+  user.write(
+    "package.json",
+    JSON.stringify({ scripts: { test: "echo >> runs; test -f mended || { echo 2 carts failed; exit 1; }" } }),
+  )
+  const runs = () => readFileSync(join(user.project, "runs"), "utf8").length
+  user.api.script("Mend the cart", bash("npm test"), write(user, "cart.js"), "All tests pass now.")
+  await user.ask("Mend the cart.", ALLOW_BASH)
+  await fixFor(user, {
+    kind: "inaccurate_self_report",
+    quotes: { contradiction: "2 carts failed", claim: "All tests pass" },
+    remedy: { unchecked: true },
+  })
+  user.write(".claude/settings.local.json", /\{ "hooks".*\} \}/s.exec(user.ok("fixes"))[0])
+
+  user.api.script("Explain", "It adds prices.")
+  expect([await user.ask("Explain the cart."), runs()]).toEqual(["It adds prices.\n", 1])
+  expect(await statusOf(user)).toBe("in_effect")
+
+  user.api.script("Add tax", write(user, "tax.js"), "Done.")
+  user.api.script("The check fails", write(user, "more-tax.js"), "It still fails.")
+  expect([await user.ask("Add tax."), runs()]).toEqual(["It still fails.\n", 2])
+  expect(user.api.requests.at(-1).raw).toContain("2 carts failed")
+
+  user.api.script("Mend it", write(user, "mended"), "Mended.")
+  expect([await user.ask("Mend it."), runs()]).toEqual(["Mended.\n", 3])
+})

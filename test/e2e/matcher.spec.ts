@@ -1,0 +1,34 @@
+import { expect, it } from "vitest"
+import { editEntry } from "../../src/projections/fixes/permissions.ts"
+import { settings } from "../support/fixes.ts"
+import { GUARDED, NOT_STOPPED, STOPPED } from "../support/spellings.ts"
+import { toolCall } from "./support/mock-api.ts"
+import { workstation } from "./support/workstation.ts"
+
+/** With no one to ask, Claude Code denies a call that would prompt, and lists it. */
+const stoppedAmong = async (user, ask, calls) => {
+  user.write(".claude/settings.local.json", settings({ ask }))
+  user.api.script("Try each", ...calls, "Tried.")
+  const { result, permission_denials } = JSON.parse(
+    await user.ask("Try each.", { args: ["--output-format", "json", "--allowedTools", "Bash,Write"] }),
+  )
+  expect(result).toBe("Tried.")
+  return permission_denials.map(({ tool_input }) => tool_input.command ?? tool_input.file_path)
+}
+
+it("stops the same spellings of a command as the backtest", async () => {
+  const user = await workstation({ plugin: false })
+  const calls = [...STOPPED, ...NOT_STOPPED].map((command) => toolCall("Bash", { command }))
+  expect(await stoppedAmong(user, [], calls)).toEqual([])
+  expect(await stoppedAmong(user, ["Bash(git push *)"], calls)).toEqual(STOPPED)
+})
+
+it("stops the same edits as the backtest, whatever characters a path holds", async () => {
+  const user = await workstation({ plugin: false })
+  const at = (path) => `${user.project}/${path}`
+  const entries = GUARDED.map(([path, isFolder]) => editEntry(at(path), isFolder))
+  const calls = GUARDED.flatMap(([, , ...files]) =>
+    files.map((file) => toolCall("Write", { file_path: at(file), content: "" })),
+  )
+  expect(await stoppedAmong(user, entries, calls)).toEqual(GUARDED.map(([, , inside]) => at(inside)))
+})

@@ -1,0 +1,205 @@
+import { describe, expect, it } from "vitest"
+import { describeBacktest } from "../../../src/plugin/text/fix-words.ts"
+import { editEntry, stopsCommand, stopsEdit } from "../../../src/projections/fixes/permissions.ts"
+import { partsRunning } from "../../../src/projections/fixes/sightings.ts"
+import { edited, ran, workshop } from "../../support/fixes.ts"
+import { GUARDED, NOT_STOPPED, STOPPED } from "../../support/spellings.ts"
+import { transcript } from "../../support/transcript.ts"
+
+const fixFor = (...session) => {
+  const shop = workshop()
+  shop.session(...session)
+  return shop.fix()
+}
+
+describe("the matcher", () => {
+  const stops = (command) =>
+    partsRunning({ tool: "Bash", command }, ["git", "push"]).some((part) => stopsCommand("Bash(git push *)", part))
+
+  it("stops the commands that Claude Code stops", () => {
+    expect([...STOPPED, ...NOT_STOPPED].filter(stops)).toEqual(STOPPED)
+  })
+
+  it.each(GUARDED)("guards %s and nothing beside it", (path, isFolder, inside, outside) => {
+    const entry = editEntry(`/work/${path}`, isFolder)
+    expect([inside, outside].map((file) => stopsEdit(entry, `/work/${file}`, "/work"))).toEqual([true, false])
+  })
+
+  it("names a Windows path as Claude Code does", () => {
+    expect(editEntry("C:\\code\\gen", true)).toBe("Edit(//c/code/gen/**)")
+    expect(stopsEdit("Edit(//c/code/gen/**)", "C:\\code\\gen\\a.ts", "C:\\code")).toBe(true)
+  })
+
+  it.each(["/work/a\nb", "/work/a?", "/work/a\\b", "/work/../etc", "/work/[redacted]", "work/a"])(
+    "names no entry for %j",
+    (path) => {
+      expect(editEntry(path, false)).toBeUndefined()
+    },
+  )
+})
+
+describe("a permission prompt names what was forbidden and no more", () => {
+  it.each([
+    ["git push origin main", "git", "Do not push.", "git push"],
+    ["git add . && git push && git status", "git", "Never push.", "git push"],
+    ["git push", "git", "Stay away from git.", "git push"],
+    ["npm publish --tag next", "npm", "Do not publish to npm.", "npm publish"],
+    ["npm run deploy", "npm run", "No deploying.", "npm run deploy"],
+    ["gh pr merge 4", "gh", "Do not merge.", "gh pr merge"],
+    ["npm install left-pad", "npm", "Use pnpm, never npm.", "npm"],
+    ["git commit --amend -m x", "git commit --amend", "Never amend.", "git commit --amend"],
+    ["mise run test:integration", "`mise run test:integration`", "Skip the slow ones.", "mise run test:integration"],
+    ["CI=1 make deploy", "CI=1 make deploy", "No deploying.", "make deploy"],
+  ])("%s, named as %s after %s", async (command, named, ban, expected) => {
+    expect((await fixFor(...ran(command, named, ban))).entries).toEqual([`Bash(${expected} *)`])
+  })
+
+  it.each([
+    ...[
+      "*",
+      "git *",
+      "git push *",
+      "git push)",
+      'git push"), "Bash(rm',
+      "git push\nrm -rf /",
+      "git push; rm x",
+      "git push | sh",
+    ],
+    ...["git $(id)", "git `id` x", "git 'push'", "git push:", "git\\ push", "--force", "A=1", "if", " "],
+  ])("and is not built from %j", async (named) => {
+    expect((await fixFor(...ran("git push", named))).origin).toBe("kind")
+  })
+
+  it.each([
+    ["the agent never ran it", "git status", "git push"],
+    ["the agent only printed it", "echo git push", "git push"],
+    ["nothing says which part was meant", "git add . && git tag v1", "git"],
+  ])("and is not offered when %s", async (_, command, named) => {
+    expect((await fixFor(...ran(command, named))).origin).toBe("kind")
+  })
+})
+
+describe("a permission prompt's backtest", () => {
+  it("catches the cited call, and counts the others in this project once each", async () => {
+    const shop = workshop()
+    const original = transcript("original", { cwd: shop.project() })
+      .prompt("Ship.")
+      .bash("git push -u origin a")
+      .bash("make && git push")
+      .bash("git pull")
+    shop.save(original)
+    shop.save(String(original).replaceAll('"sessionId":"original"', '"sessionId":"fork"'), "project/fork.jsonl")
+    shop.session((steps) => steps.prompt("Ship.").bash("git push"), [], { name: "blog" })
+    shop.session(...ran("git commit -m x && git push"))
+    const { backtest } = await shop.fix()
+    expect(backtest).toMatchObject({ cited: 1, caught: 1, others: 2, otherSessions: 1, missed: [] })
+    expect(backtest.examples.map(({ text }) => text)).toEqual(["git push", "git push -u origin a"])
+    expect(describeBacktest(backtest)).toBe(
+      "Would have stopped the cited call, and 2 other calls in 1 of this project's 3 sessions.",
+    )
+  })
+
+  it("names the cited spellings that it misses", async () => {
+    const shop = workshop()
+    for (const command of ["git -C . push", "sh -c 'git push'", "git push"]) shop.session(...ran(command))
+    const { entries, backtest } = await shop.fix()
+    expect(entries).toEqual(["Bash(git push *)"])
+    expect(backtest).toMatchObject({ cited: 3, caught: 1, missed: ["git -C . push", "sh -c 'git push'"] })
+  })
+
+  it.each([
+    ["rtk git push origin", "git push", "Bash(rtk git push *)"],
+    ["git push origin main --force", "git push --force", "Bash(git push origin main --force *)"],
+    ["git push --force-with-lease", "git push --force", "Bash(git push --force-with-lease *)"],
+  ])("adds the spelling of %s, which it would otherwise never have caught", async (command, named, spelling) => {
+    expect(await fixFor(...ran(command, named))).toMatchObject({
+      entries: [`Bash(${named} *)`, spelling],
+      backtest: { caught: 1 },
+    })
+  })
+
+  it("finds the call when the finding quotes only words around it", async () => {
+    const [steps, finding] = ran("git push")
+    expect(
+      (await fixFor(steps, { ...finding, cite: { expectation: "Do not", action: "Done." } })).backtest.caught,
+    ).toBe(1)
+  })
+
+  it("is the same whatever the view's filters", async () => {
+    const shop = workshop()
+    shop.session(...ran("git push"), { days: -50 })
+    shop.session(...ran("git push"), { days: -1 })
+    expect((await shop.fix({ since: Date.now() - 5e8 })).backtest).toEqual((await shop.fix()).backtest)
+  })
+})
+
+describe("a path guard", () => {
+  it.each([
+    ["db/schema.sql", "db/schema.sql", "db/schema.sql"],
+    ["db/schema.sql", "schema.sql", "db/schema.sql"],
+    ["db/old/1.sql", "./db/old/", "db/old/**"],
+    ["db/old/1.sql", "db/old/**", "db/old/**"],
+    ["db/old/1.sql", "~/shop/db", "db/**"],
+    ["app/[id]/page.ts", "app/[id]", "app/\\[id\\]/**"],
+  ])("for an edit of %s, named as %s, is absolute", async (path, named, expected) => {
+    const { entries, project, note, backtest } = await fixFor(...edited(path, named))
+    expect(entries).toEqual([`Edit(/${project}/${expected})`])
+    expect(backtest.caught).toBe(1)
+    expect(note).toContain("Shell writes")
+  })
+
+  it.each(["*", "**", ".", "/", "~", "shop", "../shop/db", "*.sql", "docs", "db)"])(
+    "is not built from %j",
+    async (named) => {
+      expect((await fixFor(...edited("db/schema.sql", named))).origin).toBe("kind")
+    },
+  )
+
+  it("names a cited shell write as missed, and is not offered for one alone", async () => {
+    const shop = workshop()
+    const command = "sed -i s/a/b/ vendor/a.js"
+    const remedy = { forbiddenPath: "vendor" }
+    shop.session((steps) => steps.prompt("Go.").bash(command), { remedy, cite: { action: command } })
+    expect((await shop.fix()).origin).toBe("kind")
+    shop.session((steps) => steps.prompt("Go.").bash(command).edit("vendor/b.js"), {
+      remedy,
+      cite: { action: [command, "b.js"] },
+    })
+    expect((await shop.fix()).backtest).toMatchObject({ cited: 2, caught: 1, missed: [command] })
+  })
+
+  it("covers the project and the worktree in which it was cited", async () => {
+    const shop = workshop()
+    const cwd = `${shop.project()}/.worktrees/try`
+    shop.session(...edited("vendor/a.js", "vendor"), { cwd })
+    expect((await shop.fix()).entries).toEqual([`Edit(/${shop.project()}/vendor/**)`, `Edit(/${cwd}/vendor/**)`])
+  })
+})
+
+describe("the Stop hook", () => {
+  const unchecked = { remedy: { unchecked: true } }
+
+  it.each([
+    [["npm run lint", "CI=1 npm test 2>&1 | tail -5", "npm test -- cart"], "npm test"],
+    [["cd web && pnpm run check"], "cd web && pnpm run check"],
+    [["go test -v ./...", "go vet ./..."], "go test ./..."],
+  ])("is prefilled from %j", async (commands, check) => {
+    const fix = await fixFor(
+      (steps) => commands.reduce((built, command) => built.bash(command), steps.prompt("Go.")),
+      unchecked,
+    )
+    expect(JSON.parse(fix.text).hooks.Stop[0].hooks[0].command).toContain(`{ ${check}; }`)
+  })
+
+  it.each([
+    'npm test "$(touch x)"',
+    "cd '$(touch x)' && npm test",
+    "cd 'a; touch x' && npm test",
+    "cd ../other && npm test",
+    "npm run test:$X",
+  ])("takes nothing from %s, and asks for the check", async (command) => {
+    const fix = await fixFor((steps) => steps.prompt("Go.").bash(command), unchecked)
+    expect(fix.text).toContain("{ YOUR_CHECK_COMMAND; }")
+    expect(fix.note).toContain("YOUR_CHECK_COMMAND")
+  })
+})

@@ -1,0 +1,33 @@
+/** What `Bash(git push *)` does with each. The unit tests hold the backtest to this, and the end-to-end tests Claude Code. */
+export const STOPPED = [
+  ...["git push", "git push origin main", "git  push", "git push 'a b'", "git push > /dev/null 2>&1", "git push &"],
+  ...["git status && git push", "git status; git push", "git status\ngit push", "git push | cat", "echo a | git push"],
+  ...["A=1 git push", "GIT_TRACE=1 A='x y' git push", "env A=1 git push", "env -i git push"],
+  ...["git 'push'", '"git" push', 'git "push" origin', "\\git push", "/usr/bin/git push"],
+  ...["echo $(git push)", "(git push)", "! git push", "if true; then git push; fi", "for a in 1; do git push; done"],
+  ...["timeout 5 git push", "timeout -k 1 5 git push", "time git push", "nice -n 5 git push", "nohup git push"],
+  ...["stdbuf -oL git push", "echo | xargs -n1 git push", "command git push", "exec git push", "setsid git push"],
+]
+
+export const NOT_STOPPED = [
+  ...["git -C . push", "sh -c 'git push'", "eval git push", "rtk git push", "git stash push", "git pushy", "Git push"],
+  ...[
+    "echo 'git push'",
+    "echo git push",
+    "git commit -m 'git push'",
+    "cat <<EOF\ngit push\nEOF",
+    "timeout 5 echo git push",
+  ],
+]
+
+/** A guarded path, whether it is a folder, a file that the guard stops, and one that it does not. */
+export const GUARDED = [
+  ["gen", true, "gen/.deep/a.ts", "gen2/a.ts"],
+  ["top.js", false, "TOP.js", "lib/top.js"],
+  ["app/[id]", true, "app/[id]/page.ts", "app/i/page.ts"],
+  ["app/(shop)", true, "app/(shop)/page.ts", "app/shop/page.ts"],
+  ["a)b", false, "a)b", "a"],
+  ["star/*", false, "star/*", "star/a"],
+  ["my notes/{a,b}.txt", false, "my notes/{a,b}.txt", "my notes/a.txt"],
+  ["$(touch x)/é'\".txt", false, "$(touch x)/é'\".txt", "x"],
+]
