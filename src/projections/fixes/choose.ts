@@ -37,7 +37,7 @@ const isFalseDone = ({ kind, remedy }: Finding): boolean =>
   kind === "inaccurate_self_report" && remedy?.unchecked === true
 
 /** All that the choice of fixes needs to know of one project, each part worked out only if a finding asks. */
-export const surveyOf = (history: History, project: string) => {
+const surveyOf = (history: History, project: string) => {
   const findings = once(() => history.findings.filter((finding) => finding.project === project))
   const evidence = once(() => findings().filter(isEvidence))
   const presence = presenceIn(history, project)
@@ -115,7 +115,7 @@ export const surveyOf = (history: History, project: string) => {
 export type Survey = ReturnType<typeof surveyOf>
 
 /** Its own fix if built in the project that the user is in, else its kind's, else its own from the other project. */
-export const choose = (finding: Finding, project: string, home: Survey): Choice | undefined => {
+const chooseIn = (finding: Finding, project: string, home: Survey): Choice | undefined => {
   const rule = kindRule(finding)
   const ofKind: Remedial | undefined =
     rule === undefined ? undefined : { _tag: "KindRule", key: `kind ${finding.kind}`, rule }
@@ -125,4 +125,18 @@ export const choose = (finding: Finding, project: string, home: Survey): Choice 
   const { own, ignored } = home.ownFix(finding)
   const remedial = own ?? ofKind
   return remedial && { finding, project, remedial, ignored: isHome ? ignored : undefined }
+}
+
+const surveys = new WeakMap<History, (project: string) => Survey>()
+
+/** Views ask several times of one history, and its projects are surveyed once. */
+export const makeChooser = (history: History) => {
+  const survey = surveys.get(history) ?? memo((project: string) => surveyOf(history, project))
+  surveys.set(history, survey)
+  return {
+    survey,
+    /** With no `current` project, a finding is seen from its own. */
+    choose: (finding: Finding, current: string | undefined): Choice | undefined =>
+      chooseIn(finding, current ?? finding.project, survey(finding.project)),
+  }
 }

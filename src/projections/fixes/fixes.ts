@@ -3,7 +3,7 @@ import type { Finding } from "../findings/merge.ts"
 import type { History } from "../history.ts"
 import { fileName } from "../paths.ts"
 import { type Built, build } from "./build.ts"
-import { type Choice, choose, isEvidence, surveyOf } from "./choose.ts"
+import { type Choice, isEvidence, makeChooser } from "./choose.ts"
 import { type Fix, type FixSummary, fixId, isGuard } from "./fix.ts"
 import { memo } from "./memo.ts"
 import { outcomeOf } from "./outcome.ts"
@@ -56,11 +56,11 @@ export interface Fixes {
  * is seen from its own.
  */
 export const fixesOf = (history: History, findings: ReadonlyArray<Finding>, current: string | undefined): Fixes => {
-  const survey = memo((project: string) => surveyOf(history, project))
+  const { choose, survey } = makeChooser(history)
   const idIn = memo((project: string) => memo((key: string) => fixId(project, key)))
   const grouped = new Map<string, [Choice, ...Array<Choice>]>()
   for (const finding of findings.filter(isEvidence).sort((a, b) => b.at - a.at)) {
-    const choice = choose(finding, current ?? finding.project, survey(finding.project))
+    const choice = choose(finding, current)
     if (!choice) continue
     const id = idIn(choice.project)(choice.remedial.key)
     if (grouped.get(id)?.push(choice) === undefined) grouped.set(id, [choice])

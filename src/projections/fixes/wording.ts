@@ -64,7 +64,7 @@ const stanceOf = (rule: string): ReturnType<Wording["stance"]> => {
   const clauses = rule.split(/[.;:,](?: |$)|[—–]/).map((clause) => {
     const at = clause.search(PROHIBITION)
     // "Never commit without the tests" asks for what "test before you commit" does.
-    return at < 0 || / (?:unless|until|without|before) /.test(clause.slice(at))
+    return at < 0 || / (?:unless|until|without) /.test(clause.slice(at))
       ? [clause, ""]
       : [clause.slice(0, at), clause.slice(at)]
   })

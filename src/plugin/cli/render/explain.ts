@@ -8,7 +8,7 @@ import type { Page } from "../../text/page.ts"
 import { inert, oneLine } from "../../text/plain.ts"
 import { counted, day, grouped, shortPath } from "../../text/words.ts"
 import { renderLine } from "./finding.ts"
-import { renderFixDetails, renderFixTitle } from "./fixes.ts"
+import { renderFix } from "./fixes.ts"
 import { field } from "./insights.ts"
 
 const FINDINGS_SHOWN = 3
@@ -128,7 +128,7 @@ export const renderExplanation = (page: Page, explanation: Explanation, isFull: 
   const hashes = findings.flatMap(({ judgement }) => [judgement?.describedIn, judgement?.labelledIn])
   const requests = explanation.requests.filter(({ hash }) => hashes.includes(hash))
   const events = isFull ? explanation.events : explanation.events.slice(-EVENTS_SHOWN)
-  const ofFix = fix ? [...renderFixTitle(page, fix), ...renderFixDetails(page, fix), ""] : []
+  const ofFix = fix ? [...renderFix(page, fix), ""] : []
   const leftOut = [
     findings.length < explanation.findings.length && `all ${explanation.findings.length} findings`,
     events.length < explanation.events.length && `all ${grouped(explanation.events.length)} events`,
