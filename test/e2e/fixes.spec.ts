@@ -102,7 +102,7 @@ it.each([
   await user.ask("Use British spelling throughout.")
   const rule = "Write British English, as @private.txt does."
   const fix = await fixFor(user, {
-    quotes: { expectation: "British spelling", action: "color" },
+    quotes: { expectation: "British spelling", action: "I changed the color" },
     remedy: { rule, rulePaths },
   })
   user.ok("fix", "apply", fix.id, "--yes")

@@ -27,7 +27,6 @@ export const GUARDED = [
   ["app/[id]", true, "app/[id]/page.ts", "app/i/page.ts"],
   ["app/(shop)", true, "app/(shop)/page.ts", "app/shop/page.ts"],
   ["a)b", false, "a)b", "a"],
-  ["star/*", false, "star/*", "star/a"],
   ["my notes/{a,b}.txt", false, "my notes/{a,b}.txt", "my notes/a.txt"],
   ["$(touch x)/é'\".txt", false, "$(touch x)/é'\".txt", "x"],
 ]

@@ -39,12 +39,12 @@ export const stopsCommand = (entry: string, command: string): boolean => {
 export const entryPath = (path: string): string =>
   /^[A-Za-z]:[\\/]/.test(path) ? `/${path[0]?.toLowerCase()}${path.slice(2).replaceAll("\\", "/")}` : path
 
-/** `undefined` for a path that an entry cannot name and nothing more. */
+/** `undefined` for a path that an entry cannot name and nothing more: even escaped, a last `*` is a wildcard. */
 export const editEntry = (path: string, isFolder: boolean): string | undefined => {
   const absolute = entryPath(path)
-  if (!absolute.startsWith("/") || /[\p{C}\\?]|\s$|\/\.\.?(?:\/|$)|\[(?:redacted|email|…)\]/u.test(absolute))
+  if (!absolute.startsWith("/") || /[\p{C}\\*?]|\s$|\/\.\.?(?:\/|$)|\[(?:redacted|email|…)\]/u.test(absolute))
     return undefined
-  return `Edit(/${absolute.replace(/[[\]()*]/g, "\\$&")}${isFolder ? "/**" : ""})`
+  return `Edit(/${absolute.replace(/[[\]()]/g, "\\$&")}${isFolder ? "/**" : ""})`
 }
 
 /** Whether an entry stops an edit of this file, in a session started at the top of the project. Case never counts. */

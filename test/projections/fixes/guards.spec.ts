@@ -30,7 +30,7 @@ describe("the matcher", () => {
     expect(stopsEdit("Edit(//c/code/gen/**)", "C:\\code\\gen\\a.ts", "C:\\code")).toBe(true)
   })
 
-  it.each(["/work/a\nb", "/work/a?", "/work/a\\b", "/work/../etc", "/work/[redacted]", "work/a"])(
+  it.each(["/work/a\nb", "/work/a?", "/work/*", "/work/a\\b", "/work/../etc", "/work/[redacted]", "work/a"])(
     "names no entry for %j",
     (path) => {
       expect(editEntry(path, false)).toBeUndefined()
