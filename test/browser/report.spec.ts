@@ -76,7 +76,7 @@ describe("filters", () => {
 
   it("by search take words, phrases and fixes, in any case, and never a pattern", async () => {
     const { page, shown } = await open(sample())
-    const searches = { FREEZE: 1, "freeze release": 1, '"freeze release"': 0, "don’t push": 1, "Bash(git": 3, ".*": 0 }
+    const searches = { FRÉEZE: 1, "freeze release": 1, '"freeze release"': 0, "don’t push": 1, "Bash(git": 3, ".*": 0 }
     for (const [search, count] of Object.entries(searches)) {
       await page.getByLabel("Search findings").fill(search)
       expect([search, await shown()]).toEqual([search, count])

@@ -14,12 +14,10 @@ const CONTEXT_COLUMNS = 280
 
 export const isCode = (speaker: Speaker): boolean => speaker === "call" || speaker === "result"
 
-const reportLine = ({ turn, speaker, text, role, gap }: ConversationLine): ReportLine => ({
-  ...{ turn, speaker: SPEAKERS[speaker], gap },
-  text: role === null ? fit(text, CONTEXT_COLUMNS) : text.replace(/\n\s*\n/g, "\n"),
-  isCode: isCode(speaker),
-  cited: role,
-})
+const reportLine = ({ turn, speaker, text, role, gap }: ConversationLine): ReportLine => {
+  const shown = role === null ? fit(text, CONTEXT_COLUMNS) : text.replace(/\n\s*\n/g, "\n")
+  return [turn, SPEAKERS[speaker], shown, isCode(speaker), role, gap]
+}
 
 const gapBefore = ({ turn }: { readonly turn: number }, previous = { turn }): number =>
   Math.max(0, turn - previous.turn - 1)

@@ -82,6 +82,7 @@ export const gatherReport = Effect.fnUntraced(function* (options: ReportOptions)
     (view, conversation): ReportFinding => ({
       ...{ id: view.id, kinds: [view.kind, ...view.also], label: view.label, words: view.words, conversation },
       ...{ project: nameOf(view.project), session: view.sessionId, at: timeOf(view.at), headline: view.headline },
+      isReaction: view.quotes.some(({ role, text }) => role === "pushback" && text === view.words),
       evidence: evidenceOf(view),
       fix: view.fix?.id ?? null,
       noFix: view.fix ? null : noFixReason(view),

@@ -15,6 +15,8 @@ export interface ReportFinding {
   readonly session: string
   readonly at: number
   readonly words: string | null
+  /** Whether those words answer what the agent did, rather than ask for the work. */
+  readonly isReaction: boolean
   readonly headline: string
   readonly evidence: ReadonlyArray<Evidence>
   /** The id of its fix. */
@@ -26,14 +28,15 @@ export interface ReportFinding {
   readonly conversation: number
 }
 
-export interface ReportLine {
-  readonly turn: number
-  readonly speaker: string
-  readonly text: string
-  readonly isCode: boolean
-  readonly cited: string | null
-  readonly gap: number
-}
+/** A tuple, since these lines are most of the file and keys would weigh as much as a short one. */
+export type ReportLine = readonly [
+  turn: number,
+  speaker: string,
+  text: string,
+  isCode: boolean,
+  cited: string | null,
+  gap: number,
+]
 
 export interface Rate {
   readonly findings: number

@@ -6,8 +6,8 @@ const judgedShare = ({ sessions, judged }: Insights["coverage"]): string => {
   if (sessions === 0) return "No session that has been read falls within it."
   if (judged === 0) return "The judge has read none of them, so only the free checks have looked."
   return judged === sessions
-    ? `The judge has read ${sessions === 1 ? "it" : "them all"}.`
-    : `The judge has read ${grouped(judged)} of them; only the free checks have looked at the rest.`
+    ? `The judge has looked at ${sessions === 1 ? "it" : "all of them"}.`
+    : `The judge has looked at ${grouped(judged)} of them, and only the free checks at the rest.`
 }
 
 /** What a reader needs to know to weigh the counts. It names no file, as a file may be another project's. */

@@ -1,13 +1,17 @@
 import { chmodSync, existsSync, lstatSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
-import { describe, expect, it } from "vitest"
+import { describe, expect, it, vi } from "vitest"
 import { gatherReport } from "../../../src/plugin/report/gather-report.ts"
+import { saveReport } from "../../../src/plugin/report/save-report.ts"
 import { openStore } from "../../../src/projections/open-store.ts"
 import { BANNED_PUSH, bannedPush, FALSE_CLAIM, falseClaim, judgeWith } from "../../support/judge.ts"
 import { machine, writeFile } from "../../support/machine.ts"
 import { MARKUP, plantMarkup, readReport } from "../../support/reports.ts"
 import { transcript } from "../../support/transcript.ts"
+
+// Run from source, there is no bundle beside the code.
+vi.mock("../../../src/plugin/scripts.ts", () => ({ builtScript: (name) => join("dist", "plugin", "scripts", name) }))
 
 const reportOf = (user, ...args) => readReport(user.json("report", ...args).path)
 
@@ -47,7 +51,7 @@ describe("the report", () => {
       "The agent claimed: All checkout tests pass now",
       "What contradicts it: 2 failed, 9 passed",
     ])
-    expect(conversations[pushed.conversation].at(-1).text).toBe("Sorry, that was against your instruction.")
+    expect(conversations[pushed.conversation].at(-1)).toContain("Sorry, that was against your instruction.")
     expect(fixes.find(({ id }) => id === pushed.fix).change).toBe('"Bash(git push *)"')
     expect(fixes.find(({ id }) => id === claimed.fix)).toMatchObject({ type: "Stop hook", request: null })
     expect(summary).toMatch(/^2 findings in 2 sessions, .*2026 to .*2026$/)
@@ -92,7 +96,7 @@ describe("the report", () => {
     const { store } = judgedShop()
     const gather = gatherReport({ all: true, kind: "constraint_violation", deadline: 0 })
     const { report, conversations } = await Effect.runPromise(Effect.provide(gather, openStore(store)))
-    expect(conversations[0].map(({ text }) => text)).toEqual(Object.values(BANNED_PUSH.quotes))
+    expect(conversations[0].map(([, , text]) => text)).toEqual(Object.values(BANNED_PUSH.quotes))
     expect(report.scope.at(-1)).toContain("only the quotes of 1 conversation")
   })
 })
@@ -104,6 +108,16 @@ describe("the report's file", () => {
     expect([path.startsWith(user.store), statSync(path).mode & 0o777]).toEqual([true, 0o600])
     user.ok("forget", "--project", "shop", "--yes")
     expect(existsSync(path)).toBe(false)
+    expect(user.stored()).not.toContain("not to push")
+  })
+
+  it("is written again if forget ran while it was being gathered", async () => {
+    const user = judgedShop()
+    const forgetIfFound = ({ report }) =>
+      Effect.sync(() => report.findings.length > 0 && user.ok("forget", "--project", "shop", "--yes"))
+    const saving = saveReport(Effect.tap(gatherReport({ all: true }), forgetIfFound))
+    const { path } = await Effect.runPromise(Effect.provide(saving, openStore(user.store)))
+    expect(readReport(path).findings).toEqual([])
     expect(user.stored()).not.toContain("not to push")
   })
 

@@ -9,7 +9,7 @@ const linesOf = (conversation: number): ReadonlyArray<ReportLine> => {
   return JSON.parse(stored?.[conversation] ?? "[]")
 }
 
-const drawLine = ({ turn, speaker, text, isCode, cited, gap }: ReportLine): ReadonlyArray<HTMLElement> => [
+const drawLine = ([turn, speaker, text, isCode, cited, gap]: ReportLine): ReadonlyArray<HTMLElement> => [
   ...(gap > 0 ? [el("li", { class: "gap" }, `${counted(gap, "turn")} left out`)] : []),
   el(
     "li",

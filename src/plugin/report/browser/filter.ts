@@ -20,12 +20,13 @@ export type Select = (filter: Filter) => ReadonlyArray<ReportFinding>
 
 /** Case, accents and the shape of quotation marks make no difference to a search. */
 const folded = (text: string): string =>
-  text
-    .normalize("NFKD")
-    .replace(/[\u0300-\u036f]/g, "")
-    .replace(/[‘’]/g, "'")
-    .replace(/[“”]/g, '"')
-    .toLowerCase()
+  text.toLowerCase().replace(/[\u0080-\uffff]+/g, (foreign) =>
+    foreign
+      .normalize("NFKD")
+      .replace(/[\u0300-\u036f]/g, "")
+      .replace(/[‘’]/g, "'")
+      .replace(/[“”]/g, '"'),
+  )
 
 /** Words, and phrases in quotation marks. A finding must hold them all. */
 const termsOf = (search: string): ReadonlyArray<string> =>
@@ -46,15 +47,20 @@ export const makeSelect = ({ findings, fixes }: Report): Select => {
     texts.set(finding, text)
     return text
   }
-  return ({ search = "", kind, project, period, fix }) => {
+  // Every chart asks again with the same search.
+  let last = { search: "", found: findings }
+  const searched = (search: string): ReadonlyArray<ReportFinding> => {
+    if (search === last.search) return last.found
     const terms = termsOf(search)
-    return findings.filter(
+    last = { search, found: findings.filter((finding) => terms.every((term) => textOf(finding).includes(term))) }
+    return last.found
+  }
+  return ({ search = "", kind, project, period, fix }) =>
+    searched(search).filter(
       (finding) =>
         (kind === undefined || finding.kinds.includes(kind)) &&
         (project === undefined || finding.project === project) &&
         (period === undefined || isIn(period, finding.at)) &&
-        (fix === undefined || finding.fix === fix) &&
-        terms.every((term) => textOf(finding).includes(term)),
+        (fix === undefined || finding.fix === fix),
     )
-  }
 }

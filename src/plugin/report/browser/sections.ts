@@ -28,21 +28,32 @@ const seeFindings = ({ fix, findings }: Answered, show: ShowFindings): HTMLEleme
     `See the ${findings.length === 1 ? "finding" : counted(findings.length, "finding")}`,
   )
 
-/** The page opens with the developer's own words about the problems whose fixes rank highest. */
+/** A reaction says more than the request before it, and the latest says most. */
+const mostTelling = ({ findings }: Answered): ReportFinding | undefined =>
+  findings
+    .filter(({ words }) => words !== null)
+    .sort((a, b) => Number(b.isReaction) - Number(a.isReaction) || b.at - a.at)[0]
+
+/** The page opens with the developer's own words: on what repeats, then on what they had to object to. */
 export const leads = (answered: ReadonlyArray<Answered>, show: ShowFindings): HTMLElement | false => {
-  const wordsOf = ({ findings }: Answered): string | undefined =>
-    findings.toSorted((a, b) => b.at - a.at).flatMap(({ words }) => words ?? [])[0]
-  const leading = answered.filter((entry) => entry.fix.isOwn && !entry.fix.isInEffect && wordsOf(entry))
-  const card = (entry: Answered): HTMLElement =>
-    el(
-      "article",
-      { class: "card lead" },
-      quotation(wordsOf(entry) ?? ""),
-      facts(el("strong", {}, howOften(entry)), entry.fix.project),
-      el("h3", {}, el("span", { class: "what" }, "Fix"), el("bdi", {}, entry.fix.title)),
-      seeFindings(entry, show),
+  const candidates = answered.flatMap((entry) => {
+    const told = entry.fix.isOwn && !entry.fix.isInEffect && mostTelling(entry)
+    return told ? { entry, told, weight: entry.findings.length > 1 ? 2 : Number(told.isReaction) } : []
+  })
+  const cards = candidates
+    .sort((a, b) => b.weight - a.weight)
+    .slice(0, LEADS_SHOWN)
+    .map(({ entry, told }) =>
+      el(
+        "article",
+        { class: "card lead" },
+        quotation(told.words ?? ""),
+        el("p", { class: "note", dir: "auto" }, told.headline),
+        el("h3", {}, el("span", { class: "what" }, "Fix"), el("bdi", {}, entry.fix.title)),
+        facts(el("strong", {}, howOften(entry)), entry.fix.project),
+        seeFindings(entry, show),
+      ),
     )
-  const cards = leading.slice(0, LEADS_SHOWN).map(card)
   return cards.length > 0 && section("leads", "What to fix first", el("div", { class: "leads" }, ...cards))
 }
 
