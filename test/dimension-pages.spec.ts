@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs"
 import { expect, it } from "vitest"
 import { DIMENSIONS } from "../src/projections/findings/presets.ts"
-import { KIND_RULES } from "../src/projections/fixes/kind-fixes.ts"
+import { kindRule } from "../src/projections/fixes/kind-fixes.ts"
 
 const read = (name) => readFileSync(new URL(`../docs/dimensions/${name}`, import.meta.url), "utf8")
 
@@ -19,7 +19,7 @@ it.for(Object.entries(DIMENSIONS))(
       "Fixes",
     ])
     expect(page.replace(/ +/g, " ")).toMatch(new RegExp(`\\| \`${kind}\` \\| \\w+ \\| \`${preset}\` \\|`))
-    expect(/^> (.*)/m.exec(page)?.[1]).toBe(KIND_RULES[kind])
+    expect(/^> (.*)/m.exec(page)?.[1]).toBe(kindRule({ kind }))
     expect(read("README.md")).toMatch(new RegExp(`\\[${label}\\]\\(${name}\\).*\`${preset}\``))
   },
 )

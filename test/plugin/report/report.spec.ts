@@ -81,7 +81,7 @@ describe("the report", () => {
     const { html, findings } = reportOf(user, "--project", plantMarkup(user))
     expect(findings.some(({ words }) => words.includes(MARKUP))).toBe(true)
     expect(html.match(/<\/?script/g)).toHaveLength(6)
-    expect(html).not.toMatch(/<img|<b id|<!--|\\u001b|\\u0007|[\p{Bidi_Control}\u2028]/u)
+    expect(html).not.toMatch(/<img|<b id|<!--|(?<!\\)\\u00(?:1b|07)|[\p{Bidi_Control}\u2028]/u)
   })
 
   it("says so when there is nothing in it, and tells apart projects of one name", () => {
