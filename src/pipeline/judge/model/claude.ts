@@ -19,7 +19,7 @@ import {
 } from "./model.ts"
 
 /** Even with retries off, the client asks again up to three times after a cut-off answer, resending what came before. */
-const MAX_REQUESTS = 4
+export const MAX_REQUESTS = 4
 /** Its own system text and the definition of its answer tool. */
 const CLIENT_TOKENS = 3000
 
