@@ -18,7 +18,7 @@ export const makeReport = () => {
       const isMet = value <= target
       tally[isMet ? "met" : "missed"] += 1
       console.log(
-        `${figure}   ${`at most ${target}${/^[x%]$/.test(unit) ? "" : " "}${unit}`.padEnd(17)}${isMet ? "met" : "MISSED"}`,
+        `${figure}   ${`at most ${target}${/^[x%]$/.test(unit) ? "" : " "}${unit}`.padEnd(21)}${isMet ? "met" : "MISSED"}`,
       )
     },
   }
