@@ -137,7 +137,12 @@ describe("the report's file", () => {
   it("never replaces a folder or a file of another type", () => {
     const { run, ok, home } = machine()
     const notes = writeFile(join(home, "mine", "notes.md"), "mine")
-    const causes = { mine: "a folder", "mine/notes.md": "is no HTML page", "mine/notes.md/a.html": "cannot be written" }
+    const causes = {
+      mine: "a folder",
+      "mine/new/": "a folder",
+      "mine/notes.md": "is no HTML page",
+      "mine/notes.md/a.html": "cannot be written",
+    }
     for (const [out, cause] of Object.entries(causes)) {
       expect(run("report", "--out", out)).toMatchObject({ status: 1, stderr: expect.stringContaining(cause) })
     }

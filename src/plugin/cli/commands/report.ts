@@ -4,7 +4,7 @@ import { gatherReport, type ReportOptions } from "../../report/gather-report.ts"
 import { saveReport } from "../../report/save-report.ts"
 import { renderSaved } from "../../report/saved-text.ts"
 import { jsonFlag, textFlag } from "../flags.ts"
-import { print, printJson } from "../output.ts"
+import { print, printJson, refuse } from "../output.ts"
 import { absolutePath, filterFlags } from "../query.ts"
 import { withStore } from "../with-store.ts"
 
@@ -13,6 +13,8 @@ export const writeReport = Effect.fnUntraced(function* (
   out: string | undefined,
   json: boolean,
 ) {
+  // Making the path absolute would drop the slash, and write a file under the folder's name.
+  if (/[\\/]$/.test(out ?? "")) return yield* refuse(`${out} names a folder. Name a file, such as ${out}report.html.`)
   const saved = yield* saveReport(gatherReport(options), out === undefined ? out : absolutePath(out))
   yield* json ? printJson({ path: saved.path, findings: saved.findings }) : print((page) => renderSaved(page, saved))
 })
