@@ -55,8 +55,12 @@ export const evolveJob = (
 ): JobHealth => {
   const holder = "pass" in event && health.holder?.pass === event.pass ? health.holder : undefined
   switch (event._tag) {
-    case "PassLaunched":
-      return { ...health, launched: { pass: event.pass, at } }
+    case "PassLaunched": {
+      // A worker that cannot start logs nothing, so the next launch is the only sign of it.
+      const isRelaunch = health.launched !== null && health.launched.pass !== event.pass
+      const before = isRelaunch ? withFailure(health, at, "its process never began work", false) : health
+      return { ...before, launched: { pass: event.pass, at } }
+    }
     case "PassClaimed": {
       const { pass, pid, processStart, deadline } = event
       const times = { startedAt: at, heartbeatAt: at, suspectedAt: null }

@@ -1,9 +1,10 @@
-import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { cpSync, existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { expect, it } from "vitest"
 import { eventually } from "../support/eventually.ts"
 import { writeFile } from "../support/machine.ts"
 import { runProgram } from "../support/run-program.ts"
+import { publishedRelease } from "./support/release.ts"
 import { retryAnEdit } from "./support/retried-edit.ts"
 import { builtPlugin, workstation } from "./support/workstation.ts"
 
@@ -121,6 +122,31 @@ it("leaves settings that it cannot read as they are, and shows no notice", async
   const { status, stdout, stderr } = await user.vibesenpai(["install"])
   expect([status, stdout, stderr]).toEqual([1, "", expect.stringMatching(/Invalid JSON.*settings\.json/)])
   expect([readFileSync(user.settings, "utf8"), user.events()]).toEqual(['{ "model": ', []])
+})
+
+it.each([
+  ["a byte-order mark and CRLF", '\ufeff{\r\n  "model": "sonnet"\r\n}\r\n', "sonnet"],
+  ["nothing in them", "", undefined],
+])("installs into linked settings with %s", async (_, content, model) => {
+  const user = await fresh()
+  const dotfile = writeFile(join(user.home, "dotfiles", "settings.json"), content)
+  symlinkSync(dotfile, user.settings)
+  await user.succeed("install")
+  const { enabledPlugins, model: kept } = JSON.parse(readFileSync(dotfile, "utf8").trim())
+  expect([enabledPlugins, kept]).toEqual([{ "vibesenpai@vibesenpai": true }, model])
+})
+
+it("follows a git release to its next version, and hands over to a local install", async () => {
+  const user = await fresh()
+  const release = await publishedRelease(user)
+  await user.claudeOk("plugin", "install", "vibesenpai", "--marketplace", release.url)
+  release.raiseVersion("99.0.0")
+  await user.claudeOk("plugin", "marketplace", "update", "vibesenpai")
+  await user.claudeOk("plugin", "update", "vibesenpai@vibesenpai")
+  expect(await user.problems()).toContain("The plugin is 99.0.0")
+
+  expect(await user.succeed("install")).toContain(`Replaced vibesenpai 99.0.0 with ${VERSION}`)
+  expect(await user.plugins()).toMatchObject([{ version: VERSION, readFromFolder: user.folder }])
 })
 
 it("does not install a second copy beside one from another marketplace", async () => {

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process"
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { expect, it, onTestFinished } from "vitest"
-import { serveRepository } from "./support/git-server.ts"
+import { publishedRelease } from "./support/release.ts"
 import { retryAnEdit } from "./support/retried-edit.ts"
 import { workstation } from "./support/workstation.ts"
 
@@ -24,15 +24,10 @@ const advice = async (user, name) =>
 
 it("installs from a git release, and announces a retried edit to the user and never to the model", async () => {
   const user = await workstation({ plugin: false, judge: true })
-  const release = join(user.home, "release")
-  const git = (...args) => execFileSync("git", args, { cwd: release, env: user.env })
-  execFileSync(process.execPath, ["scripts/release.mjs", release])
-  git("init", "--quiet", "--initial-branch=main")
-  git("add", "--all")
-  git("-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "--quiet", "--message=Release")
-  await user.claudeOk("plugin", "marketplace", "add", await serveRepository(release, user.env))
+  const release = await publishedRelease(user)
+  await user.claudeOk("plugin", "marketplace", "add", release.url)
   await user.claudeOk("plugin", "install", "vibesenpai@vibesenpai")
-  rmSync(release, { recursive: true })
+  rmSync(release.folder, { recursive: true })
 
   await retryAnEdit(user)
   // Nobody saw that session's summary, so the judge has not been announced and may not spend.

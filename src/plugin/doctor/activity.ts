@@ -96,16 +96,16 @@ const checkJob = (job: Job, status: Status, cursor: Cursor, processes: Processes
         )
       : ok(`${name} has been running for ${span(now - holder.startedAt)} (process ${holder.pid})`)
   }
-  const trouble = jobTrouble(job, health, now, "it is turned on again")
-  if (trouble) {
-    const step = isHeld(health) ? "run `vibesenpai judge on`" : `try it at once with ${RUN_NOW[job]}`
-    return problem(trouble, `Mend the cause, then ${step}.`)
-  }
   if (launched && now - launched.at > LAUNCH_GRACE_MS)
     return problem(
       `${name} was launched ${span(now - launched.at)} ago, but its process never began work.`,
       `Run \`vibesenpai install\` to restore the plugin's files. ${RUN_NOW[job]} shows any other cause.`,
     )
+  const trouble = jobTrouble(job, health, now, "it is turned on again")
+  if (trouble) {
+    const step = isHeld(health) ? "run `vibesenpai judge on`" : `try it at once with ${RUN_NOW[job]}`
+    return problem(trouble, `Mend the cause, then ${step}.`)
+  }
   if (job === "judge" && !status.noticeShown) return ok(`${name} waits until a session has shown its notice`)
   return ok(finishedAt === null ? `${name} has not run yet` : `${name} last finished ${span(now - finishedAt)} ago`)
 }

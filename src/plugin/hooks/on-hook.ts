@@ -82,7 +82,7 @@ const supervise = Effect.fnUntraced(function* (call: HookCall) {
     hook === "Stop"
       ? yield* launch(
           "judge",
-          (current, now) => !history.pass && !!briefing && isJudgeDue(current, briefing.backlog, now),
+          (current, now) => !history.pass && !!briefing?.sessions && isJudgeDue(current, briefing.backlog, now),
         )
       : undefined
   if (history.pass || judge?.pass)

@@ -11,7 +11,7 @@ export const jobTrouble = (job: Job, health: JobHealth, now: number, howToResume
   if (!failure) return undefined
   const cause = oneLine(failure.cause).replace(/\.$/, "")
   if (isHeld(health)) return `${JOB_NAMES[job]} is on hold after three paid failures, until ${howToResume} (${cause}).`
-  if (health.holder) return `${JOB_NAMES[job]} failed and is trying again (${cause}).`
+  if (health.holder || health.launched) return `${JOB_NAMES[job]} failed and is trying again (${cause}).`
   const wait = health.retryAt !== null && health.retryAt > now ? `in ${span(health.retryAt - now)}` : "soon"
   return `${JOB_NAMES[job]} failed and will try again ${wait} (${cause}).`
 }

@@ -1,11 +1,13 @@
-import { spawn } from "node:child_process"
+import { execFileSync, spawn } from "node:child_process"
+import { readFileSync, writeFileSync } from "node:fs"
+import { join } from "node:path"
 import { once } from "node:events"
 import { createServer } from "node:http"
 import { buffer } from "node:stream/consumers"
 import { onTestFinished } from "vitest"
 
 /** Serves a repository over HTTP on loopback, and gives its URL. Claude Code takes no `file:` URL. */
-export const serveRepository = async (folder, env) => {
+const serveRepository = async (folder, env) => {
   const server = createServer(async (request, response) => {
     const { pathname, search } = new URL(request.url, "http://127.0.0.1")
     const backend = spawn("git", ["http-backend"], {
@@ -25,4 +27,26 @@ export const serveRepository = async (folder, env) => {
   await once(server.listen(0, "127.0.0.1"), "listening")
   onTestFinished(() => void server.close().closeAllConnections())
   return `http://127.0.0.1:${server.address().port}/release.git`
+}
+
+/** The release folder as a maintainer would publish it. */
+export const publishedRelease = async ({ home, env }) => {
+  const folder = join(home, "release")
+  const git = (...args) => execFileSync("git", args, { cwd: folder, env })
+  const commit = () => {
+    git("add", "--all")
+    git("-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "--quiet", "--message=Release")
+  }
+  execFileSync(process.execPath, ["scripts/release.mjs", folder])
+  git("init", "--quiet", "--initial-branch=main")
+  commit()
+  return {
+    folder,
+    url: await serveRepository(folder, env),
+    raiseVersion: (version) => {
+      const manifest = join(folder, ".claude-plugin", "plugin.json")
+      writeFileSync(manifest, JSON.stringify({ ...JSON.parse(readFileSync(manifest, "utf8")), version }))
+      commit()
+    },
+  }
 }
