@@ -1,13 +1,12 @@
 import { existsSync, readFileSync, rmSync } from "node:fs"
 import { join } from "node:path"
-import * as Effect from "effect/Effect"
 import { expect, onTestFinished } from "vitest"
 import { cli } from "../../scripts/scratch.mjs"
-import { Processes } from "../../src/pipeline/supervise/processes.ts"
 import { statusProjection } from "../../src/projections/status.ts"
 import { eventually } from "./eventually.ts"
 import { openAs } from "./logs.ts"
 import { machine } from "./machine.ts"
+import { killed, realProcesses } from "./processes.ts"
 import { runProgram } from "./run-program.ts"
 import { transcript } from "./transcript.ts"
 
@@ -15,14 +14,6 @@ export const MINUTE = 60_000
 
 const HOOK = join(cli, "..", "plugin", "scripts", "hook.cjs")
 const MEDDLE = join(import.meta.dirname, "meddle.cjs")
-
-export const realProcesses = Effect.runSync(Effect.service(Processes))
-
-export const ended = (pid) =>
-  eventually(
-    () => !realProcesses.isRunning({ pid }),
-    () => `process ${pid} to end`,
-  )
 
 /** A session with one finding. */
 export const retriedEdit = (session, options = {}) =>
@@ -45,8 +36,8 @@ export const hookedMachine = ({ judge = false, prefix = undefined } = {}) => {
   }
   const liveWorkers = () =>
     logged("PassClaimed").filter((claim) => claim.pid !== process.pid && realProcesses.isRunning(claim))
-  onTestFinished(() => {
-    if (existsSync(user.store)) for (const { pid } of liveWorkers()) process.kill(pid, "SIGKILL")
+  onTestFinished(async () => {
+    for (const { pid } of liveWorkers()) await killed(pid)
   })
 
   /** Gives what the user is shown. Options: `fields` or raw `input` for stdin, `env`, and those of meddle.cjs. */

@@ -1,8 +1,8 @@
 import { execFileSync, spawn } from "node:child_process"
-import { readFileSync, writeFileSync } from "node:fs"
-import { join } from "node:path"
 import { once } from "node:events"
+import { readFileSync, writeFileSync } from "node:fs"
 import { createServer } from "node:http"
+import { join } from "node:path"
 import { buffer } from "node:stream/consumers"
 import { onTestFinished } from "vitest"
 

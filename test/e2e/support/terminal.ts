@@ -3,6 +3,7 @@ import { join } from "node:path"
 import { onTestFinished } from "vitest"
 import { eventually } from "../../support/eventually.ts"
 import { scratchFolder } from "../../support/machine.ts"
+import { killed } from "../../support/processes.ts"
 
 const holds = (screen, wanted) => (typeof wanted === "string" ? screen.includes(wanted) : wanted.test(screen))
 
@@ -14,7 +15,12 @@ export const openTerminal = (argv, { cwd, env, columns = 170, rows = 50 }) => {
   // Claude Code draws differently once it knows that it is inside tmux.
   const plainly = ["env", "-u", "TMUX", "-u", "TMUX_PANE", "-u", "TERM_PROGRAM", `TERM=${env.TERM}`]
   tmux("new-session", "-d", ...size(columns, rows), "-c", cwd, ...plainly, ...argv, ";", "set", "remain-on-exit", "on")
-  onTestFinished(() => void spawnSync("tmux", [...server, "kill-server"], { env }))
+  const pid = Number(tmux("display-message", "-p", "#{pane_pid}"))
+  // Given a hang-up, Claude Code would still be saving its state while the scratch home is removed.
+  onTestFinished(async () => {
+    await killed(pid)
+    spawnSync("tmux", [...server, "kill-server"], { env })
+  })
 
   const screen = ({ colours = false } = {}) => tmux("capture-pane", "-p", ...(colours ? ["-e"] : []))
   const waitUntil = (isReady, what, timeout) =>

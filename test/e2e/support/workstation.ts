@@ -4,6 +4,7 @@ import { onTestFinished } from "vitest"
 import { cli } from "../../../scripts/scratch.mjs"
 import { eventually } from "../../support/eventually.ts"
 import { machine, writeFile } from "../../support/machine.ts"
+import { killed } from "../../support/processes.ts"
 import { runProgram } from "../../support/run-program.ts"
 import { mockApi } from "./mock-api.ts"
 import { openTerminal } from "./terminal.ts"
@@ -19,8 +20,11 @@ const commandLine = (pid) => {
   }
 }
 
-/** The run has a process namespace of its own, and one test runs at a time: every worker is this test's. */
-const workers = () => readdirSync("/proc").filter((pid) => /^\d+$/.test(pid) && commandLine(pid).includes("worker.cjs"))
+/** The run has a process namespace of its own, and one test runs at a time: every such process is this test's. */
+const running = (script) =>
+  readdirSync("/proc")
+    .map(Number)
+    .filter((pid) => pid > 0 && commandLine(pid).includes(`/scripts/${script}`))
 
 const succeeded = ({ status, stdout, stderr }, what) => {
   if (status !== 0) throw new Error(`${what} exited with ${status}: ${stdout}${stderr}`)
@@ -59,7 +63,8 @@ export const workstation = async ({ plugin = true, judge = false, prefix = undef
     }),
   )
   onTestFinished(async () => {
-    for (const pid of workers()) await runProgram("/bin/sh", ["-c", `kill -KILL ${pid}`])
+    // Hooks first, since they start workers.
+    for (const script of ["hook.cjs", "worker.cjs"]) await Promise.all(running(script).map(killed))
   })
 
   const placed = (options) => ({ cwd: project, ...options, env: { ...env, ...options.env } })
@@ -92,7 +97,7 @@ export const workstation = async ({ plugin = true, judge = false, prefix = undef
     /** Waits until the workers that hooks have started so far have ended. */
     settled: () =>
       eventually(
-        () => workers().length === 0,
+        () => running("worker.cjs").length === 0,
         () => "the workers to end",
       ),
   }

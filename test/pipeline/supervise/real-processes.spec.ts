@@ -5,9 +5,10 @@ import { Processes } from "../../../src/pipeline/supervise/processes.ts"
 import { claim } from "../../../src/pipeline/supervise/run-pass.ts"
 import { mockApi, textOf } from "../../e2e/support/mock-api.ts"
 import { eventually } from "../../support/eventually.ts"
-import { ended, hookedMachine, MINUTE, realProcesses, retriedEdit } from "../../support/hooks.ts"
+import { hookedMachine, MINUTE, retriedEdit } from "../../support/hooks.ts"
 import { bannedPush, scriptedAnswer } from "../../support/judge.ts"
 import { openAs } from "../../support/logs.ts"
+import { ended, killed, realProcesses } from "../../support/processes.ts"
 
 const withSessions = (count) => {
   const user = hookedMachine()
@@ -45,9 +46,7 @@ describe.skipIf(process.platform === "win32")("a pass that is signalled", () => 
   it("is reclaimed by the next hook after SIGKILL, and resumes where it stopped", async () => {
     const user = withSessions(10)
     await user.fire("SessionStart", { pauseBefore: "ThreadRead", nth: 5 })
-    const pid = await user.paused()
-    process.kill(pid, "SIGKILL")
-    await ended(pid)
+    await killed(await user.paused())
     expect(user.logged("ThreadRead")).toHaveLength(4)
     expect(user.complaints("jobs")).toMatch(/^warning: The history pass was killed/)
 
@@ -147,9 +146,7 @@ describe.skipIf(process.platform === "win32")("the judge", () => {
     expect(user.status().jobs.judge).toMatchObject({ finishedAt: null, launched: null })
 
     await user.fire("Stop", { pauseBefore: "TokensReserved" })
-    const pid = await user.paused()
-    process.kill(pid, "SIGKILL")
-    await ended(pid)
+    await killed(await user.paused())
     await user.fireAndSettle("SessionStart")
     expect([user.logged("PassReclaimed"), api.requests]).toEqual([[], []])
 

@@ -128,18 +128,21 @@ describe("the history pass", () => {
     expect(user.logged("FindingRaised")).toHaveLength(1)
   })
 
-  it.skipIf(process.platform === "win32")("is launched again, and said to have failed, when a worker never claimed it", async () => {
-    const user = hookedMachine()
-    openAs(undefined, user.store).record({ _tag: "PassLaunched", job: "history", pass: "lost" })
-    await user.fire("SessionStart", { clockShift: -1000 })
-    expect(user.logged("PassLaunched")).toHaveLength(1)
-    expect(await user.fire("SessionStart", { clockShift: MINUTE, pauseBefore: "PassClaimed" })).toBe(
-      "vibesenpai: The history pass failed and is trying again (its process never began work).",
-    )
-    process.kill(await user.paused(), "SIGCONT")
-    await user.settled()
-    expect(user.logged("PassFinished")).toHaveLength(1)
-  })
+  it.skipIf(process.platform === "win32")(
+    "is launched again, and said to have failed, when a worker never claimed it",
+    async () => {
+      const user = hookedMachine()
+      openAs(undefined, user.store).record({ _tag: "PassLaunched", job: "history", pass: "lost" })
+      await user.fire("SessionStart", { clockShift: -1000 })
+      expect(user.logged("PassLaunched")).toHaveLength(1)
+      expect(await user.fire("SessionStart", { clockShift: MINUTE, pauseBefore: "PassClaimed" })).toBe(
+        "vibesenpai: The history pass failed and is trying again (its process never began work).",
+      )
+      process.kill(await user.paused(), "SIGCONT")
+      await user.settled()
+      expect(user.logged("PassFinished")).toHaveLength(1)
+    },
+  )
 
   it("starts when the temporary folder is gone", async () => {
     const user = hookedMachine()
