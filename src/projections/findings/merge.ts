@@ -65,14 +65,17 @@ const withLaterPartsJoined = (findings: ReadonlyArray<Finding>): ReadonlyArray<F
 
 /** Every finding once, newest first, whatever its kind or answer. */
 export const mergedFindings = (hits: Hits, sessions: Sessions): ReadonlyArray<Finding> => {
+  const byId = new Map(sessions.all.map((session) => [session.id, session]))
   const merged = copiesOf(
     hits,
     sessions,
     ({ findings }) => findings,
     ({ raised }) => raised,
   ).map((copies): Finding => {
-    const [{ hit, session }] = copies
+    const [{ hit, session: foundIn }] = copies
     const { _tag, ...raised } = hit.raised
+    // The judge reads shared turns once, so the only copy of its finding may be in a fork.
+    const session = (raised.method === "model" && byId.get(raised.origin ?? "")) || foundIn
     // A fork may have carried the same problem further than the original did.
     const all = copies.map((copy) => copy.hit.raised)
     const fullest = all.reduce((best, copy) => (copy.turns.length > best.turns.length ? copy : best))
