@@ -27,12 +27,17 @@ const nextTick = Effect.callback<void>((resume) => void setImmediate(() => resum
 
 const readerInThisThread = (forgotten: Forgotten): Reader =>
   Effect.fnUntraced(function* (job, commit) {
-    for (const batch of readFile(job, forgotten)) {
+    // An effect that fails is abandoned, not unwound, so the loop alone would leave the file open.
+    const batches = yield* Effect.acquireRelease(
+      Effect.sync(() => readFile(job, forgotten)),
+      (reading) => Effect.sync(() => reading.return(undefined)),
+    )
+    for (const batch of batches) {
       yield* commit(batch)
       // Lets heartbeats and the workers' messages through.
       yield* nextTick
     }
-  })
+  }, Effect.scoped)
 
 const readersInWorker = Effect.fnUntraced(function* (
   script: string,
