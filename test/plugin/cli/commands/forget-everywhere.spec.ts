@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, writeFileSync } from "node:fs"
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { describe, expect, it } from "vitest"
 import { cli } from "../../../../scripts/scratch.mjs"
@@ -70,6 +70,23 @@ describe("forget, in a store that the judge, fixes and reports have used", () =>
     expect(user.stored()).not.toMatch(/zebra/i)
     expect(user.json("insights", "--all").findings).toEqual(findings.filter(({ sessionId }) => sessionId === "kept"))
     expect(openAs(nodeDisk, user.store).verify()).toMatchObject({ problems: [], unknownEvents: 0 })
+  })
+
+  it("takes a project's applied fixes and its files' rules from the store, and leaves the files alone", () => {
+    const user = machine()
+    const shop = join(user.home, "shop")
+    mkdirSync(join(shop, ".git"), { recursive: true })
+    writeFileSync(join(shop, "CLAUDE.md"), "- Keep the zebra stripes.\n")
+    user.save(secretive(shop))
+    judgeWith(user, EPISODES.slice(0, 1))
+    const { id } = user.json("insights", "--all").fixes.find(({ type }) => type === "permission_prompt")
+    user.ok("fix", "apply", id, "--yes")
+    for (const tag of ["FixApplied", "AgentFileRead"]) expect(user.ok("log", "--type", tag), tag).toContain("zebra")
+
+    user.ok("forget", "--project", shop, "--yes")
+    user.ok("scan")
+    expect(user.stored()).not.toMatch(/zebra|shop/i)
+    expect(readFileSync(join(shop, ".claude", "settings.local.json"), "utf8")).toContain("zebra push")
   })
 
   it.each([
