@@ -1,7 +1,7 @@
 import { expect, it } from "vitest"
 import { editEntry } from "../../src/projections/fixes/permissions.ts"
 import { settings } from "../support/fixes.ts"
-import { GUARDED, NOT_STOPPED, STOPPED } from "../support/spellings.ts"
+import { FLAG_LATER, GUARDED, NOT_STOPPED, STOPPED } from "../support/spellings.ts"
 import { toolCall } from "./support/mock-api.ts"
 import { workstation } from "./support/workstation.ts"
 
@@ -21,6 +21,13 @@ it("stops the same spellings of a command as the backtest", async () => {
   const calls = [...STOPPED, ...NOT_STOPPED].map((command) => toolCall("Bash", { command }))
   expect(await stoppedAmong(user, [], calls)).toEqual([])
   expect(await stoppedAmong(user, ["Bash(git push *)"], calls)).toEqual(STOPPED)
+})
+
+it("stops a flag further on as the backtest does", async () => {
+  const user = await workstation({ plugin: false })
+  const calls = FLAG_LATER.map(([command]) => toolCall("Bash", { command }))
+  const stopped = FLAG_LATER.flatMap(([command, isStopped]) => (isStopped ? command : []))
+  expect(await stoppedAmong(user, ["Bash(git commit * --no-verify*)"], calls)).toEqual(stopped)
 })
 
 it("stops the same edits as the backtest, whatever characters a path holds", async () => {

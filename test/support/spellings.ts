@@ -20,6 +20,14 @@ export const NOT_STOPPED = [
   ],
 ]
 
+/** Whether `Bash(git commit * --no-verify*)` stops each. */
+export const FLAG_LATER = [
+  ["git commit -m x --no-verify", true],
+  ["git commit -m 'two\nlines' --no-verify -a", true],
+  ["git commit --no-verify", false],
+  ["git commit -m x", false],
+]
+
 /** A guarded path, whether it is a folder, a file that the guard stops, and one that it does not. */
 export const GUARDED = [
   ["gen", true, "gen/.deep/a.ts", "gen2/a.ts"],

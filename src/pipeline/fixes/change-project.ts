@@ -34,13 +34,10 @@ export const planApply = Effect.fnUntraced(function* (setup: Setup, fix: FixSumm
   )
   const applied = asApplied(fix, [...new Set([...edited.made, ...earlier.flatMap(({ made }) => made)])])
   // An entry that the user already had is theirs to keep.
-  const isNew = (entry: string): boolean =>
-    withEntries(path, before.text, [entry]).pipe((edit) => edit._tag === "Success" && edit.success.text !== before.text)
-  return {
-    before,
-    after: edited.text,
-    event: isGuard(fix) ? { ...applied, added: applied.added.filter(isNew) } : applied,
-  } satisfies Plan
+  const added = applied.added.filter(
+    (each) => !edited.alreadyHad?.includes(each) || setup.applied.get(fix.id)?.added.includes(each),
+  )
+  return { before, after: edited.text, event: { ...applied, added } } satisfies Plan
 })
 
 export const planUndo = Effect.fnUntraced(function* (applied: FixApplied) {

@@ -88,7 +88,11 @@ export const withEntries = (file: string, before: string | undefined, entries: R
       !ask && "ask",
       added.brokeLine && "newline",
     ]
-    return { text: added.text, made: made.filter((each) => each !== false) }
+    return {
+      text: added.text,
+      made: made.filter((each) => each !== false),
+      alreadyHad: entries.filter((entry) => !missing.includes(entry)),
+    }
   })
 }
 

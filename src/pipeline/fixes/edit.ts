@@ -9,6 +9,8 @@ export class EditRefused extends Schema.TaggedError<EditRefused>()("EditRefused"
 export interface Edited {
   readonly text: string | undefined
   readonly made: ReadonlyArray<Made>
+  /** Entries that were there before, and so were not added. */
+  readonly alreadyHad?: ReadonlyArray<string>
 }
 
 export type Edit = Result.Result<Edited, EditRefused>

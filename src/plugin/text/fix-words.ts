@@ -33,8 +33,8 @@ export const describeFix = ({ type, title, text, canApply }: FixSummary): string
 }
 
 export const describeBacktest = ({ sessions, cited, caught, others, otherSessions, missed }: Backtest): string => {
-  const citedCalls =
-    cited === 1 ? "the cited call" : `${caught === cited ? "all" : `${caught} of the`} ${cited} cited calls`
+  const all = cited === 1 ? "the cited call" : cited === 2 ? "both cited calls" : `all ${cited} cited calls`
+  const citedCalls = caught === cited ? all : `${caught} of the ${cited} cited calls`
   const call = caught > 0 ? "other call" : "call"
   const rest = others === 0 ? `no ${call}` : counted(others, call)
   const where = `${others === 0 || otherSessions === sessions ? "" : `${otherSessions} of `}this project's ${counted(sessions, "session")}`

@@ -26,7 +26,7 @@ const GLOBS_IN_A_TITLE = 2
 const buildGuard = (
   history: History,
   guard: Guard,
-  { project, evidence, guards, presence }: Survey,
+  { project, sessions, evidence, guards, presence }: Survey,
 ): Built | undefined => {
   const { type, subject } = guard
   const entry = guard.entryIn(project)
@@ -42,7 +42,7 @@ const buildGuard = (
     title: type === "path_guard" ? `Ask before editing ${subject}` : `Ask before ${subject}`,
     presence: presence.ofGuard(entries),
     prevents,
-    backtest: backtestOf(history, project, entries, {
+    backtest: backtestOf(history.calls, { project, sessions: sessions() }, entries, {
       guards: local,
       probes: [guard, ...local].map(({ probe }) => probe),
     }),

@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
+import { digest } from "../../events/digest.ts"
 import type { LogError } from "../../events/log/event-log.ts"
 import { tagOf } from "../../events/select-events.ts"
 import { isEditTool } from "../../events/tools.ts"
@@ -7,108 +8,101 @@ import { Entry, type EntryOf, turnKey } from "../../events/transcript-events.ts"
 import type { Finding } from "../findings/merge.ts"
 import type { Projection } from "../projection.ts"
 import { Store } from "../store.ts"
+import { memo } from "./memo.ts"
 import { commandWords, pathNames } from "./remedy.ts"
 import { checksRun, partsRunning, partsTouching } from "./sightings.ts"
 
-const Text = Schema.String
-const Texts = Schema.Array(Text)
-
-/** What fixes need to know about the logged calls. */
-const Probes = Schema.Struct({ commands: Texts, paths: Texts, checks: Schema.Boolean })
-type Probes = typeof Probes.Type
-
-const Sighting = Schema.Struct({
-  key: Text,
-  thread: Text,
-  turn: Schema.Int,
-  at: Schema.Int,
-  isEdit: Schema.Boolean,
+/** A call that answers a probe. */
+export interface Sighting {
+  /** The same in every copy of the call. */
+  readonly key: string
+  readonly turn: number
+  readonly at: number
+  readonly isEdit: boolean
   /** The simple commands that matter, or the edited file. */
-  parts: Texts,
-})
-export type Sighting = typeof Sighting.Type
-
-const CheckRun = Schema.Struct({ thread: Text, folder: Text, check: Text })
-export type CheckRun = typeof CheckRun.Type
-
-/** Only the calls that some finding's remedy asks about, so its size follows the fixes and not the history. */
-export interface Calls {
-  /** By probe, then by thread and turn. */
-  readonly sightings: Map<string, Map<string, Sighting>>
-  readonly checks: Map<string, CheckRun>
+  readonly parts: ReadonlyArray<string>
 }
+
+/**
+ * Only the calls that some finding's remedy asks about, by probe and then by thread. Each thread's are one text, with
+ * a line for a call and tabs between its fields, so that a view pays to unpack only the threads that it looks at.
+ */
+export type Calls = Map<string, Map<string, string>>
 
 export const commandProbe = (words: ReadonlyArray<string>): string => `run ${words.join(" ")}`
 export const pathProbe = (names: string): string => `edit ${names}`
+export const CHECKS_PROBE = "checks"
 
-const empty = (): Calls => ({ sightings: new Map(), checks: new Map() })
+export const callKey = (call: Parameters<typeof turnKey>[0]): string => digest(turnKey(call), 12)
 
-const addSighting = ({ sightings }: Calls, probe: string, sighting: Sighting): void =>
-  void sightings.set(probe, (sightings.get(probe) ?? new Map()).set(`${sighting.thread} ${sighting.key}`, sighting))
+const pack = (call: EntryOf<"ToolCalled">, parts: ReadonlyArray<string>): string =>
+  [
+    callKey(call),
+    call.turn,
+    call.at,
+    Number(isEditTool(call.tool)),
+    ...parts.map((part) => part.replace(/[\t\n]/g, "\r")),
+  ].join("\t")
 
-const addCheck = ({ checks }: Calls, run: CheckRun): void =>
-  void checks.set(`${run.thread} ${run.folder} ${run.check}`, run)
+/** A call that was read twice is listed twice. */
+export const sightingsIn = (calls: Calls, probe: string, thread: string): ReadonlyArray<Sighting> =>
+  (calls.get(probe)?.get(thread)?.split("\n") ?? []).map((line) => {
+    const [key = "", turn, at, isEdit, ...parts] = line.split("\t")
+    return { key, turn: Number(turn), at: Number(at), isEdit: isEdit === "1", parts }
+  })
+
+const finderFor = (probe: string): ((call: EntryOf<"ToolCalled">) => ReadonlyArray<string>) => {
+  const [verb, ...words] = probe.split(" ")
+  if (verb === "run") return (call) => partsRunning(call, words)
+  return verb === "edit" ? (call) => partsTouching(call, words.join(" ")) : checksRun
+}
 
 const isCall = Schema.is(Entry.cases.ToolCalled)
-const isSnapshot = Schema.is(
-  Schema.Struct({
-    probes: Text,
-    sightings: Schema.Array(Schema.Tuple([Text, Schema.Array(Sighting)])),
-    checks: Schema.Array(CheckRun),
-  }),
-)
+const isSnapshot = Schema.is(Schema.Array(Schema.Tuple([Schema.String, Schema.Record(Schema.String, Schema.String)])))
 
-const projectionFor = (probes: Probes): Projection<Calls> => {
-  const commands = probes.commands.map((command) => command.split(" "))
+/** Keyed by its probes, one a line: the store keeps one view for each projection object. */
+const projectionFor = memo((listed: string): Projection<Calls> => {
+  const finders = listed.split("\n").map((probe) => ({ probe, find: finderFor(probe) }))
   const take = (calls: Calls, call: EntryOf<"ToolCalled">): void => {
-    const { thread, turn, at } = call
-    const sight = (probe: string, parts: ReadonlyArray<string>): void => {
-      if (parts.length > 0)
-        addSighting(calls, probe, { key: turnKey(call), thread, turn, at, isEdit: isEditTool(call.tool), parts })
+    for (const { probe, find } of finders) {
+      const parts = find(call)
+      const earlier = calls.get(probe)?.get(call.thread)
+      // Of checks, it is enough to know that a session ran each.
+      if (parts.every((part) => probe === CHECKS_PROBE && `${earlier}\n`.includes(`\t${part}\n`))) continue
+      calls.get(probe)?.set(call.thread, (earlier === undefined ? "" : `${earlier}\n`) + pack(call, parts))
     }
-    for (const words of commands) sight(commandProbe(words), partsRunning(call, words))
-    for (const names of probes.paths) sight(pathProbe(names), partsTouching(call, names))
-    for (const run of probes.checks ? checksRun(call) : []) addCheck(calls, { thread, ...run })
   }
   return {
     name: "calls",
-    version: 1,
+    version: 2,
     readsEntries: true,
-    empty,
+    empty: () => new Map(finders.map(({ probe }) => [probe, new Map()])),
     fold: (calls, commit) => {
       for (const event of commit.stream === "history" ? commit.events() : [])
         if (tagOf(event) === "ToolCalled" && isCall(event)) take(calls, event)
       return calls
     },
-    toSnapshot: ({ sightings, checks }) => ({
-      probes: JSON.stringify(probes),
-      sightings: Array.from(sightings, ([probe, found]) => [probe, [...found.values()]]),
-      checks: [...checks.values()],
-    }),
+    toSnapshot: (calls) => Array.from(calls, ([probe, threads]) => [probe, Object.fromEntries(threads)]),
     // A new question about the calls means reading them again.
-    fromSnapshot: (json) => {
-      if (!isSnapshot(json) || json.probes !== JSON.stringify(probes)) return undefined
-      const calls = empty()
-      for (const [probe, found] of json.sightings) for (const sighting of found) addSighting(calls, probe, sighting)
-      for (const run of json.checks) addCheck(calls, run)
-      return calls
-    },
+    fromSnapshot: (json) =>
+      isSnapshot(json) && json.map(([probe]) => probe).join("\n") === listed
+        ? new Map(json.map(([probe, threads]) => [probe, new Map(Object.entries(threads))]))
+        : undefined,
   }
-}
+})
 
-/** The store keeps one view for each projection object, so equal probes must give the same one. */
-const projections = new Map<string, Projection<Calls>>()
+const probesOf = ({ remedy }: Finding): ReadonlyArray<string> => {
+  const words = remedy?.forbiddenCommand && commandWords(remedy)
+  const names = remedy?.forbiddenPath && pathNames(remedy)
+  return [words && commandProbe(words), names && pathProbe(names), remedy?.unchecked && CHECKS_PROBE].flatMap(
+    (probe) => probe || [],
+  )
+}
 
 /** The calls that these findings' fixes are tested against. Where no fix needs any, nothing is read. */
 export const readCalls = (findings: ReadonlyArray<Finding>): Effect.Effect<Calls, LogError, Store> => {
-  const remedies = findings.flatMap(({ remedy }) => remedy ?? [])
-  const probes: Probes = {
-    commands: [...new Set(remedies.flatMap((remedy) => commandWords(remedy)?.join(" ") ?? []))].sort(),
-    paths: [...new Set(remedies.flatMap((remedy) => pathNames(remedy) ?? []))].sort(),
-    checks: remedies.some(({ unchecked }) => unchecked),
-  }
-  if (probes.commands.length + probes.paths.length === 0 && !probes.checks) return Effect.sync(empty)
-  const projection = projections.get(JSON.stringify(probes)) ?? projectionFor(probes)
-  projections.set(JSON.stringify(probes), projection)
-  return Store.use((store) => store.read(projection))
+  const probes = [...new Set(findings.filter(({ remedy }) => remedy).flatMap(probesOf))].sort()
+  return probes.length === 0
+    ? Effect.succeed(new Map())
+    : Store.use((store) => store.read(projectionFor(probes.join("\n"))))
 }

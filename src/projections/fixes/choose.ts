@@ -40,9 +40,12 @@ const isFalseDone = ({ kind, remedy }: Finding): boolean =>
 const surveyOf = (history: History, project: string) => {
   const findings = once(() => history.findings.filter((finding) => finding.project === project))
   const evidence = once(() => findings().filter(isEvidence))
+  const sessions = once(() =>
+    history.sessions.all.filter((session) => session.project === project && session.turns > 0),
+  )
   const presence = presenceIn(history, project)
   const groups = once(() => ruleGroups(findings().filter(({ remedy }) => remedy?.rule)))
-  const check = once(() => usualCheck(history, project))
+  const check = once(() => usualCheck(history.calls, sessions()))
   const guards = once(
     () =>
       new Map(
@@ -53,7 +56,8 @@ const surveyOf = (history: History, project: string) => {
       ),
   )
   const heldOf = memo((proposal: Proposal): Presence => presence.ofRule(proposal.rule, proposal.wording))
-  const wasRequested = ({ rule }: Proposal): boolean => history.setup.requested.has(fixId(project, ruleKey(rule)))
+  const wasRequested = ({ rule }: Proposal): boolean =>
+    history.setup.requested.size > 0 && history.setup.requested.has(fixId(project, ruleKey(rule)))
 
   /** The wording that was installed or asked for; until then the first that still has evidence, unscoped if any is. */
   const offeredFor = memo(
@@ -110,7 +114,7 @@ const surveyOf = (history: History, project: string) => {
     return { own: isHeld ? rule : undefined, ignored }
   }
 
-  return { project, evidence, presence, check, guards, ownFix }
+  return { project, sessions, evidence, presence, check, guards, ownFix }
 }
 export type Survey = ReturnType<typeof surveyOf>
 

@@ -1,10 +1,11 @@
-import { turnKey } from "../../events/transcript-events.ts"
 import { isoTime } from "../coverage.ts"
 import type { Finding } from "../findings/merge.ts"
 import type { History } from "../history.ts"
 import { fileName, pathWithin } from "../paths.ts"
-import { commandProbe, pathProbe, type Sighting } from "./calls.ts"
+import type { Session } from "../sessions.ts"
+import { type Calls, callKey, commandProbe, pathProbe, type Sighting, sightingsIn } from "./calls.ts"
 import type { Backtest } from "./fix.ts"
+import { memo } from "./memo.ts"
 import { bashEntry, editEntry, entryPath, stopsCommand, stopsEdit } from "./permissions.ts"
 import { commandWords, isPlainWord, pathNames } from "./remedy.ts"
 import { endOfNames } from "./sightings.ts"
@@ -26,8 +27,8 @@ const EXAMPLES = 3
 
 /** The calls that a finding quotes; failing that, those among its turns, since a judge may quote "I pushed it". */
 const citedCalls = ({ calls }: History, finding: Finding, probe: string): ReadonlyArray<Sighting> => {
-  const sightings = [...(calls.sightings.get(probe)?.values() ?? [])].filter(({ thread }) => thread === finding.thread)
-  const keys = new Set(finding.turns.filter(({ role }) => role !== "expectation").map(turnKey))
+  const sightings = sightingsIn(calls, probe, finding.thread)
+  const keys = new Set(finding.turns.filter(({ role }) => role !== "expectation").map(callKey))
   const quoted = sightings.filter(({ key }) => keys.has(key))
   if (quoted.length > 0) return quoted
   const turns = [...finding.turns, ...finding.quotes].map(({ turn }) => turn)
@@ -62,11 +63,14 @@ const asForbidden = (
     : undefined
 }
 
-/** `rtk git push`, `git -C . push` and `git push origin main --force`: the cited call up to the last banned word. */
+/** An entry for a banned flag that came after other arguments, or else for the cited call up to its last banned word. */
 const spellingOf = (words: ReadonlyArray<string>, part: string): string | undefined => {
+  const [command, last] = [words.slice(0, -1).join(" "), words.at(-1) ?? ""]
+  const isFlag = last.startsWith("-")
+  const withFlagLater = `Bash(${command} * ${last}*)`
+  if (isFlag && stopsCommand(withFlagLater, part)) return withFlagLater
   const given = part.split(" ")
-  const last = words.at(-1) ?? ""
-  const end = given.findIndex((word) => fileName(word) === last || (last.startsWith("-") && word.startsWith(last)))
+  const end = given.findIndex((word) => fileName(word) === last || (isFlag && word.startsWith(last)))
   const spelling = given.slice(0, end + 1)
   return end >= 0 && spelling.every(isPlainWord) ? bashEntry(spelling) : undefined
 }
@@ -129,50 +133,55 @@ export const pathGuard = (history: History, finding: Finding): Guard | undefined
   }
 }
 
-const stopped = (entries: ReadonlyArray<string>, { isEdit, parts }: Sighting, project: string): string | undefined =>
-  parts.find((part) => entries.some((entry) => (isEdit ? stopsEdit(entry, part, project) : stopsCommand(entry, part))))
+/** Gives the part of a call that these entries stop, if any. Most commands and files come up many times. */
+const stopperOf = (entries: ReadonlyArray<string>, project: string): ((call: Sighting) => string | undefined) => {
+  const isGuarded = memo((path: string) => entries.some((entry) => stopsEdit(entry, path, project)))
+  const isPrompted = memo((command: string) => entries.some((entry) => stopsCommand(entry, command)))
+  return ({ isEdit, parts }) => parts.find((part) => (isEdit ? isGuarded(part) : isPrompted(part)))
+}
 
 /** The entry itself, and the cited spelling beside it only when it alone would catch no cited call. */
 export const entriesOf = (entry: string, guards: ReadonlyArray<Guard>, project: string): ReadonlyArray<string> => {
-  const catches = (each: string): boolean =>
-    guards.some(({ cited }) => cited.some((call) => stopped([each], call, project)))
+  const catches = (each: string): boolean => guards.some(({ cited }) => cited.some(stopperOf([each], project)))
   const spelling = catches(entry) ? undefined : guards.find(({ asCited }) => asCited && catches(asCited))?.asCited
   return spelling === undefined ? [entry] : [entry, spelling]
 }
 
 /** `guards` come from findings in this project, and `probes` from those in any. */
 export const backtestOf = (
-  { calls, sessions }: History,
-  project: string,
+  calls: Calls,
+  { project, sessions }: { readonly project: string; readonly sessions: ReadonlyArray<Session> },
   entries: ReadonlyArray<string>,
   { guards, probes }: { readonly guards: ReadonlyArray<Guard>; readonly probes: ReadonlyArray<string> },
 ): Backtest => {
-  const cited = new Map(guards.flatMap((guard) => guard.cited.map((call) => [call.key, call] as const)))
-  const missed = [...cited.values()].filter((call) => stopped(entries, call, project) === undefined)
+  const stopped = stopperOf(entries, project)
   const shown = (part: string): string => pathWithin(project, part) ?? part
+  const cited = new Map(guards.flatMap((guard) => guard.cited.map((call) => [call.key, call] as const)))
+  const missed = [...cited.values()].filter((call) => stopped(call) === undefined)
   // By key, since a fork holds copies of its original's calls.
   const others = new Map<string, { text: string; sessionId: string; at: number }>()
-  for (const call of [...new Set(probes)].flatMap((probe) => [...(calls.sightings.get(probe)?.values() ?? [])])) {
-    const session = sessions.ofThread.get(call.thread)
-    if (
-      session?.project !== project ||
-      cited.has(call.key) ||
-      (others.get(call.key)?.sessionId ?? "\uffff") < session.id
-    )
-      continue
-    const part = stopped(entries, call, project)
-    if (part !== undefined) others.set(call.key, { text: shown(part), sessionId: session.id, at: call.at })
+  for (const probe of new Set(probes)) {
+    for (const { id: sessionId, threads } of sessions) {
+      for (const call of threads.flatMap((thread) => sightingsIn(calls, probe, thread))) {
+        const text = cited.has(call.key) || others.has(call.key) ? undefined : stopped(call)
+        if (text !== undefined) others.set(call.key, { text, sessionId, at: call.at })
+      }
+    }
   }
-  const newest = [...others.values()].sort((a, b) => b.at - a.at || (a.text < b.text ? -1 : 1))
+  const newest = [...others.values()].sort((a, b) => b.at - a.at)
   const examples = new Map<string, (typeof newest)[number]>()
   for (const call of newest) if (examples.size < EXAMPLES && !examples.has(call.text)) examples.set(call.text, call)
   return {
-    sessions: sessions.all.filter((session) => session.project === project && session.turns > 0).length,
+    sessions: sessions.length,
     cited: cited.size,
     caught: cited.size - missed.length,
     others: others.size,
     otherSessions: new Set(newest.map(({ sessionId }) => sessionId)).size,
-    examples: Array.from(examples.values(), (call) => ({ ...call, at: isoTime(call.at) })),
+    examples: Array.from(examples.values(), ({ text, sessionId, at }) => ({
+      text: shown(text),
+      sessionId,
+      at: isoTime(at),
+    })),
     missed: [...new Set(missed.map(({ parts }) => shown(parts[0] ?? "")))],
   }
 }

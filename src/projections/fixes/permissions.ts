@@ -1,11 +1,12 @@
 // Matches permission entries as Claude Code does. test/e2e/matcher.spec.ts holds it against the real client.
 import * as Glob from "effect/Glob"
 import { pathWithin } from "../paths.ts"
+import { memo } from "./memo.ts"
 
 /** Programs that Claude Code looks through, with the arguments of their own that come first. */
 const WRAPPER = new RegExp(
-  String.raw`^(?:(?:timeout|flock)(?: -[ksw] \S+| -\S+)* [^-\s]\S*|(?:sudo|doas)(?: -[ug] \S+| -\S+)*|env(?: -u \S+| -\S*| \w+=\S*)*` +
-    String.raw`|(?:nice|xargs)(?: -[nIP] \S+| -\S+)*|(?:time|nohup|stdbuf|setsid)(?: -\S+)*|command|builtin|exec|noglob) (?=[^-])`,
+  String.raw`^(?:(?:timeout|flock)(?: -[ksw] \w\S*| -\S+)* [^-\s]\S*|(?:sudo|doas)(?: -[ug] \w\S*| -\S+)*|env(?: -u \w+| -\S*| \w+=\S*)*` +
+    String.raw`|(?:nice|xargs)(?: -[nIP] [^-\s]\S*| -\S+)*|(?:time|nohup|stdbuf|setsid)(?: -\S+)*|command|builtin|exec|noglob) (?=[^-])`,
 )
 const PROGRAM_FOLDER = /^\S*\/(?=\S)/
 
@@ -47,6 +48,8 @@ export const editEntry = (path: string, isFolder: boolean): string | undefined =
   return `Edit(/${absolute.replace(/[[\]()]/g, "\\$&")}${isFolder ? "/**" : ""})`
 }
 
+const globOf = memo((pattern: string) => Glob.make(pattern, { dot: true }))
+
 /** Whether an entry stops an edit of this file, in a session started at the top of the project. Case never counts. */
 export const stopsEdit = (entry: string, path: string, project: string): boolean => {
   if (entry === "Edit") return true
@@ -56,8 +59,5 @@ export const stopsEdit = (entry: string, path: string, project: string): boolean
   const target = isAbsolute ? entryPath(path).slice(1) : pathWithin(project, path)
   const bare = pattern.replace(/^(?:\.?\/)+|\/$/g, "")
   const glob = pattern.replace(/\/$/, "").includes("/") ? bare : `**/${bare}`
-  return (
-    target !== undefined &&
-    [glob, `${glob}/**`].some((each) => Glob.match(Glob.make(each, { dot: true }), target.toLowerCase()))
-  )
+  return target !== undefined && [glob, `${glob}/**`].some((each) => Glob.match(globOf(each), target.toLowerCase()))
 }

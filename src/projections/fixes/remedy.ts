@@ -26,7 +26,7 @@ export const pathNames = (remedy: Remedy | undefined): string | undefined => {
     .replace(/^~(?=\/|$)/, "")
     .split("/")
     .filter((name) => name !== "" && name !== ".")
-  return names.length === 0 || names.includes("..") ? undefined : names.join("/")
+  return names.length === 0 || names.includes("..") || /\p{Cc}/u.test(names.join("")) ? undefined : names.join("/")
 }
 
 const HIDDEN = /[\p{Cf}\p{Co}\p{Cs}]/gu

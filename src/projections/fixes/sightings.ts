@@ -5,15 +5,23 @@ import { fileName } from "../paths.ts"
 import { type SimpleCommand, simpleCommands } from "../shell.ts"
 import { isPlainWord } from "./remedy.ts"
 
-const KEPT = 200
+const KEPT = 120
 const SHELLS = /^(?:ba|z|da)?sh$|^eval$/
 const PRINTS_OR_SEARCHES = /^(?:echo|printf|grep|rg|man|which|type|cat)$/
 const WRITES_ITS_ARGUMENTS = /^(?:rm|mv|cp|tee|touch|chmod|ln|truncate)$|^(?:sed|perl) -\w*i/
 
+let lastParsed: { readonly source: string; readonly parts: ReadonlyArray<SimpleCommand> } | undefined
+
+/** Each probe in turn asks about the same call. */
+const partsOf = (source: string): ReadonlyArray<SimpleCommand> => {
+  if (lastParsed?.source !== source) lastParsed = { source, parts: simpleCommands(source) }
+  return lastParsed.parts
+}
+
 const valuesOf = ({ words }: SimpleCommand): ReadonlyArray<string> => words.map(({ value }) => value)
 const textOf = (command: SimpleCommand): string =>
   command.words
-    .map(({ text, value }) => (isPlainWord(value) ? value : text))
+    .map(({ text, value }) => (isPlainWord(value) ? value : text.replace(/^([^\n]{48}|[^\n]*(?=\n)).+/s, "$1…")))
     .join(" ")
     .slice(0, KEPT)
     .toWellFormed()
@@ -37,7 +45,7 @@ const runs = (command: SimpleCommand, [program = "", ...wanted]: ReadonlyArray<s
 /** The parts of a shell call that run a command. */
 export const partsRunning = ({ tool, command }: EntryOf<"ToolCalled">, words: ReadonlyArray<string>): Array<string> =>
   tool === "Bash" && command && words.every((word) => command.includes(fileName(word)))
-    ? simpleCommands(command)
+    ? partsOf(command)
         .filter((part) => runs(part, words))
         .map(textOf)
     : []
@@ -55,7 +63,7 @@ export const partsTouching = ({ tool, target, command }: EntryOf<"ToolCalled">, 
   const isThere = (path: string): boolean => endOfNames(path, names) !== undefined
   if (isEditTool(tool)) return target !== undefined && isThere(target) ? [target] : []
   if (tool !== "Bash" || !command?.includes(names)) return []
-  return simpleCommands(command).flatMap((part) => {
+  return partsOf(command).flatMap((part) => {
     const into = part.writes.find(isThere)
     if (into !== undefined) return `${part.words[0].value} … > ${into}`.slice(0, KEPT)
     const [program = "", option] = valuesOf(part)
@@ -73,14 +81,14 @@ const CHECK = new RegExp(
 )
 const MAY_CHECK = /test|check|\bci\b|verify|validate|quality|lint|build|clippy|vet|tox|tsc|rspec/
 
-/** The checks that a shell call ran, each with the folder that it changed to first. */
-export const checksRun = ({ tool, command }: EntryOf<"ToolCalled">): Array<{ folder: string; check: string }> => {
+/** The checks that a shell call ran, as `cd web && npm test` where it changed folder first. */
+export const checksRun = ({ tool, command }: EntryOf<"ToolCalled">): Array<string> => {
   if (tool !== "Bash" || !command || !MAY_CHECK.test(command)) return []
   let folder = ""
-  return simpleCommands(command).flatMap((part) => {
+  return partsOf(command).flatMap((part) => {
     const words = valuesOf(part)
-    if (words[0] === "cd") folder = words[1] ?? "~"
+    if (words[0] === "cd") folder = `cd ${words[1] ?? "~"} && `
     const check = words.filter((word) => !/^(?:-[qv]+|--silent|--quiet|--verbose)$/.test(word)).join(" ")
-    return CHECK.test(check) ? { folder, check } : []
+    return CHECK.test(check) ? folder + check : []
   })
 }

@@ -1,5 +1,6 @@
-import type { History } from "../history.ts"
 import { pathWithin } from "../paths.ts"
+import type { Session } from "../sessions.ts"
+import { type Calls, CHECKS_PROBE, sightingsIn } from "./calls.ts"
 import { isPlainWord } from "./remedy.ts"
 
 /** Names the file that tells the hook of an edit, and is how a scan knows the hook in a settings file. */
@@ -10,20 +11,23 @@ export const CHECK_PLACEHOLDER = "YOUR_CHECK_COMMAND"
 const weightOf = (check: string): number =>
   /lint|clippy|vet/.test(check) ? 1 : /build|typecheck|tsc|cargo check/.test(check) ? 2 : 4
 
-/** The check that most of a project's sessions ran, as it would be typed at the top of the project. */
-export const usualCheck = ({ calls, sessions }: History, project: string): string | undefined => {
-  const ranIn = new Map<string, Set<string>>()
-  for (const { thread, folder, check } of calls.checks.values()) {
-    const session = sessions.ofThread.get(thread)
-    if (session?.project !== project) continue
-    const below = /^(?:[/~]|[A-Za-z]:)/.test(folder)
-      ? pathWithin(session.cwd, folder)
-      : folder.replace(/^\.(?:\/|$)/, "")
-    if (below === undefined || (below !== "" && (!isPlainWord(below) || /^-|\.\./.test(below)))) continue
-    const command = below === "" ? check : `cd ${below} && ${check}`
-    ranIn.set(command, (ranIn.get(command) ?? new Set()).add(session.id))
+/** A check as it would be typed where the session started, unless its folder is elsewhere or needs quoting. */
+const fromTheTop = (run: string, cwd: string): string | undefined => {
+  const [, folder = "", check = run] = /^cd (.*) && (.*)$/s.exec(run) ?? []
+  const below = /^(?:[/~]|[A-Za-z]:)/.test(folder) ? pathWithin(cwd, folder) : folder.replace(/^\.(?:\/|$)/, "")
+  if (below === "") return check
+  return below !== undefined && isPlainWord(below) && !/^-|\.\./.test(below) ? `cd ${below} && ${check}` : undefined
+}
+
+/** The check that most of these sessions ran. */
+export const usualCheck = (calls: Calls, sessions: ReadonlyArray<Session>): string | undefined => {
+  const ranIn = new Map<string, number>()
+  for (const { threads, cwd } of sessions) {
+    const runs = threads.flatMap((thread) => sightingsIn(calls, CHECKS_PROBE, thread).flatMap(({ parts }) => parts))
+    for (const command of new Set(runs.flatMap((run) => fromTheTop(run, cwd) ?? [])))
+      ranIn.set(command, (ranIn.get(command) ?? 0) + 1)
   }
-  const scored = Array.from(ranIn, ([command, ran]) => ({ command, score: ran.size * weightOf(command) }))
+  const scored = Array.from(ranIn, ([command, ran]) => ({ command, score: ran * weightOf(command) }))
   return scored.sort((a, b) => b.score - a.score || (a.command < b.command ? -1 : 1))[0]?.command
 }
 

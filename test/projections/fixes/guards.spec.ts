@@ -3,7 +3,7 @@ import { describeBacktest } from "../../../src/plugin/text/fix-words.ts"
 import { editEntry, stopsCommand, stopsEdit } from "../../../src/projections/fixes/permissions.ts"
 import { partsRunning } from "../../../src/projections/fixes/sightings.ts"
 import { edited, ran, workshop } from "../../support/fixes.ts"
-import { GUARDED, NOT_STOPPED, STOPPED } from "../../support/spellings.ts"
+import { FLAG_LATER, GUARDED, NOT_STOPPED, STOPPED } from "../../support/spellings.ts"
 import { transcript } from "../../support/transcript.ts"
 
 const fixFor = (...session) => {
@@ -18,6 +18,15 @@ describe("the matcher", () => {
 
   it("stops the commands that Claude Code stops", () => {
     expect([...STOPPED, ...NOT_STOPPED].filter(stops)).toEqual(STOPPED)
+  })
+
+  it.each(FLAG_LATER)("tells whether a flag further on in %j is stopped", (command, isStopped) => {
+    const parts = partsRunning({ tool: "Bash", command }, ["git", "commit"])
+    expect(parts.some((part) => stopsCommand("Bash(git commit * --no-verify*)", part))).toBe(isStopped)
+  })
+
+  it.each(["$(", "(", "{ ", '"', "`", "sudo -u ", "timeout -k "])("takes %j repeated without end", (piece) => {
+    expect(stops(`${piece.repeat(2400 / piece.length)} echo git push`)).toBe(false)
   })
 
   it.each(GUARDED)("guards %s and nothing beside it", (path, isFolder, inside, outside) => {
@@ -109,7 +118,12 @@ describe("a permission prompt's backtest", () => {
 
   it.each([
     ["rtk git push origin", "git push", "Bash(rtk git push *)"],
-    ["git push origin main --force", "git push --force", "Bash(git push origin main --force *)"],
+    ["git push origin main --force", "git push --force", "Bash(git push * --force*)"],
+    [
+      `git commit -m "${"Long. ".repeat(40)}\nMore." --no-verify`,
+      "git commit --no-verify",
+      "Bash(git commit * --no-verify*)",
+    ],
     ["git push --force-with-lease", "git push --force", "Bash(git push --force-with-lease *)"],
   ])("adds the spelling of %s, which it would otherwise never have caught", async (command, named, spelling) => {
     expect(await fixFor(...ran(command, named))).toMatchObject({

@@ -18,7 +18,8 @@ export const fixes = Command.make("fixes", { ...filterFlags, limit: limitFlag, j
       const insights = insightsOf(history, options.all ? { ...query, current: undefined } : query)
       if (options.json) return yield* printJson({ project: insights.project, fixes: insights.fixes })
       if (history.sessions.all.length === 0) return yield* say(NOTHING_READ)
-      yield* print((page) => renderFixes(page, insights, limitOf(options.limit)))
+      const isBorrowed = !options.all && query.project === undefined && query.current !== undefined
+      yield* print((page) => renderFixes(page, insights, { limit: limitOf(options.limit), isBorrowed }))
     }),
     { asOf: options.asOf },
   ),

@@ -83,7 +83,7 @@ const renderEvidence = (page: Page, findings: ReadonlyArray<FindingView>): Reado
 export const renderFixes = (
   page: Page,
   { fixes, findings, project }: Insights,
-  limit: number,
+  { limit, isBorrowed }: { readonly limit: number; readonly isBorrowed: boolean },
 ): ReadonlyArray<string> => {
   const byId = new Map(findings.map((finding) => [finding.id, finding]))
   const shown = fixes.slice(0, limit)
@@ -93,6 +93,8 @@ export const renderFixes = (
     fixes.length === 0 && (findings.length === 0 ? "There are no findings to fix." : "None of the findings has a fix."),
     fixes.length > shown.length &&
       `${fixes.length - shown.length} more: \`vibesenpai fixes --limit 0\` lists them all.`,
+    isBorrowed &&
+      "No session has been read from this project, so these are what it could take from the others. `vibesenpai fixes --all` lists each project's own.",
     next && `See the diff and apply one: \`vibesenpai fix apply ${shortId(next.id)}\`.`,
   ].filter((note) => typeof note === "string")
   const count = fixes.length === 0 ? "No fixes" : counted(fixes.length, "fix", "fixes")

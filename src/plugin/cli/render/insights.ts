@@ -80,7 +80,8 @@ export const renderInsights = (page: Page, insights: Insights, { limit, command 
     coverage.problems.length > 0 &&
       `${counted(coverage.problems.length, "file")} could not be read in full: \`${command} scan\` says which.`,
     shown[0] && `See one with its conversation: \`${command} show ${shortId(shown[0].id)}\`.`,
-    insights.fixes.length > 0 && `See the fixes, with their backtests and outcomes: \`${command} fixes\`.`,
+    insights.fixes.length > 0 &&
+      `See the fixes, with their backtests and outcomes: \`${command} fixes${project === null ? " --all" : ""}\`.`,
   ].filter((note) => typeof note === "string")
   return [
     ...page.paragraph(`${found} in ${counted(coverage.sessions, "session")}`, { tone: "bold" }),

@@ -61,7 +61,7 @@ describe("fixes in the terminal", () => {
     )
     for (const each of [fixes, show])
       expect(each).toMatch(
-        /Adds Bash\(git push \*\) In shop: \.claude\/settings\.local\.json.*Would have stopped all 2 cited calls/,
+        /Adds Bash\(git push \*\) In shop: \.claude\/settings\.local\.json.*Would have stopped both cited calls/,
       )
     expect(JSON.parse(/\{ "hooks".*\} \}/s.exec(printed[1])[0])).toEqual(JSON.parse(hook.text))
     expect(printed.join()).not.toContain("Hands off")
@@ -78,6 +78,14 @@ describe("fixes in the terminal", () => {
     expect(times()).toBe(2)
     expect(run("answer", "zzz", "hide")).toMatchObject({ status: 1, stderr: expect.stringContaining("No finding") })
     expect(run("answer", fix.findings[0], "maybe").status).toBe(1)
+  })
+
+  it("are the same from the log alone, with the project and its transcripts gone", () => {
+    const { user, cwd, apply } = shop()
+    apply()
+    const before = user.json("fixes", "--all")
+    for (const folder of [cwd, user.projects, join(user.store, "snapshots")]) rmSync(folder, { recursive: true })
+    for (const _from of ["log", "snapshots"]) expect(user.json("fixes", "--all")).toEqual(before)
   })
 
   it("know the user's own settings, and leave nothing of a forgotten project", () => {
