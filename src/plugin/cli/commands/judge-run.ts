@@ -51,15 +51,15 @@ const announce = Effect.fnUntraced(function* ({ status, settings }: History) {
 
 const describe = ({ answered, failed, waiting, stoppedBy }: JudgeOutcome, findings: number, folder?: string): string =>
   [
-    answered + failed + waiting === 0 && stoppedBy === null
-      ? "Nothing is waiting to be read."
-      : `Read ${counted(answered, "answer")}, giving ${counted(findings, "new finding")}.`,
+    answered + failed + waiting === 0 && stoppedBy === null && "Nothing is waiting to be read.",
+    answered > 0 && `Read ${counted(answered, "answer")}, giving ${counted(findings, "new finding")}.`,
     failed > 0 && `${counted(failed, "request")} failed: \`vibesenpai judge status\` says why.`,
     waiting > 0 &&
       `${counted(waiting, "request")} in ${folder} ${waiting === 1 ? "awaits" : "await"} a <hash>.reply.json; then run this again.`,
     stoppedBy === "deadline" && "It stopped at a pass's time limit: run it again for the rest.",
     stoppedBy === "off" && "It stopped because the judge was turned off.",
-    stoppedBy === "budget" && "It stopped because the next request's worst case would pass today's budget.",
+    stoppedBy === "budget" &&
+      "It stopped because the next request could pass today's limit: `vibesenpai judge status` says how much it needs.",
   ]
     .filter(Boolean)
     .join(" ")

@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs"
 import { join, parse } from "node:path"
 import { describe, expect, it } from "vitest"
+import { describeRequest } from "../../../../src/pipeline/judge/describe-request.ts"
+import { labelRequest } from "../../../../src/pipeline/judge/label-request.ts"
 import { payerOf } from "../../../../src/pipeline/judge/payer.ts"
 import { Processes } from "../../../../src/pipeline/supervise/processes.ts"
 import { defaultSettings } from "../../../../src/projections/settings.ts"
@@ -116,4 +118,16 @@ describe("who pays", () => {
     expect(user.findings()).toHaveLength(1)
     expect(JSON.stringify(user.api.requests)).not.toContain(TEST_KEY)
   })
+})
+
+it("both schemas are of the kind that structured output accepts: closed, complete and with no limits", () => {
+  const objectsIn = (value) => (Object(value) === value ? [value, ...Object.values(value).flatMap(objectsIn)] : [])
+  const nodes = [describeRequest([]), labelRequest([])].flatMap(({ schema }) => objectsIn(schema))
+  const records = nodes.filter(({ type }) => type === "object")
+  expect(records.length).toBeGreaterThan(2)
+  for (const { additionalProperties, required, properties } of records)
+    expect([additionalProperties, required]).toEqual([false, Object.keys(properties)])
+  expect(
+    nodes.flatMap(Object.keys).filter((key) => /^(?:\$ref|oneOf|allOf|m(?:in|ax)(?:imum|Length|Items))$/.test(key)),
+  ).toEqual([])
 })
