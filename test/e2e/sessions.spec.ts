@@ -77,15 +77,12 @@ it("works from a home with spaces, accents and shell characters in its path", as
 })
 
 const mount = (...args) => execFileSync("mount", args)
+// Left to itself, mount repeats the owner's id, which a user namespace refuses.
+const remount = (mode, folder) => mount("--options-mode", "ignore", "-o", `remount,${mode}`, folder)
 const fill = (store) => expect(() => writeFileSync(join(store, "ballast"), Buffer.alloc(2e6))).toThrow("ENOSPC")
 
 it.each([
-  [
-    "read-only",
-    (store) => mount("-o", "remount,ro", store),
-    (store) => mount("-o", "remount,rw", store),
-    "read-only disk",
-  ],
+  ["read-only", (store) => remount("ro", store), (store) => remount("rw", store), "read-only disk"],
   ["full", fill, (store) => rmSync(join(store, "ballast")), "Free some space"],
 ])("lets a session run on a %s store, names the cause, and recovers", async (_, spoil, mend, cause) => {
   const user = await workstation({ judge: true })
