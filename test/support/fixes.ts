@@ -8,7 +8,7 @@ import { writeFile } from "./machine.ts"
 import { scanner } from "./scanner.ts"
 import { transcript } from "./transcript.ts"
 
-export const DAY = 86_400_000
+const DAY = 86_400_000
 
 const textOf = (turn) => turn.textSummary ?? turn.command ?? turn.target ?? ""
 

@@ -10,7 +10,7 @@ import {
   planUndo,
 } from "../../../pipeline/fixes/change-project.ts"
 import { underPreset } from "../../../projections/findings/presets.ts"
-import { type FixSummary, isGuard } from "../../../projections/fixes/fix.ts"
+import { type Fix, type FixSummary, isGuard } from "../../../projections/fixes/fix.ts"
 import { fixesOf } from "../../../projections/fixes/fixes.ts"
 import { type History, readHistory } from "../../../projections/history.ts"
 import type { InsightsQuery } from "../../../projections/insights.ts"
@@ -31,8 +31,11 @@ interface Options {
 }
 
 /** Every fix that a list may have shown, by its own id and by its findings'. The first for an id wins. */
-export const fixesById = (history: History, { current, preset }: InsightsQuery): ReadonlyMap<string, FixSummary> => {
-  const found = new Map<string, FixSummary>()
+export const fixesById = (
+  history: History,
+  { current, preset }: InsightsQuery,
+): ReadonlyMap<string, Fix | FixSummary> => {
+  const found = new Map<string, Fix | FixSummary>()
   for (const seenFrom of new Set([current, undefined])) {
     for (const under of new Set([preset, ...Preset.literals])) {
       const findings = history.findings.flatMap((finding) => underPreset(finding, under) ?? [])

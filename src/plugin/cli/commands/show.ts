@@ -1,21 +1,33 @@
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import { conversationOf } from "../../../projections/findings/conversation.ts"
-import { readHistory } from "../../../projections/history.ts"
-import { oneFindingView } from "../../../projections/insights.ts"
+import { type History, readHistory } from "../../../projections/history.ts"
+import { type InsightsQuery, oneFindingView } from "../../../projections/insights.ts"
 import { threadEntries } from "../../../projections/thread-entries.ts"
 import { idArgument, jsonFlag } from "../flags.ts"
 import { print, printJson } from "../output.ts"
 import { byId, queryOf } from "../query.ts"
 import { renderFindingInFull } from "../render/finding.ts"
 import { withStore } from "../with-store.ts"
+import { fixesById } from "./fix.ts"
 
-export const show = Command.make("show", { id: idArgument, json: jsonFlag }, ({ id, json }) =>
+/** A fix's id stands for the newest of its findings, seen from the project that the fix is for. */
+const viaFix = (history: History, query: InsightsQuery, typed: string): { id: string; query: InsightsQuery } => {
+  const isTyped = (id: string): boolean => id.startsWith(typed.trim().toLowerCase())
+  if (history.findings.some(({ id }) => isTyped(id))) return { id: typed, query }
+  const [fix, other] = [...fixesById(history, query)].filter(([id]) => isTyped(id)).map(([, fix]) => fix)
+  return fix && !other && "findings" in fix
+    ? { id: fix.findings[0] ?? typed, query: { ...query, current: fix.project } }
+    : { id: typed, query }
+}
+
+export const show = Command.make("show", { id: idArgument, json: jsonFlag }, ({ id: typed, json }) =>
   withStore(
     Effect.gen(function* () {
       const history = yield* readHistory
+      const { id, query } = viaFix(history, yield* queryOf(history, {}), typed)
       const finding = yield* byId(history.findings, id, "finding", "insights --all")
-      const view = oneFindingView(history, finding, yield* queryOf(history, {}))
+      const view = oneFindingView(history, finding, query)
       const cwd = history.catalog.threads.get(finding.thread)?.cwd ?? ""
       const conversation = conversationOf(finding, yield* threadEntries(finding.thread, "every"), cwd)
       yield* json
@@ -23,4 +35,4 @@ export const show = Command.make("show", { id: idArgument, json: jsonFlag }, ({ 
         : print((page) => renderFindingInFull(page, view, conversation))
     }),
   ),
-).pipe(Command.withDescription("Show one finding with its conversation"))
+).pipe(Command.withDescription("Show one finding with its conversation and fix"))

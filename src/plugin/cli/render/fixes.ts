@@ -54,7 +54,7 @@ export const renderFix = (page: Page, fix: FixSummary, evidence: ReadonlyArray<s
     leadTone: "accent",
     tone: "bold",
   }),
-  ...renderChange(page, fix),
+  ...(fix.type === "stop_hook" && fix.outcome.status === "in_effect" ? [] : renderChange(page, fix)),
   ...(fix.paths.length > 0 ? page.paragraph(fix.paths.join(", "), field("For")) : []),
   ...page.paragraph(placeOf(fix), field("In")),
   ...page.paragraph(seenOf(fix), field("Seen")),

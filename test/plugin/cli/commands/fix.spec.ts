@@ -64,6 +64,7 @@ describe("fixes in the terminal", () => {
         /Adds Bash\(git push \*\) In shop: \.claude\/settings\.local\.json.*Would have stopped both cited calls/,
       )
     expect(JSON.parse(/\{ "hooks".*\} \}/s.exec(printed[1])[0])).toEqual(JSON.parse(hook.text))
+    expect(run("show", fix.id.slice(0, 8)).stdout).toBe(printed[2])
     expect(printed.join()).not.toContain("Hands off")
   })
 
