@@ -222,7 +222,7 @@ describe("faults that other transcript readers have had", () => {
   it("F20: no history is an empty state that says where it looked, and shows the sample", () => {
     const { ok, projects } = machine()
     expect(ok("scan")).toContain(`Looked in:\n  ${projects}\n`)
-    expect(ok()).toMatch(/Looked in:.*sample.*Edit retry/is)
+    expect(ok()).toMatch(/Looked in:.*sample.*You said/is)
   })
 
   it("F21: findings and the period covered outlive the transcripts", async () => {
