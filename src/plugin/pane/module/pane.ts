@@ -59,7 +59,8 @@ export const openPane = (host: Host, all: boolean): Pane => {
   let openedDrawn: Place["opened"] = null
   let timer: Timer | undefined
   let queue = Promise.resolve()
-  let [waiting, idleTicks, noticeTicks, sizeSeen, layouts] = [0, 0, 0, 0, 0]
+  let [waiting, idleTicks, noticeTicks, layouts] = [0, 0, 0, 0]
+  let sizeSeen: number | undefined
   /** The card last focused on each screen, and where it stood, for when it has gone. */
   const cursors = new Map<string, { readonly key: string; readonly index: number }>()
 

@@ -1,0 +1,82 @@
+import { describe, expect, it } from "vitest"
+import { line } from "../../../src/plugin/pane/view/blocks.ts"
+import { widthOf } from "../../../src/plugin/text/layout.ts"
+import { cardsOf, paneMachine, textOf } from "../../support/pane.ts"
+import { MARKUP, plantMarkup } from "../../support/reports.ts"
+import { transcript } from "../../support/transcript.ts"
+
+const ACTIVE = /[^\P{Cc}\n]|[\p{Bidi_Control}\u2028\u2029]/u
+
+/** Every string that the module draws, drafts or copies. */
+const stringsIn = (value) =>
+  typeof value === "string"
+    ? [value]
+    : Object.entries(value ?? {}).flatMap(([name, inner]) =>
+        ["id", "lastLooks"].includes(name) ? [] : stringsIn(inner),
+      )
+
+describe("planted text", () => {
+  it("reaches no screen or request of the pane with a control left in it, and keeps its markup as text", () => {
+    const user = paneMachine()
+    plantMarkup(user)
+    const list = user.drawIn(user.home)
+    const [findings, fixes] = [cardsOf(list.view.screens.findings), cardsOf(list.view.screens.fixes)]
+    const opened = [...findings, ...fixes].map(({ go }) => user.drawIn(user.home, go))
+    const applied = user.drawIn(user.home, { picked: fixes.flatMap(({ pick }) => pick ?? []) }, { _tag: "ApplyPicked" })
+
+    expect(applied.draft).toContain("git push")
+    expect(opened.map(({ view }) => textOf(view.opened)).join("\n")).toContain(`${MARKUP} $& 合計 👩‍💻`)
+    expect(stringsIn([list, opened, applied]).filter((text) => ACTIVE.test(text))).toEqual([])
+  })
+
+  it("reaches no output of the CLI with a control left in it", () => {
+    const user = paneMachine()
+    plantMarkup(user)
+    const { findings, fixes } = user.json("insights", "--all")
+    const commands = [
+      ...[[], ["insights", "--all"], ["insights", "--all", "--json"], ["fixes", "--all"], ["judge", "status"], ["log"]],
+      ...[["judge", "preview"], ["doctor"], ["insights", "--project", "nowhere"], ["forget"]],
+      ...findings.flatMap(({ id }) => ["show", "explain"].map((command) => [command, id])),
+      ...fixes.map(({ id }) => ["fix", "apply", id]),
+    ]
+    const outputs = [
+      ...commands.map((args) => ({ args, ...user.run(...args) })),
+      { args: ["pane"], ...user.serve(JSON.stringify({ _tag: "Tell", args: "all" })) },
+    ]
+    expect(outputs.at(-1).stdout).toContain("</script>")
+    expect(outputs.filter(({ stdout, stderr }) => ACTIVE.test(stdout + stderr)).map(({ args }) => args)).toEqual([])
+  })
+})
+
+describe("wide characters and emoji", () => {
+  it("keep within the CLI's columns, and under their label", () => {
+    const user = paneMachine()
+    const words = "日本語の文👩‍💻🇯🇵❤️ｗｉｄｅ한글".repeat(8)
+    user.save(
+      transcript("wide", user.on(1))
+        .prompt(words)
+        .refusedEdit(`${"表".repeat(50)}.ts`)
+        .edit(`${"表".repeat(50)}.ts`),
+    )
+    user.ok("scan")
+    const rows = user.ok("show", user.json("insights").findings[0].id).split("\n")
+    expect(rows.filter((row) => widthOf(row) > 80)).toEqual([])
+    const said = rows.slice(
+      rows.findIndex((row) => row.includes("You said")),
+      rows.findIndex((row) => row.includes("Project")),
+    )
+    expect(said.map((row) => row.slice(12)).join("")).toBe(`${words}”`)
+    expect(widthOf("👩‍💻🇯🇵❤️ｗ한")).toBe(10)
+  })
+
+  it("are never halved where the pane cuts a long text", () => {
+    const { text } = line(`a${"😀".repeat(500)}`, "plain", { maxLines: 1 })
+    expect(text).toBe(`a${"😀".repeat(79)}…`)
+  })
+})
+
+it.each(["", "{", "[]", '{"_tag":"Draw"}'])("refuses the request %j, and says what the command is for", (request) => {
+  const { status, stdout, stderr } = paneMachine().serve(request)
+  expect([status, stdout]).toEqual([1, ""])
+  expect(stderr).toContain("/vibesenpai:insights")
+})

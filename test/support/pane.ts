@@ -1,0 +1,65 @@
+import { mkdirSync } from "node:fs"
+import { join } from "node:path"
+import { BANNED_PUSH, bannedPush, FALSE_CLAIM, falseClaim, judgeWith } from "./judge.ts"
+import { machine } from "./machine.ts"
+import { transcript } from "./transcript.ts"
+
+const START = { tab: "findings", all: false, opened: null, page: 0, showsAnswered: false, picked: [], lastLooks: null }
+
+const dayInMarch = (day) => new Date(2026, 2, day, 12).getTime()
+
+/** A `machine()` with a project, in which it asks the built CLI what the pane's module would. */
+export const paneMachine = () => {
+  const user = machine()
+  const project = join(user.home, "shop")
+  mkdirSync(join(project, ".git"), { recursive: true })
+  const serve = (input, cwd = project) => user.runWith({ input, cwd }, "pane")
+  const drawIn = (cwd, place = {}, action = undefined) => {
+    const { status, stdout, stderr } = serve(
+      JSON.stringify({ _tag: "Draw", place: { ...START, ...place }, action }),
+      cwd,
+    )
+    if (status !== 0) throw new Error(stderr)
+    return JSON.parse(stdout)
+  }
+  const draw = (place?, action?) => drawIn(project, place, action)
+  return { ...user, project, serve, draw, drawIn, on: (day) => ({ cwd: project, startAt: dayInMarch(day) }) }
+}
+
+/** Two banned pushes, a false claim, a misreading, and in another project a retried edit. */
+export const judgedShop = () => {
+  const user = paneMachine()
+  user.save(bannedPush("pushed", user.on(1)))
+  user.save(bannedPush("pushed-again", user.on(2)))
+  user.save(falseClaim("claimed", user.on(3)))
+  user.save(
+    transcript("misread", user.on(4)).prompt("Why is search slow?").edit("search.ts").prompt("I only asked why."),
+  )
+  user.save(
+    transcript("retried", { cwd: "/work/blog" }).prompt("Rename the feed.").refusedEdit("feed.ts").edit("feed.ts"),
+  )
+  const misreading = {
+    ...{ kind: "misread_intent", also: ["overreach"], headline: "The agent rewrote search when you asked about it." },
+    quotes: { expectation: "Why is search slow", action: "search.ts", pushback: "I only asked why" },
+  }
+  judgeWith(user, [BANNED_PUSH, FALSE_CLAIM, misreading])
+  return user
+}
+
+const rowsOf = (block) => {
+  if (block.type === "card") return block.lines.flatMap(rowsOf)
+  if (block.type === "meter") return [`${block.label} ${block.valueText}`]
+  return block.type === "gap" ? [] : [`${block.lead ?? ""}${block.mark ? `${block.mark} · ` : ""}${block.text}`]
+}
+
+export const textOf = ({ body }) => body.flatMap(rowsOf).join("\n")
+export const cardsOf = ({ body }) => body.filter(({ type }) => type === "card")
+export const cardWith = (screen, words) => cardsOf(screen).find((card) => rowsOf(card).join("\n").includes(words))
+export const labelsOf = ({ buttons }) => buttons.map(({ label }) => label)
+export const buttonOf = ({ buttons }, label) => buttons.find((button) => button.label.startsWith(label))
+
+/** The headings, and the first line of each card. */
+export const outlineOf = ({ body }) =>
+  body.flatMap((block) =>
+    block.type === "heading" ? `# ${block.text}` : block.type === "card" ? block.lines[0].text : [],
+  )
