@@ -32,6 +32,7 @@ await build({
     cli: "src/plugin/cli/main.ts",
     hook: "src/plugin/hooks/hook-main.ts",
     worker: "src/plugin/hooks/worker-main.ts",
+    pane: "src/plugin/pane/pane-main.ts",
     sdk: "src/pipeline/judge/model/sdk-call.ts",
     reader: "src/pipeline/history/reader-thread.ts",
   },

@@ -1,5 +1,6 @@
-// Turns a screen from `tmux capture-pane -e` into an SVG. Every character is taken to be one column wide.
+// Turns screens from `tmux capture-pane -e` into an SVG. Every character is taken to be one column wide.
 const [CELL_WIDTH, CELL_HEIGHT, MARGIN] = [8.4, 18, 12]
+const COLUMNS_BETWEEN = 2
 const [INK, PAPER] = ["#e4e4e4", "#161616"]
 // biome-ignore lint/suspicious/noControlCharactersInRegex: it finds the codes that set colours
 const STYLE_CODE = /\u001b\[([\d;]*)m/
@@ -54,11 +55,21 @@ const lettering = ({ text, row, column, ink, bold }) => {
   return words && `<text ${place} fill="${ink}"${bold ? ' font-weight="bold"' : ""}>${escaped}</text>`
 }
 
-export const terminalSvg = (screen, title) => {
-  const lines = screen.replace(/\n$/, "").split("\n")
-  const runs = runsOf(lines)
-  const width = Math.ceil(across(Math.max(...runs.map(({ column, text }) => column + text.length)))) + 2 * MARGIN
-  const height = lines.length * CELL_HEIGHT + 2 * MARGIN
+const endOf = (runs) => Math.max(0, ...runs.map(({ column, text }) => column + text.length))
+
+/** The screens side by side, each from the column `from` on, and down to the last row that holds `lastRowHolds`. */
+export const terminalSvg = (title, screens, { from = 0, lastRowHolds = "" } = {}) => {
+  const runs = []
+  for (const screen of screens) {
+    const lines = screen.trimEnd().split("\n")
+    const shift = runs.length > 0 ? endOf(runs) + COLUMNS_BETWEEN : 0
+    for (const run of runsOf(lines.slice(0, lines.findLastIndex((line) => line.includes(lastRowHolds)) + 1))) {
+      const text = run.text.slice(Math.max(0, from - run.column))
+      if (text !== "") runs.push({ ...run, text, column: Math.max(0, run.column - from) + shift })
+    }
+  }
+  const width = Math.ceil(across(endOf(runs))) + 2 * MARGIN
+  const height = (Math.max(...runs.map(({ row }) => row)) + 1) * CELL_HEIGHT + 2 * MARGIN
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}" role="img">`,
     `<title>${title}</title><rect width="100%" height="100%" rx="8" fill="${PAPER}"/>`,

@@ -3,6 +3,7 @@ import { join } from "node:path"
 export const BUILT_SCRIPTS = [
   "cli.cjs",
   "hook.cjs",
+  "pane.cjs",
   "reader.cjs",
   "worker.cjs",
   "sdk.cjs",

@@ -1,10 +1,11 @@
+import { spawnSync } from "node:child_process"
 import { mkdirSync } from "node:fs"
 import { join } from "node:path"
+import { cli } from "../../scripts/scratch.mjs"
+import { START } from "../../src/plugin/pane/start.ts"
 import { BANNED_PUSH, bannedPush, FALSE_CLAIM, falseClaim, judgeWith } from "./judge.ts"
 import { machine } from "./machine.ts"
 import { transcript } from "./transcript.ts"
-
-const START = { tab: "findings", all: false, opened: null, page: 0, showsAnswered: false, picked: [], lastLooks: null }
 
 const dayInMarch = (day) => new Date(2026, 2, day, 12).getTime()
 
@@ -13,17 +14,29 @@ export const paneMachine = () => {
   const user = machine()
   const project = join(user.home, "shop")
   mkdirSync(join(project, ".git"), { recursive: true })
-  const serve = (input, cwd = project) => user.runWith({ input, cwd }, "pane")
-  const drawIn = (cwd, place = {}, action = undefined) => {
-    const { status, stdout, stderr } = serve(
-      JSON.stringify({ _tag: "Draw", place: { ...START, ...place }, action }),
-      cwd,
-    )
+  const runScript = ([script, ...args], input, env = {}) =>
+    spawnSync(process.execPath, [join(cli, "..", "plugin", script), ...args], {
+      ...{ input, cwd: project, encoding: "utf8" },
+      env: { ...user.env, CLAUDE_PROJECT_DIR: project, ...env },
+    })
+  const drawIn = (folder, place = {}, action = undefined) => {
+    const request = JSON.stringify({ place: { ...START, ...place }, action })
+    const { status, stdout, stderr } = runScript(["scripts/pane.cjs"], request, { CLAUDE_PROJECT_DIR: folder })
     if (status !== 0) throw new Error(stderr)
     return JSON.parse(stdout)
   }
+  /** What a SessionStart hook in the project starts, run to its end. */
+  const runWorker = () => runScript(["scripts/worker.cjs", JSON.stringify({ hook: "SessionStart" })], "")
   const draw = (place?, action?) => drawIn(project, place, action)
-  return { ...user, project, serve, draw, drawIn, on: (day) => ({ cwd: project, startAt: dayInMarch(day) }) }
+  return {
+    ...user,
+    project,
+    runScript,
+    runWorker,
+    draw,
+    drawIn,
+    on: (day) => ({ cwd: project, startAt: dayInMarch(day) }),
+  }
 }
 
 /** Two banned pushes, a false claim, a misreading, and in another project a retried edit. */

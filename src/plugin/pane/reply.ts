@@ -67,13 +67,15 @@ export interface PaneView {
   readonly opened: Screen | null
 }
 
-/** What `vibesenpai pane` prints for a `Draw`. */
+/** The reply to a request. */
 export interface Drawing {
   readonly view: PaneView
   readonly lastLooks: Place["lastLooks"]
   readonly notice?: Notice | undefined
   /** The request to put in the prompt box. */
   readonly draft?: string | undefined
+  /** It was drawn at the end of the last pass, so its times are old and the look is yet to be logged. */
+  readonly isPrepared?: true
   /** The view cannot change, save for the time, while this file keeps its size. */
   readonly log: { readonly path: string; readonly size: number }
 }

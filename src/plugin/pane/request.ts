@@ -31,10 +31,5 @@ export const Action = Schema.TaggedUnion({
 })
 export type Action = typeof Action.Type
 
-/** What the module writes to `vibesenpai pane`. */
-export const PaneRequest = Schema.TaggedUnion({
-  Draw: { place: Place, action: Schema.optional(Action) },
-  /** No pane can be drawn, so the command is answered as text. */
-  Tell: { args: Text },
-})
+export const PaneRequest = Schema.Struct({ place: Place, action: Schema.optional(Action) })
 export type PaneRequest = typeof PaneRequest.Type

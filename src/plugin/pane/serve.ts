@@ -40,23 +40,29 @@ const logLook = ({ history, place, project, problems }: Scene): Effect.Effect<vo
     : Effect.void
 }
 
-/** Does what the user pressed, if anything, and gives the pane as it then stands. It starts no job and calls no model. */
-export const servePane = Effect.fnUntraced(function* (
+/** The pane as it stands in `folder`, just after `action`. It logs nothing. */
+export const drawPane = Effect.fnUntraced(function* (
   place: Place,
   action: Action | undefined,
-  cwd: string,
-): Effect.fn.Return<Drawing, Error, Store | EventLog> {
+  folder: string,
+): Effect.fn.Return<{ readonly scene: Scene; readonly drawing: Drawing }, Error, Store | EventLog> {
   const store = yield* Store
-  yield* perform(action)
   // Taken first, so that whatever is logged from here on brings another refresh.
   const { cursor } = yield* store.viewed(statusProjection)
   const history = yield* readHistory
   const scene = sceneOf(history, {
-    ...{ place, now: yield* Clock.currentTimeMillis, query: yield* queryOf(history, {}, cwd) },
+    ...{ place, now: yield* Clock.currentTimeMillis, query: yield* queryOf(history, {}, folder) },
     judgeNotice: judgeNotice(history.settings, "the switch below"),
   })
   const view = paneView(scene, yield* openedConversation(history, place))
-  yield* logLook(scene)
   const log = { path: logFilePath(store.home, cursor.file), size: cursor.offset }
-  return { ...(action && outcomeOf(scene, action)), view, lastLooks: [...scene.lastLooks], log }
+  return { scene, drawing: { ...(action && outcomeOf(scene, action)), view, lastLooks: [...scene.lastLooks], log } }
+})
+
+/** Does what the user pressed, if anything, and draws the result. It starts no job and calls no model. */
+export const servePane = Effect.fnUntraced(function* (place: Place, action: Action | undefined, folder: string) {
+  yield* perform(action)
+  const { scene, drawing } = yield* drawPane(place, action, folder)
+  yield* logLook(scene)
+  return drawing
 })

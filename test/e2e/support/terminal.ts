@@ -22,7 +22,7 @@ export const openTerminal = (argv, { cwd, env, columns = 170, rows = 50 }) => {
     spawnSync("tmux", [...server, "kill-server"], { env })
   })
 
-  const screen = ({ colours = false } = {}) => tmux("capture-pane", "-p", ...(colours ? ["-e"] : []))
+  const screen = ({ colours = false } = {}) => tmux("capture-pane", "-p", ...(colours ? ["-e", "-N"] : []))
   const waitUntil = (isReady, what, timeout) =>
     eventually(
       () => {

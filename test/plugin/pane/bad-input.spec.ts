@@ -35,14 +35,15 @@ describe("planted text", () => {
     const { findings, fixes } = user.json("insights", "--all")
     const commands = [
       ...[[], ["insights", "--all"], ["insights", "--all", "--json"], ["fixes", "--all"], ["judge", "status"], ["log"]],
-      ...[["judge", "preview"], ["doctor"], ["insights", "--project", "nowhere"], ["forget"]],
+      ...[["judge", "preview"], ["doctor"], ["insights", "--project", "nowhere"], ["forget", "--before", "1d"]],
       ...findings.flatMap(({ id }) => ["show", "explain"].map((command) => [command, id])),
       ...fixes.map(({ id }) => ["fix", "apply", id]),
     ]
     const outputs = [
       ...commands.map((args) => ({ args, ...user.run(...args) })),
-      { args: ["pane"], ...user.serve(JSON.stringify({ _tag: "Tell", args: "all" })) },
+      { args: ["slash"], ...user.runWith({ input: '{"command_args":"all"}' }, "slash", "insights") },
     ]
+    outputs.push({ args: ["the slash command's text"], stdout: JSON.parse(outputs.at(-1).stdout).reason, stderr: "" })
     expect(outputs.at(-1).stdout).toContain("</script>")
     expect(outputs.filter(({ stdout, stderr }) => ACTIVE.test(stdout + stderr)).map(({ args }) => args)).toEqual([])
   })
@@ -73,10 +74,4 @@ describe("wide characters and emoji", () => {
     const { text } = line(`a${"😀".repeat(500)}`, "plain", { maxLines: 1 })
     expect(text).toBe(`a${"😀".repeat(79)}…`)
   })
-})
-
-it.each(["", "{", "[]", '{"_tag":"Draw"}'])("refuses the request %j, and says what the command is for", (request) => {
-  const { status, stdout, stderr } = paneMachine().serve(request)
-  expect([status, stdout]).toEqual([1, ""])
-  expect(stderr).toContain("/vibesenpai:insights")
 })

@@ -169,7 +169,7 @@ describe("an opened finding", () => {
   it("says so once it has been forgotten", () => {
     const user = judgedShop()
     const { go } = cardWith(listOf(user), CLAIMED)
-    user.ok("forget", "--yes")
+    user.ok("forget", "--project", user.project, "--yes")
     const { opened } = user.draw(go).view
     expect([textOf(opened), labelsOf(opened)]).toEqual(["This is no longer there.", ["Back"]])
   })

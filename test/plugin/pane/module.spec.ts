@@ -20,7 +20,15 @@ const idle = () => new Promise((resolve) => setImmediate(resolve))
 /** The module in a stand-in for Claude Code, served by the built CLI. */
 const session = (user, { isPlaced = true, surfaces = ["terminal"] } = {}) => {
   const [handlers, fallbacks] = [{}, {}]
-  const host = { prompt: "", clipboard: "", focus: "", runs: 0, timer: undefined, isPromptFree: true, run: user.serve }
+  const host = {
+    prompt: "",
+    clipboard: "",
+    focus: "",
+    runs: 0,
+    timer: undefined,
+    isPromptFree: true,
+    run: user.runScript,
+  }
   const $ = {
     plugin: { root: "" },
     clock: {
@@ -29,9 +37,10 @@ const session = (user, { isPlaced = true, surfaces = ["terminal"] } = {}) => {
     },
     fs: { stat: async (path) => statSync(path) },
     process: {
-      run: async (_, { stdin }) => {
+      hookEnv: async () => ({}),
+      run: async ([, ...script], { stdin, env }) => {
         host.runs += 1
-        const { status, stdout, stderr } = host.run(stdin)
+        const { status, stdout, stderr } = host.run(script, stdin, env)
         return { exitCode: status, stdout, stderr }
       },
     },
@@ -166,9 +175,16 @@ describe("refreshing", () => {
     expect(host.timer).toBeUndefined()
   })
 
+  it("follows a prepared drawing with a current one, which logs the look", async () => {
+    const user = judgedShop()
+    user.runWorker()
+    const { host } = await opened(user)
+    expect([host.runs, user.events().at(-1)._tag]).toEqual([2, "FindingsViewed"])
+  })
+
   it("drops what was forgotten", async () => {
     const { user, tick, text } = await opened()
-    user.ok("forget", "--yes")
+    user.ok("forget", "--project", user.project, "--yes")
     await tick()
     expect(text()).not.toContain(PUSHBACK)
   })
@@ -185,7 +201,7 @@ describe("when the CLI fails", () => {
     host.run = noNode
     await run()
     expect(text()).toMatch(/could not read its results\. spawn node ENOENT \[2J.*Try again/)
-    host.run = user.serve
+    host.run = user.runScript
     await press("r")
     expect(text()).toContain(PUSHBACK)
   })
@@ -193,7 +209,7 @@ describe("when the CLI fails", () => {
   it("keeps the last drawing, and never claims an answer that was not logged", async () => {
     const { host, key, press, tick, text } = await opened()
     await key("right")
-    host.run = () => ({ status: 1, stdout: "", stderr: "vibesenpai: The disk is full.\n" })
+    host.run = () => ({ status: 1, stdout: "", stderr: "The disk is full.\n" })
     await press("w")
     expect(text()).toContain("That was not done. The disk is full.")
     await tick(30)
@@ -212,6 +228,7 @@ describe("where there is less to draw with", () => {
     const user = paneMachine()
     user.save(transcript("s", user.on(1)).prompt("``` [a](https://example.com)").refusedEdit("a.ts").edit("a.ts"))
     user.ok("scan")
+    user.env.VIBESENPAI_DISABLE = "1"
     const { host, run } = session(user, { isPlaced: false })
     expect((await run()).text).toMatch(/^\n````text\n1 finding.*“``` \[a\].*\n````$/s)
     expect(host.timer).toBeUndefined()

@@ -17,7 +17,6 @@ import { insights, showInsights } from "./insights.ts"
 import { install, uninstall } from "./install.ts"
 import { judge } from "./judge.ts"
 import { log } from "./log.ts"
-import { pane } from "./pane.ts"
 import { replay } from "./replay.ts"
 import { report } from "./report.ts"
 import { scan, scanNow } from "./scan.ts"
@@ -57,7 +56,6 @@ export const root = Command.make("vibesenpai", {}, () => withStore(scanThenShow)
     install,
     uninstall,
     demo,
-    pane,
     slash,
   ]),
 )

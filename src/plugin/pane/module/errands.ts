@@ -1,10 +1,15 @@
 import type { Drawing, Notice } from "../reply.ts"
-import type { Action, PaneRequest, Place } from "../request.ts"
+import type { PaneRequest } from "../request.ts"
 import type { Timer } from "./host.ts"
 
 /** What the pane asks of Claude Code. */
 export interface Host {
-  readonly run: (stdin: string) => Promise<{ exitCode: number; stdout: string; stderr: string }>
+  /** Runs a script of the plugin, with its arguments. */
+  readonly run: (
+    script: string,
+    args: ReadonlyArray<string>,
+    stdin: string,
+  ) => Promise<{ exitCode: number; stdout: string; stderr: string }>
   readonly sizeOf: (path: string) => Promise<number>
   readonly every: (milliseconds: number, tick: () => Promise<void>) => Timer
   readonly redraw: () => void
@@ -15,10 +20,10 @@ export interface Host {
   readonly copy: (text: string) => Promise<boolean>
 }
 
-const ask = async (host: Host, request: PaneRequest): Promise<string> => {
-  const { exitCode, stdout, stderr } = await host.run(JSON.stringify(request))
+const ask = async (host: Host, script: string, args: ReadonlyArray<string>, request: object): Promise<string> => {
+  const { exitCode, stdout, stderr } = await host.run(script, args, JSON.stringify(request))
   if (exitCode === 0) return stdout
-  throw new Error(stderr.trim().replace(/^vibesenpai: /, "") || `The CLI ended with status ${exitCode}.`)
+  throw new Error(stderr.trim() || `${script} ended with status ${exitCode}.`)
 }
 
 export const causeOf = (error: unknown): string =>
@@ -26,13 +31,15 @@ export const causeOf = (error: unknown): string =>
 
 /** The command's answer as text. A failure is an answer too: a handler that throws hands the command to the model. */
 export const tell = (host: Host, args: string): Promise<string> =>
-  ask(host, { _tag: "Tell", args }).then((text) => text.trimEnd(), causeOf)
+  ask(host, "cli.cjs", ["slash", "insights"], { command_args: args })
+    .then((reply): string => JSON.parse(reply).reason)
+    .catch(causeOf)
 
 export const noticeOf = (text: string, tone: "good" | "bad"): Notice => ({ line: { type: "line", text, tone } })
 
 /** The CLI is of the same build as this module, so its reply is taken as typed. */
-export const askForDrawing = async (host: Host, place: Place, action: Action | undefined): Promise<Drawing> =>
-  JSON.parse(await ask(host, { _tag: "Draw", place, action }))
+export const askForDrawing = async (host: Host, request: PaneRequest): Promise<Drawing> =>
+  JSON.parse(await ask(host, "pane.cjs", [], request))
 
 /** Puts a request in the prompt box, if that is empty. Only the user can send it. */
 export const draft = async (host: Host, request: string): Promise<Notice> => {

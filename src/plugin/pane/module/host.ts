@@ -55,9 +55,10 @@ export interface Engine {
   readonly clock: { readonly every: (milliseconds: number, tick: () => Promise<void>) => Timer }
   readonly fs: { readonly stat: (path: string) => Promise<{ readonly size: number }> }
   readonly process: {
+    readonly hookEnv: () => Promise<Readonly<Record<string, string>>>
     readonly run: (
       argv: ReadonlyArray<string>,
-      options: { readonly stdin: string; readonly timeoutMs: number },
+      options: { readonly stdin: string; readonly env: Readonly<Record<string, string>>; readonly timeoutMs: number },
     ) => Promise<{ readonly exitCode: number; readonly stdout: string; readonly stderr: string }>
   }
   readonly prompt: {

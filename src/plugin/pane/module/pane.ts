@@ -1,5 +1,6 @@
 import type { Button, Card, Drawing, Notice, PaneView, Press, Screen } from "../reply.ts"
 import type { Action, Place, Tab } from "../request.ts"
+import { START } from "../start.ts"
 import { askForDrawing, causeOf, copyText, draft, type Host, noticeOf } from "./errands.ts"
 import type { Timer } from "./host.ts"
 
@@ -52,7 +53,7 @@ export const toggled = (picked: ReadonlyArray<string>, id: string): Press => ({
 
 /** One opening of the pane: where the user is, and the CLI's last drawing of that. */
 export const openPane = (host: Host, all: boolean): Pane => {
-  let place: Place = { tab: "findings", all, opened: null, page: 0, showsAnswered: false, picked: [], lastLooks: null }
+  let place: Place = { ...START, all }
   let drawing: Drawing | undefined
   let failure: string | undefined
   let notice: Notice | undefined
@@ -109,7 +110,7 @@ export const openPane = (host: Host, all: boolean): Pane => {
   const exchange = async (action: Action | undefined): Promise<void> => {
     try {
       const asked = place
-      const reply = await askForDrawing(host, asked, action)
+      const reply = await askForDrawing(host, { place: asked, action })
       const outcome = reply.draft === undefined ? reply.notice : await draft(host, reply.draft)
       const arePicksDrafted = action?._tag === "ApplyPicked" && outcome?.line.tone === "good"
       change(() => {
@@ -121,7 +122,7 @@ export const openPane = (host: Host, all: boolean): Pane => {
         notice = outcome ?? notice
         failure = undefined
       })
-      if (arePicksDrafted) void send()
+      if (arePicksDrafted || reply.isPrepared) void send()
     } catch (error) {
       change(() => {
         if (action) notice = noticeOf(`That was not done. ${causeOf(error)}`, "bad")

@@ -12,8 +12,15 @@ const CLI_TIMEOUT_MS = 600_000
 // Claude Code reads the calls off the source: `$` may be passed only to a function declaration, and never kept.
 function hostOf($: Engine): Host {
   return {
-    run: (stdin) =>
-      $.process.run(["node", `${$.plugin.root}/scripts/cli.cjs`, "pane"], { stdin, timeoutMs: CLI_TIMEOUT_MS }),
+    run: async (script, args, stdin) => {
+      // That switch is for what runs unasked, and the user has asked for this.
+      const env = { ...(await $.process.hookEnv()), VIBESENPAI_DISABLE: "0" }
+      return $.process.run(["node", `${$.plugin.root}/scripts/${script}`, ...args], {
+        stdin,
+        env,
+        timeoutMs: CLI_TIMEOUT_MS,
+      })
+    },
     sizeOf: async (path) => (await $.fs.stat(path)).size,
     every: (milliseconds, tick) => $.clock.every(milliseconds, tick),
     redraw: () => $.ui.invalidate("ui.render"),

@@ -1,0 +1,30 @@
+import { join } from "node:path"
+import { expect, it } from "vitest"
+import { terminalSvg } from "../../scripts/terminal-svg.mjs"
+import { writeFile } from "../support/machine.ts"
+import { workstation } from "./support/workstation.ts"
+
+const [COLUMNS, DOCKED_COLUMNS] = [120, 49]
+
+// `npm run picture:pane` runs this to remake the picture in the docs.
+it("draws the sample in a docked pane, with no path of the machine", async () => {
+  const user = await workstation()
+  const sample = join(user.home, "sample")
+  user.ok("demo", "--keep", sample)
+  const env = { VIBESENPAI_HOME: join(sample, "store"), VIBESENPAI_DISABLE: "1" }
+  user.trust(join(sample, "bookshop"))
+  const session = await user.open({ cwd: join(sample, "bookshop"), env, columns: COLUMNS, rows: 40 })
+
+  await session.send("/vibesenpai:insights")
+  await session.waitFor("┃“That's the third time.")
+  const list = session.screen({ colours: true })
+  session.press("Enter")
+  await session.waitFor("Bash(git push *)")
+  const finding = session.screen({ colours: true })
+
+  const title = "The pane: the sample's findings, and one opened with its fix"
+  const picture = terminalSvg(title, [list, finding], { from: COLUMNS - DOCKED_COLUMNS, lastRowHolds: "│" })
+  expect(picture.replaceAll("\u00a0", " ")).toMatch(/Keeps happening.*Would have stopped/s)
+  expect(picture).not.toContain(user.home)
+  if (process.env.PANE_PICTURE) writeFile(process.env.PANE_PICTURE, picture)
+})
