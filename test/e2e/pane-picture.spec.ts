@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs"
 import { join } from "node:path"
 import { expect, it } from "vitest"
 import { terminalSvg } from "../../scripts/terminal-svg.mjs"
@@ -12,7 +13,9 @@ it("draws the sample in a docked pane, with no path of the machine", async () =>
   const sample = join(user.home, "sample")
   user.ok("demo", "--keep", sample)
   const env = { VIBESENPAI_HOME: join(sample, "store"), VIBESENPAI_DISABLE: "1" }
-  user.trust(join(sample, "bookshop"))
+  const settings = join(user.env.CLAUDE_CONFIG_DIR, ".claude.json")
+  const projects = { [join(sample, "bookshop")]: { hasTrustDialogAccepted: true } }
+  writeFile(settings, JSON.stringify({ ...JSON.parse(readFileSync(settings, "utf8")), projects }))
   const session = await user.open({ cwd: join(sample, "bookshop"), env, columns: COLUMNS, rows: 40 })
 
   await session.send("/vibesenpai:insights")

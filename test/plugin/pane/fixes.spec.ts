@@ -62,7 +62,10 @@ describe("the Fixes tab", () => {
     const user = paneMachine()
     user.save(transcript("here", user.on(1)).prompt("Hello.").say("Hello."))
     user.save(
-      transcript("there", { cwd: "/work/blog" }).prompt("Add a post.").say("Voilà, le billet est publié.").prompt("Answer in English."),
+      transcript("there", { cwd: "/work/blog" })
+        .prompt("Add a post.")
+        .say("Voilà, le billet est publié.")
+        .prompt("Answer in English."),
     )
     const quotes = { action: "le billet est publié", pushback: "Answer in English" }
     judgeWith(user, [{ kind: "other", otherLabel: "language", quotes, remedy: { rule: "Always answer in English." } }])
