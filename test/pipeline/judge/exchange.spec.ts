@@ -52,8 +52,6 @@ it("takes a missing reply as no failure, and keeps each request's name while oth
 
 it.for([
   ["a byte-order mark and CRLF", (reply) => `\ufeff${reply.replaceAll("\n", "\r\n")}\r\n`],
-  ["UTF-16", (reply) => Buffer.from(`\ufeff${reply}`, "utf16le")],
-  ["big-endian UTF-16", (reply) => Buffer.from(`\ufeff${reply}`, "utf16le").swap16()],
   ["a code fence", (reply) => `\`\`\`json\n${reply}\n\`\`\`\n`],
 ])("reads a reply saved with %s", ([, save]) => {
   const { folder, pass } = exchanging(bannedPush())
@@ -66,6 +64,7 @@ it.for([
   ["empty", (path) => writeFileSync(path, ""), /empty/],
   ["prose", (path) => writeFileSync(path, "Nothing went wrong."), /JSON/],
   ["of another shape", (path) => writeFileSync(path, "{}"), /breakdowns/],
+  ["UTF-16", (path) => writeFileSync(path, "\ufeff{}", "utf16le"), /utf-8/],
   ["binary", (path) => writeFileSync(path, Buffer.alloc(900_000)), /JSON/],
   ["huge", (path) => writeFileSync(path, " ".repeat(2_000_000)), /1\sMB/],
   ["a folder", (path) => mkdirSync(path), /a\sfile/],

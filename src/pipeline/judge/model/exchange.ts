@@ -13,10 +13,7 @@ const onDisk = <A>(run: () => A, why: FailureCause = "setup"): Effect.Effect<A, 
 const readReply = (path: string): string => {
   const stats = statSync(path)
   if (!stats.isFile() || stats.size > MAX_REPLY_BYTES) throw new Error("a reply must be a file of 1 MB at most")
-  const bytes = readFileSync(path)
-  // Windows PowerShell's `>` writes UTF-16.
-  const encoding = { 255: "utf-16le", 254: "utf-16be" }[bytes[0] ?? 0] ?? "utf-8"
-  const reply = new TextDecoder(encoding).decode(bytes)
+  const reply = new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path))
   if (reply.trim() === "") throw new Error("it is empty")
   return reply
 }
