@@ -79,8 +79,12 @@ it("has the agent add a path guard on request, and the next edit there prompts",
   const session = await user.open()
   await session.send("Try again.")
   await session.waitFor(/Do you want to .*settings\.local\.json/)
-  session.press("Enter")
-  await session.waitFor("Added the guard.")
+  // A dialog ignores a key that comes just after it is drawn.
+  const approve = () => {
+    session.press("Enter")
+    return session.screen()
+  }
+  await expect.poll(approve, { interval: 1000, timeout: 60_000 }).toContain("Added the guard.")
   await expect.poll(() => statusOf(user), { timeout: 30_000 }).toBe("in_effect")
 
   await session.send("Add a layout.")
