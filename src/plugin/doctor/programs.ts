@@ -10,7 +10,7 @@ import { VERSION } from "../version.ts"
 import { type Check, checksOf } from "./check.ts"
 
 const OLDEST_NODE = "20.20.0"
-const OLDEST_CLAUDE_WITH_PANES = "2.1.287"
+const OLDEST_CLAUDE_WITH_PANES = "2.1.333"
 const REINSTALL = "Run `vibesenpai install`."
 
 const versionIn = (printed: string | null): string | undefined => printed?.match(/\d+\.\d+\.\d+/)?.[0]

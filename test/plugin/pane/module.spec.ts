@@ -200,7 +200,7 @@ describe("when the CLI fails", () => {
     const { host, run, text, press } = session(user)
     host.run = noNode
     await run()
-    expect(text()).toMatch(/could not read its results\. spawn node ENOENT \[2J.*Try again/)
+    expect(text()).toMatch(/could not read its results\. Node could not be run.*spawn node ENOENT \[2J.*Try again/)
     host.run = user.runScript
     await press("r")
     expect(text()).toContain(PUSHBACK)

@@ -21,7 +21,9 @@ export interface Host {
 }
 
 const ask = async (host: Host, script: string, args: ReadonlyArray<string>, request: object): Promise<string> => {
-  const { exitCode, stdout, stderr } = await host.run(script, args, JSON.stringify(request))
+  const { exitCode, stdout, stderr } = await host.run(script, args, JSON.stringify(request)).catch((error) => {
+    throw new Error(`Node could not be run, and must be on the PATH: ${causeOf(error)}`)
+  })
   if (exitCode === 0) return stdout
   throw new Error(stderr.trim() || `${script} ended with status ${exitCode}.`)
 }

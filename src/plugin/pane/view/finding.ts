@@ -76,7 +76,7 @@ const answerButtons = ({ id, answer }: Finding): ReadonlyArray<Button> =>
         answerButton(id, "wrong", "Wrong", "w"),
         answerButton(id, "hide", "Hide", "h"),
         answerButton(id, "not-agent", "Not agent's fault", "n"),
-      ].map((button) => ({ ...button, go: { opened: null } }))
+      ].map((button) => ({ ...button, go: { opened: null, showsAnswered: false } }))
 
 const stepButtons = (walk: ReadonlyArray<Finding>, at: number): ReadonlyArray<Button> => {
   const step = (to: Finding | undefined, label: string, hotkey: string): ReadonlyArray<Button> =>
