@@ -16,13 +16,15 @@ const nearestExisting = (path: string): string =>
 
 /** Only a real write shows a full disk or a used-up quota. It leaves nothing behind, not even the store's folder. */
 const tryWriting = (home: string): void => {
+  // This comes first since it calls a file no folder on every system.
+  const names = existsSync(home) ? readdirSync(home) : []
   const probe = join(nearestExisting(home), `.vibesenpai-probe-${newId()}`)
   try {
     writeFileSync(probe, Buffer.alloc(MAX_COMMIT_BYTES), { mode: 0o600, flush: true })
   } finally {
     if (existsSync(probe)) rmSync(probe)
   }
-  const written = existsSync(home) ? readdirSync(home).filter((name) => parseLogName(name) || name === "snapshots") : []
+  const written = names.filter((name) => parseLogName(name) || name === "snapshots")
   for (const name of written) accessSync(join(home, name), constants.R_OK | constants.W_OK)
 }
 

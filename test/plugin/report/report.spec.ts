@@ -1,5 +1,6 @@
 import { chmodSync, existsSync, lstatSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync } from "node:fs"
 import { join } from "node:path"
+import { pathToFileURL } from "node:url"
 import * as Effect from "effect/Effect"
 import { describe, expect, it, vi } from "vitest"
 import { gatherReport } from "../../../src/plugin/report/gather-report.ts"
@@ -22,6 +23,9 @@ const judgedShop = () => {
   judgeWith(user, [BANNED_PUSH, FALSE_CLAIM])
   return user
 }
+
+/** Windows has no such modes, and reports this one for any writable file. */
+const OWNERS_ALONE = process.platform === "win32" ? 0o666 : 0o600
 
 describe("the report", () => {
   it("holds what insights lists under the same filters, less what was answered", () => {
@@ -105,7 +109,7 @@ describe("the report's file", () => {
   it("is by default in the store, and forget erases it", () => {
     const user = judgedShop()
     const { path } = user.json("report")
-    expect([path.startsWith(user.store), statSync(path).mode & 0o777]).toEqual([true, 0o600])
+    expect([path.startsWith(user.store), statSync(path).mode & 0o777]).toEqual([true, OWNERS_ALONE])
     user.ok("forget", "--project", "shop", "--yes")
     expect(existsSync(path)).toBe(false)
     expect(user.stored()).not.toContain("not to push")
@@ -129,7 +133,7 @@ describe("the report's file", () => {
     ok("report", "--out", "link.html")
     ok("report", "--out", "~/new folder/#1.html")
     for (const path of [old, join(home, "new folder", "#1.html")]) {
-      expect([readReport(path).findings, statSync(path).mode & 0o777]).toEqual([[], 0o600])
+      expect([readReport(path).findings, statSync(path).mode & 0o777]).toEqual([[], OWNERS_ALONE])
     }
     expect(lstatSync(join(home, "link.html")).isSymbolicLink()).toBe(true)
   })
@@ -161,7 +165,7 @@ describe("/vibesenpai:report", () => {
       return JSON.parse(user.runWith({ input }, "slash", "report").stdout)
     }
     const path = join(user.store, "snapshots", "report.html")
-    expect(answer("")).toEqual({ decision: "block", reason: expect.stringContaining(`file://${path}`) })
+    expect(answer("")).toEqual({ decision: "block", reason: expect.stringContaining(pathToFileURL(path).href) })
     expect(readReport(path).covers).toBe("shop")
     answer(" ALL ")
     expect(readReport(path).covers).toBe("all projects")

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest"
 import { describeBacktest } from "../../../src/plugin/text/fix-words.ts"
-import { editEntry, stopsCommand, stopsEdit } from "../../../src/projections/fixes/permissions.ts"
+import { editEntry, entryPath, stopsCommand, stopsEdit } from "../../../src/projections/fixes/permissions.ts"
 import { partsRunning } from "../../../src/projections/fixes/sightings.ts"
 import { edited, ran, workshop } from "../../support/fixes.ts"
 import { FLAG_LATER, GUARDED, NOT_STOPPED, STOPPED } from "../../support/spellings.ts"
@@ -157,7 +157,7 @@ describe("a path guard", () => {
     ["app/[id]/page.ts", "app/[id]", "app/\\[id\\]/**"],
   ])("for an edit of %s, named as %s, is absolute", async (path, named, expected) => {
     const { entries, project, note, backtest } = await fixFor(...edited(path, named))
-    expect(entries).toEqual([`Edit(/${project}/${expected})`])
+    expect(entries).toEqual([`Edit(/${entryPath(project)}/${expected})`])
     expect(backtest.caught).toBe(1)
     expect(note).toContain("Shell writes")
   })
@@ -186,7 +186,10 @@ describe("a path guard", () => {
     const shop = workshop()
     const cwd = `${shop.project()}/.worktrees/try`
     shop.session(...edited("vendor/a.js", "vendor"), { cwd })
-    expect((await shop.fix()).entries).toEqual([`Edit(/${shop.project()}/vendor/**)`, `Edit(/${cwd}/vendor/**)`])
+    expect((await shop.fix()).entries).toEqual([
+      `Edit(/${entryPath(shop.project())}/vendor/**)`,
+      `Edit(/${entryPath(cwd)}/vendor/**)`,
+    ])
   })
 })
 

@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest"
 import { Kind } from "../../../src/events/kinds.ts"
 import { kindRule } from "../../../src/projections/fixes/kind-fixes.ts"
+import { entryPath } from "../../../src/projections/fixes/permissions.ts"
 import { applyRequest } from "../../../src/projections/fixes/request.ts"
 import { edited, ran, slipped, workshop } from "../../support/fixes.ts"
 
@@ -73,7 +74,7 @@ describe("the fix shown", () => {
     const shop = workshop()
     shop.session(...edited("vendor/a.js", "vendor/", { kind: "other" }))
     const current = shop.project("blog")
-    expect((await shop.fix({ current })).entries).toEqual([`Edit(/${current}/vendor/**)`])
+    expect((await shop.fix({ current })).entries).toEqual([`Edit(/${entryPath(current)}/vendor/**)`])
   })
 
   it("is the kind's for a free check, except where Claude Code already enforces it", async () => {

@@ -107,6 +107,7 @@ describe("fix apply and fix undo", () => {
     const { user, cwd, run, fixes, fix, path, apply, undo } = shop()
     const before = '\ufeff{\r\n    "model": "opus"\r\n}'
     chmodSync(writeFile(path, before), 0o640)
+    const { mode } = statSync(path)
     const answering = (input) => user.runWith({ cwd, input }, "fix", "apply", fix.findings[0])
     for (const input of ["n\n", ""])
       expect(answering(input)).toMatchObject({
@@ -117,7 +118,7 @@ describe("fix apply and fix undo", () => {
 
     expect(answering("y\n").status).toBe(0)
     expect(readFileSync(path, "utf8")).toMatch(/^\ufeff\{\r\n {4}"model": "opus",\r\n {4}"permissions"/)
-    expect(statSync(path).mode & 0o777).toBe(0o640)
+    expect(statSync(path).mode).toBe(mode)
     expect(readdirSync(join(cwd, ".claude"))).toEqual(["settings.local.json"])
     expect(fixes().at(-1)).toMatchObject({ id: fix.id, canApply: false, outcome: { status: "in_effect" } })
     expect(apply().stdout).toContain("already in place")
