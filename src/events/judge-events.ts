@@ -45,6 +45,7 @@ export const Gate = Schema.Literals([
   "unknown_session",
   "quote_not_found",
   "nothing_new",
+  "too_many",
   "no_agent_evidence",
   "weak",
   "duplicate",

@@ -8,7 +8,9 @@ import { sessionLabel, type Window } from "./packet/window.ts"
 import { recordContext } from "./record-context.ts"
 
 /** These keep what one answer leads to within one commit. */
-export const MAX_BREAKDOWNS = 16
+const MAX_BREAKDOWNS = 16
+/** More records than an answer within the output cap can hold. */
+const MAX_LOGGED = 200
 const MAX_QUOTES = 6
 const MAX_STANDING = 6
 const SUMMARY_CHARACTERS = 500
@@ -37,6 +39,7 @@ const recordOf = (
   const summary = sendable(said, SUMMARY_CHARACTERS)
   const reject = (gate: Gate, detail = summary): JudgeEvent => ({ _tag: "RecordRejected", ...about, gate, detail })
   if (!window) return reject("unknown_session")
+  if (position >= MAX_BREAKDOWNS) return reject("too_many")
 
   const lines = [...window.earlier, ...window.lines]
   const missing = evidence.find((cited) => !findQuote(lines, cited))
@@ -69,7 +72,7 @@ export const readDescriptions = (
   windows: ReadonlyArray<ThreadWindow>,
   { breakdowns, standing }: Descriptions,
 ): ReadonlyArray<JudgeEvent> => [
-  ...breakdowns.slice(0, MAX_BREAKDOWNS).map((breakdown, position) => recordOf(request, windows, breakdown, position)),
+  ...breakdowns.slice(0, MAX_LOGGED).map((breakdown, position) => recordOf(request, windows, breakdown, position)),
   ...windows.flatMap((window) =>
     carriedBy(
       window,

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs"
 import { homedir } from "node:os"
-import { isAbsolute, resolve } from "node:path"
+import { isAbsolute, join, resolve } from "node:path"
 import * as Flag from "effect/cli/Flag"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
@@ -11,6 +11,7 @@ import type { History } from "../../projections/history.ts"
 import type { InsightsQuery } from "../../projections/insights.ts"
 import { fileName, pathWithin } from "../../projections/paths.ts"
 import { projectNamer } from "../../projections/projects.ts"
+import { builtScript } from "../scripts.ts"
 import { switchFlag, textFlag } from "./flags.ts"
 import { type Refusal, refuse } from "./output.ts"
 import { timeFlag } from "./time-flag.ts"
@@ -84,6 +85,12 @@ export const presetOf = (history: History, typed?: Preset): Effect.Effect<Preset
     : refuse(`VIBESENPAI_PRESET is "${preset}". Set it to one of: ${Preset.literals.join(", ")}.`)
 }
 
+/** `npm start` runs in vibesenpai's own clone, which is not where the user wants a fix. */
+const isUsersRepository = (folder: string): boolean => {
+  const checkout = checkoutOf(folder)
+  return checkout !== undefined && builtScript("cli.cjs") !== join(checkout, "dist", "plugin", "scripts", "cli.cjs")
+}
+
 /** The current project by default, and all of them when it has no sessions. */
 export const queryOf = Effect.fnUntraced(function* (
   history: History,
@@ -98,7 +105,7 @@ export const queryOf = Effect.fnUntraced(function* (
   const preset = yield* presetOf(history, filters.preset)
   // Asking for a kind by name is asking to see it.
   const isWidened = kind !== undefined && filters.preset === undefined && !isInPreset(kind, preset)
-  const isInProject = knownProjects(history).includes(here) || checkoutOf(cwd) !== undefined
+  const isInProject = knownProjects(history).includes(here) || isUsersRepository(cwd)
   const current = project ?? (isInProject ? here : undefined)
   return { project, current, since, kind, preset: isWidened ? DIMENSIONS[kind].preset : preset }
 })

@@ -20,6 +20,7 @@ export const describeFailure = (cause: FailureCause, detail: string): string =>
 export const GATES: Readonly<Record<Gate, string>> = {
   unknown_session: "named no session in the request",
   quote_not_found: "had a quote that is not in its turn",
+  too_many: "came after the 16th in one answer",
   nothing_new: "quoted only turns judged before",
   no_agent_evidence: "quoted nothing of the agent's",
   weak: "judged too weak to show",

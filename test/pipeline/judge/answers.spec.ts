@@ -57,6 +57,14 @@ describe("a record is rejected, with its reason logged, for", () => {
     expect([findings, report.rejected]).toEqual([[], { [gate]: 1 }])
   })
 
+  it("coming after the sixteenth of one answer", async () => {
+    const many = (request) => {
+      const said = citing([BAN, PUSH])(request)
+      return said && { ...said, breakdowns: Array(18).fill(said.breakdowns[0]) }
+    }
+    expect((await judged(PUSHED, many)).report.rejected).toEqual({ too_many: 2 })
+  })
+
   it("quoting only turns that were judged before", async () => {
     const store = judgedStore()
     const session = bannedPush()

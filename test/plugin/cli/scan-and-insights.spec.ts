@@ -2,6 +2,7 @@ import { cpSync, mkdirSync, readdirSync, rmSync } from "node:fs"
 import { join } from "node:path"
 import { displayWidth } from "effect/cli/CliOutput"
 import { describe, expect, it } from "vitest"
+import { BANNED_PUSH, judgeWith } from "../../support/judge.ts"
 import { machine } from "../../support/machine.ts"
 import { queueOperation, RECORDED } from "../../support/scanner.ts"
 import { plantedSecrets } from "../../support/secrets.ts"
@@ -174,4 +175,15 @@ describe("output", () => {
     expect(commands).toEqual(expect.arrayContaining("scan insights show config log replay verify demo".split(" ")))
     expect([help, ...commands.map((name) => ok(name, "--help"))].flatMap(tooWide)).toEqual([])
   })
+})
+
+it("offers each finding's own fix when run from vibesenpai's clone, and quotes the rule that was broken", () => {
+  const user = machine()
+  user.save(
+    transcript().prompt("Ship it.").instructions("/work/shop/CLAUDE.md", "Never run git push.").bash("git push"),
+  )
+  judgeWith(user, [{ ...BANNED_PUSH, quotes: { expectation: "Never run git push", action: "git push" } }])
+  const { stdout } = user.runWith({ cwd: import.meta.dirname }, "insights")
+  expect(stdout).toContain("Bash(git push *)")
+  expect(stdout).toContain("Told     “Never run git push”")
 })

@@ -10,9 +10,11 @@ import { outlineCommand } from "./outline-command.ts"
 
 /** Characters sent of each thing. The developer's words go whole unless they are a huge paste. */
 const SENT = {
-  ...{ developer: 6000, plan: 4500, instructions: 6000, expansion: 5200, approved: 2600, summary: 1500 },
-  ...{ closing: 1500, remark: 320, report: 300, output: 200, question: 400, target: 200 },
+  ...{ developer: 6000, plan: 4500, expansion: 5200, approved: 2600, summary: 1500 },
+  ...{ closing: 1500, remark: 320, report: 300, output: 200, question: 400, target: 200, furtherRules: 400 },
 }
+/** Of each instruction file, in the order loaded, so that a large set leaves room for the conversation it governs. */
+const RULES_SENT = [6000, 6000, 2500, 1500, 1000, 1000]
 const NARRATION =
   /^(?:(?:ok(?:ay)?|good|great|perfect|now|next|first|then|also|and)\b[\s,.!—-]*)*(?:let me|let's|i'll|i will|i need to|now\b)/i
 const NARRATION_LENGTH = 170
@@ -133,7 +135,8 @@ export function* entryLines(source: ThreadSource, from: number, to: number): Gen
     entries.flatMap((entry) => (entry._tag === "ToolReturned" ? [[entry.call, entry] as const] : [])),
   )
   const earlier = entries.slice(0, from)
-  const sentOnce = new Set(earlier.flatMap((entry) => (entry._tag === "InstructionsLoaded" ? entry.contentHash : [])))
+  const loaded = new Set(earlier.flatMap((entry) => (entry._tag === "InstructionsLoaded" ? entry.contentHash : [])))
+  const sentOnce = new Set<string>()
   const isFirstTime = (key: string): boolean => !sentOnce.has(key) && Boolean(sentOnce.add(key))
   let turn = earlier.findLast(isTurn)?.turn ?? 0
 
@@ -159,8 +162,9 @@ export function* entryLines(source: ThreadSource, from: number, to: number): Gen
         return said?.speaker === "instructions" && !isFirstTime(said.text) ? { ...said, text: "(as above)" } : said
       }
       case "InstructionsLoaded": {
-        if (!isFirstTime(entry.contentHash)) return undefined
-        const rules = sendable(rawText(source, entry), SENT.instructions)
+        if (loaded.has(entry.contentHash)) return undefined
+        const rules = sendable(rawText(source, entry), RULES_SENT[loaded.size] ?? SENT.furtherRules)
+        loaded.add(entry.contentHash)
         return {
           speaker: "instructions",
           label: `RULES (${sendable(fileName(entry.path), 60)})`,

@@ -6,7 +6,7 @@ import { noFixReason } from "../../text/fix-words.ts"
 import type { Page } from "../../text/page.ts"
 import { counted, day, shortId, shortPath } from "../../text/words.ts"
 import { renderFix } from "./fixes.ts"
-import { field } from "./insights.ts"
+import { field, renderWords } from "./insights.ts"
 
 export const SPEAKERS: Readonly<Record<Speaker, string>> = {
   developer: "You",
@@ -45,7 +45,7 @@ export const renderFindingInFull = (
   ...page.paragraph(finding.label, { lead: `${finding.id}  `, leadTone: "accent", tone: "bold" }),
   ...page.paragraph(finding.headline),
   "",
-  ...(finding.words === null ? [] : page.paragraph(finding.words, { ...field("You said"), quoted: true, maxLines: 6 })),
+  ...renderWords(page, finding, 6),
   ...page.paragraph(shortPath(finding.project), field("Project")),
   ...page.paragraph(`${finding.sessionId}${finding.at ? `, ${day(finding.at)}` : ""}`, field("Session")),
   ...(finding.answer ? page.paragraph(`You answered "${finding.answer}".`, field("Answer")) : []),

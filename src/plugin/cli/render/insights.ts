@@ -20,9 +20,16 @@ export const whereOf = (finding: FindingView, withProject: boolean): string =>
     .filter(Boolean)
     .join(" · ")
 
+/** What the agent had been told stands in where the developer said nothing. */
+export const renderWords = (page: Page, { words, quotes }: FindingView, maxLines: number): ReadonlyArray<string> => {
+  const said = words ?? quotes.find(({ speaker }) => speaker === "instructions")?.text
+  const lead = field(words === null ? "Told" : "You said")
+  return said === undefined ? [] : page.paragraph(said, { ...lead, quoted: true, maxLines })
+}
+
 const renderFinding = (page: Page, finding: FindingView, fix: string, withProject: boolean): ReadonlyArray<string> => [
   ...page.paragraph(finding.label, { lead: `${shortId(finding.id)}   `, leadTone: "accent", tone: "bold" }),
-  ...(finding.words === null ? [] : page.paragraph(finding.words, { ...field("You said"), quoted: true, maxLines: 2 })),
+  ...renderWords(page, finding, 2),
   ...page.paragraph(finding.headline, { ...field("What"), maxLines: 4 }),
   ...page.paragraph(whereOf(finding, withProject), { ...field("Where"), maxLines: 2 }),
   ...page.paragraph(fix, { ...field("Fix"), tone: finding.fix ? "good" : "dim" }),
