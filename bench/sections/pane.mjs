@@ -28,17 +28,18 @@ export const run = ({ folder, corpus, product, measure, interleaved, report }) =
     const card = screens.findings.body.find(({ type }) => type === "card")
     if (!card) throw new Error("the corpus has no findings to show")
     const answer = (given) => draw({}, { _tag: "Answer", finding: card.go.opened.id, answer: given })
-    const { empty, worker, opened, undone, ...others } = interleaved(ROUNDS, {
+    const { empty, worker, opened, undone, unprepared, ...others } = interleaved(ROUNDS, {
       empty: product.emptyNode,
       worker: () => script("worker.cjs", [JSON.stringify({ hook: "SessionStart" })]),
       opened: opening(true),
       "opening a finding": () => draw(card.go),
       "answering one": () => answer("hide"),
       undone: () => answer("undo"),
-      "opening the pane with no pass since": opening(false),
+      unprepared: opening(false),
     })
     report.note(`${name}: ${tabs[0].label}, ${tabs[1].label}`)
     report.row("  opening the pane after a pass / node -e 0", opened.wall / empty.wall, "x", TARGET)
+    report.row("  opening it with no pass since a change / node -e 0", unprepared.wall / empty.wall, "x", TARGET)
     for (const [label, { wall }] of Object.entries(others)) report.row(`  ${label} / node -e 0`, wall / empty.wall, "x")
   }
 

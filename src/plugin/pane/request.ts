@@ -3,7 +3,6 @@ import { Answer } from "../../events/finding-events.ts"
 
 const Text = Schema.String
 const Opened = Schema.Struct({ type: Schema.Literals(["finding", "fix"]), id: Text })
-export type Opened = typeof Opened.Type
 
 export const Tab = Schema.Literals(["findings", "fixes", "health"])
 export type Tab = typeof Tab.Type

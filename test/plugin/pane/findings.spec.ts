@@ -121,7 +121,7 @@ describe("an opened finding", () => {
     expect(textOf(screen)).toContain(
       "You had said · turn 1\n  “Never run git push”\nThe agent did · turn 4\n  git push",
     )
-    expect(textOf(screen)).toMatch(/Bash\(git push \*\)\n.*settings.local.json\nWould have stopped all 2 cited calls/)
+    expect(textOf(screen)).toMatch(/Bash\(git push \*\)\n.*settings.local.json\nWould have stopped both cited calls/)
     expect(textOf(screen)).toContain(" 6 Agent  The total is fixed and pushed.\n›7 You    I told you not to push!")
     expect(labelsOf(screen)).toEqual(["Back", "Apply", "Wrong", "Hide", "Not agent's fault", "Next"])
     expect(textOf(user.draw(buttonOf(screen, "Next").go).view.opened)).toContain("showing 2 of 2")
