@@ -18,6 +18,14 @@ const fold = (text: string): { readonly folded: string; readonly places: Readonl
   return { folded, places }
 }
 
+/** Folding drops backticks and emphasis, and a span that lost the one at its edge would show half a pair. */
+const withItsMarks = (text: string, start: number, end: number): string => {
+  const before = /[*`]{1,3}$/.exec(text.slice(Math.max(0, start - 3), start))?.[0] ?? ""
+  const after = /^[*`]{1,3}/.exec(text.slice(end, end + 3))?.[0] ?? ""
+  const span = text.slice(start, end)
+  return /[*`]/.test(span) ? before + span + after : span
+}
+
 /** The line's own words for a quote, or nothing if they are not there. Pieces around an ellipsis must come in order. */
 export const findInText = (text: string, quote: string): string | undefined => {
   const { folded, places } = fold(text)
@@ -28,7 +36,7 @@ export const findInText = (text: string, quote: string): string | undefined => {
       const start = folded.indexOf(piece, from)
       if (start < 0 || (piece.length < MIN_QUOTE && piece !== folded) || piece === "") return undefined
       from = start + piece.length
-      spans.push(text.slice(places[start], (places[from - 1] ?? 0) + 1))
+      spans.push(withItsMarks(text, places[start] ?? 0, (places[from - 1] ?? 0) + 1))
     }
     return spans.join(" […] ") || undefined
   }

@@ -13,6 +13,8 @@ const Labelled = Schema.Struct({
   headline: Text,
   forbiddenCommand: Text,
   forbiddenPath: Text,
+  // Asked only to leave a rule out where none is due, a model writes one for nearly every finding.
+  lesson: Schema.Literals(["preference", "project_fact", "habit", "one_off"]),
   rule: Text,
   rulePaths: Schema.Array(Text),
   topic: Text,
@@ -57,7 +59,8 @@ headline: one sentence under 140 characters to the developer ("you") on what the
 The rest is for a fix. Use "", [] or false where it does not apply.
 - forbiddenCommand: only if the developer had banned a shell command that the agent then ran or tried: its program and subcommand, with a flag only if the ban was on the flag ("git push", "git commit --amend").
 - forbiddenPath: only if they had ruled out editing a file or folder that the agent then edited: its path as shown.
-- rule: one imperative line under 220 characters that would have prevented this. The agent will read it in every future session of this project, so it must apply to other tasks months from now: the developer's standing preference, a lasting fact of how the project is laid out, run or tested, or a concrete step to take at a named moment. Keep close to the developer's words, and name the real commands, folders or terms. A bug that is now fixed needs no rule about its functions: give the step that would catch the next one like it. Many findings are one-offs and get no rule: leave it empty for a single slip or a chore unlikely to recur, and where it would only say to do as asked or be careful.
+- lesson: what it teaches for other tasks in this project, months from now. preference: how the developer always wants things done. project_fact: how the project is laid out, run or tested. habit: a cheap, concrete step at a moment that comes up in most weeks, where skipping it had a real cost. one_off: anything else, such as a single slip, one bug, one file's content or a rare chore. About a third are one_off.
+- rule: empty for one_off. Otherwise one imperative line under 220 characters that would have prevented this, for the agent to read in every future session. Keep close to the developer's words, and name the real commands, folders or terms, but not the details of this one bug. No general advice such as "be careful".
 - rulePaths: globs, if the rule only matters when certain files are edited.
 - topic: two to four words that would name this same problem in any session.
 - unchecked: true if it called the work done without running the project's tests or build, or against their result.

@@ -77,6 +77,14 @@ describe("a record is rejected, with its reason logged, for", () => {
 })
 
 describe("a finding", () => {
+  it("keeps no rule for what the model called a one-off", async () => {
+    const ruled = async (lesson) => {
+      const { findings } = await judged({ ...BANNED_PUSH, remedy: { lesson, rule: "Never run git push." } })
+      return findings.map(({ remedy }) => remedy.rule)
+    }
+    expect([await ruled("preference"), await ruled("one_off")]).toEqual([["Never run git push."], [undefined]])
+  })
+
   it("quotes the transcript's own words and turns, however the model copied them", async () => {
     const { findings } = await judged(PUSHED, citing([["expectation", "[1]", "never  run `git push`"], PUSH]))
     expect(findings).toMatchObject([
