@@ -17,11 +17,13 @@ export interface SimpleCommand {
 }
 
 const WRITES = new Set([">", ">>", "&>", "&>>", ">|"])
+/** Far deeper than anyone nests a command, and far short of where the stack would overflow. */
+const MAX_DEPTH = 300
 
 /** Every simple command in a command line: each part of a chain or pipe, and those inside substitutions and loops. */
 export const simpleCommands = (source: string): ReadonlyArray<SimpleCommand> => {
   const commands: Array<SimpleCommand> = []
-  const visit = (node: SyntaxNode): void => {
+  const visit = (node: SyntaxNode, depth: number): void => {
     if (node.type === "Command" && node.name) {
       const args = node.args.map((arg) => ({ text: arg.text, value: arg.type === "Word" ? arg.value : arg.text }))
       commands.push({
@@ -32,8 +34,8 @@ export const simpleCommands = (source: string): ReadonlyArray<SimpleCommand> => 
         ),
       })
     }
-    forEachChild(node, visit)
+    if (depth < MAX_DEPTH) forEachChild(node, (child) => visit(child, depth + 1))
   }
-  visit(parse(source))
+  visit(parse(source), 0)
   return commands
 }
