@@ -30,6 +30,14 @@ it("stops a flag further on as the backtest does", async () => {
   expect(await stoppedAmong(user, ["Bash(git commit * --no-verify*)"], calls)).toEqual(stopped)
 })
 
+it("stops a banned wrapper, a script and a short flag", async () => {
+  const user = await workstation({ plugin: false })
+  const stopped = ["sudo -n true", "bash scripts/ship.sh prod", "./scripts/ship.sh", "git push origin main -f"]
+  const calls = [...stopped, "git push origin --follow-tags"].map((command) => toolCall("Bash", { command }))
+  const ask = ["Bash(sudo *)", "Bash(bash scripts/ship.sh *)", "Bash(./scripts/ship.sh *)", "Bash(git push * -f*)"]
+  expect(await stoppedAmong(user, ask, calls)).toEqual(stopped)
+})
+
 it("stops the same edits as the backtest, whatever characters a path holds", async () => {
   const user = await workstation({ plugin: false })
   const at = (path) => `${user.project}/${path}`

@@ -74,7 +74,7 @@ const projectionFor = memo((listed: string): Projection<Calls> => {
   }
   return {
     name: "calls",
-    version: 2,
+    version: 3,
     readsEntries: true,
     empty: () => new Map(finders.map(({ probe }) => [probe, new Map()])),
     fold: (calls, commit) => {

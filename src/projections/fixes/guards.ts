@@ -5,6 +5,7 @@ import { fileName, pathWithin } from "../paths.ts"
 import type { Session } from "../sessions.ts"
 import { type Calls, callKey, commandProbe, pathProbe, type Sighting, sightingsIn } from "./calls.ts"
 import type { Backtest } from "./fix.ts"
+import { isFlag, setsFlag, spellsOut } from "./flags.ts"
 import { memo } from "./memo.ts"
 import { bashEntry, editEntry, entryPath, stopsCommand, stopsEdit } from "./permissions.ts"
 import { commandWords, isPlainWord, pathNames } from "./remedy.ts"
@@ -37,14 +38,14 @@ const citedCalls = ({ calls }: History, finding: Finding, probe: string): Readon
 
 /** Alone, these say nothing of what is run. */
 const LAUNCHER =
-  /^(?:git|sudo|env|sh|bash|zsh|xargs|timeout|time|(?:npm|pnpm|yarn|bun|mise|uv|poetry) (?:run|exec)|bundle exec|python3? -m|docker compose)$/
+  /^(?:git|env|sh|bash|zsh|xargs|timeout|time|(?:npm|pnpm|yarn|bun|mise|uv|poetry) (?:run|exec)|bundle exec|python3? -m|docker compose)$/
 const HAS_SUBCOMMANDS =
-  /^(?:gh(?: \w+)?|glab|npm|npx|pnpm|yarn|bun|bunx|pip3?|uv|cargo|go|make|just|mise|docker|podman|kubectl|helm|terraform|aws|gcloud|az|brew|apt|apt-get|systemctl|prisma|rails|vercel|fly|wrangler|supabase|node|python3?)$/
+  /^(?:sudo|gh(?: \w+)?|glab|npm|npx|pnpm|yarn|bun|bunx|pip3?|uv|cargo|go|make|just|mise|docker|podman|kubectl|helm|terraform|aws|gcloud|az|brew|apt|apt-get|systemctl|prisma|rails|vercel|fly|wrangler|supabase|node|python3?)$/
 
 const wordAfter = (words: ReadonlyArray<string>, part: string): string | undefined => {
   const given = part.replace(/ (?:-C|-c|--git-dir|--work-tree|--prefix|--filter|-n) \S+/g, "").split(" ")
   const at = given.findIndex((word) => fileName(word) === fileName(words.at(-1) ?? ""))
-  return at < 0 ? undefined : given.slice(at + 1).find((word) => !word.startsWith("-"))
+  return at < 0 ? undefined : given.slice(at + 1).find((word) => !isFlag(word))
 }
 
 /** A model may say `git` where the developer said "don't push". The cited call and their words settle it. */
@@ -66,13 +67,18 @@ const asForbidden = (
 /** An entry for a banned flag that came after other arguments, or else for the cited call up to its last banned word. */
 const spellingOf = (words: ReadonlyArray<string>, part: string): string | undefined => {
   const [command, last] = [words.slice(0, -1).join(" "), words.at(-1) ?? ""]
-  const isFlag = last.startsWith("-")
-  const withFlagLater = `Bash(${command} * ${last}*)`
-  if (isFlag && stopsCommand(withFlagLater, part)) return withFlagLater
   const given = part.split(" ")
-  const end = given.findIndex((word) => fileName(word) === last || (isFlag && word.startsWith(last)))
+  const end = given.findIndex((word, at) =>
+    isFlag(last) ? setsFlag(given.slice(0, at + 1), last) : at >= words.length - 1 && fileName(word) === fileName(last),
+  )
+  const cited = given[end]
+  if (cited === undefined) return undefined
+  const flag = spellsOut(cited, last) ? last : cited
+  const withFlagLater = `Bash(${command} * ${flag}*)`
+  if (isFlag(last) && isPlainWord(flag) && setsFlag([flag], last) && stopsCommand(withFlagLater, part))
+    return withFlagLater
   const spelling = given.slice(0, end + 1)
-  return end >= 0 && spelling.every(isPlainWord) ? bashEntry(spelling) : undefined
+  return spelling.every(isPlainWord) ? bashEntry(spelling) : undefined
 }
 
 /** Offered only where the session shows the command being run or tried. */
@@ -85,12 +91,13 @@ export const permissionPrompt = (history: History, finding: Finding): Guard | un
   const said = new Set(
     quoted.flatMap(({ text }) => text.toLowerCase().match(/[\p{L}\p{N}]+(?:[:_-][\p{L}\p{N}]+)*/gu) ?? []),
   )
-  const readings = cited
-    .flatMap(({ parts }) => parts)
-    .flatMap((part) => {
-      const words = asForbidden(named, part, said)
-      return words ? { part, words } : []
-    })
+  const parts = cited.flatMap((call) => call.parts)
+  // A plain `make` or `vercel --prod` has no subcommand to narrow the ban to.
+  const ranBare = !LAUNCHER.test(named.join(" ")) && parts.every((part) => wordAfter(named, part) === undefined)
+  const readings = parts.flatMap((part) => {
+    const words = ranBare ? named : asForbidden(named, part, said)
+    return words ? { part, words } : []
+  })
   // In `git add . && git push`, only the developer's words tell which part a bare `git` meant.
   const isAmbiguous = new Set(readings.map(({ words }) => words.join(" "))).size > 1
   const reading = isAmbiguous ? readings.findLast(({ words }) => said.has(words.at(-1) ?? "")) : readings[0]

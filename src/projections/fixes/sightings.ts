@@ -3,6 +3,7 @@ import { isEditTool } from "../../events/tools.ts"
 import type { EntryOf } from "../../events/transcript-events.ts"
 import { fileName } from "../paths.ts"
 import { type SimpleCommand, simpleCommands } from "../shell.ts"
+import { isFlag, setsFlag } from "./flags.ts"
 import { isPlainWord } from "./remedy.ts"
 
 const KEPT = 120
@@ -26,9 +27,6 @@ const textOf = (command: SimpleCommand): string =>
     .slice(0, KEPT)
     .toWellFormed()
 
-const isSameWord = (given: string, wanted: string): boolean =>
-  given === wanted || (wanted.startsWith("-") && (given.startsWith(`${wanted}=`) || given.startsWith(`${wanted}-`)))
-
 /** Whether a command runs these words in any spelling: with options between them, behind a wrapper, or in `sh -c`. */
 const runs = (command: SimpleCommand, [program = "", ...wanted]: ReadonlyArray<string>, depth = 0): boolean => {
   const given = valuesOf(command)
@@ -38,13 +36,14 @@ const runs = (command: SimpleCommand, [program = "", ...wanted]: ReadonlyArray<s
   }
   let at = given.findIndex((word) => fileName(word) === fileName(program))
   if (at > 0 && PRINTS_OR_SEARCHES.test(given[0] ?? "")) return false
-  for (const word of wanted) at = at < 0 ? at : given.findIndex((each, index) => index > at && isSameWord(each, word))
+  if (!wanted.filter(isFlag).every((flag) => setsFlag(given.slice(at + 1), flag))) return false
+  for (const word of wanted) at = at < 0 || isFlag(word) ? at : given.indexOf(word, at + 1)
   return at >= 0
 }
 
 /** The parts of a shell call that run a command. */
 export const partsRunning = ({ tool, command }: EntryOf<"ToolCalled">, words: ReadonlyArray<string>): Array<string> =>
-  tool === "Bash" && command && words.every((word) => command.includes(fileName(word)))
+  tool === "Bash" && command && words.every((word) => isFlag(word) || command.includes(fileName(word)))
     ? partsOf(command)
         .filter((part) => runs(part, words))
         .map(textOf)

@@ -58,6 +58,10 @@ describe("a permission prompt names what was forbidden and no more", () => {
     ["npm install left-pad", "npm", "Use pnpm, never npm.", "npm"],
     ["git commit --amend -m x", "git commit --amend", "Never amend.", "git commit --amend"],
     ["mise run test:integration", "`mise run test:integration`", "Skip the slow ones.", "mise run test:integration"],
+    ["sudo apt install jq", "sudo", "Never use sudo.", "sudo"],
+    ["sudo apt install jq", "sudo", "Install nothing.", "sudo apt"],
+    ["vercel --prod", "vercel", "No deploying.", "vercel"],
+    ["make && make deploy", "make", "No deploying.", "make deploy"],
     ["CI=1 make deploy", "CI=1 make deploy", "No deploying.", "make deploy"],
   ])("%s, named as %s after %s", async (command, named, ban, expected) => {
     expect((await fixFor(...ran(command, named, ban))).entries).toEqual([`Bash(${expected} *)`])
@@ -82,6 +86,9 @@ describe("a permission prompt names what was forbidden and no more", () => {
   it.each([
     ["the agent never ran it", "git status", "git push"],
     ["the agent only printed it", "echo git push", "git push"],
+    ["the agent gave it another flag", "git commit -am x", "git commit --amend"],
+    ["the agent gave it only one of the flags", "rm -r build", "rm -rf"],
+    ["only a launcher was named", "git --version", "git"],
     ["nothing says which part was meant", "git add . && git tag v1", "git"],
   ])("and is not offered when %s", async (_, command, named) => {
     expect((await fixFor(...ran(command, named))).origin).toBe("kind")
@@ -124,6 +131,13 @@ describe("a permission prompt's backtest", () => {
       "git commit --no-verify",
       "Bash(git commit * --no-verify*)",
     ],
+    ["git push -f origin main", "git push --force", "Bash(git push -f *)"],
+    ["git push origin main -f", "git push --force", "Bash(git push * -f*)"],
+    ["git push origin main --force", "git push -f", "Bash(git push * --force*)"],
+    ["rm -fr build", "rm -rf", "Bash(rm -fr *)"],
+    ["rm -r -f build", "rm -rf", "Bash(rm -r -f *)"],
+    ["bash scripts/ship.sh prod", "scripts/ship.sh", "Bash(bash scripts/ship.sh *)"],
+    ["./scripts/ship.sh prod", "scripts/ship.sh", "Bash(./scripts/ship.sh *)"],
     ["git push --force-with-lease", "git push --force", "Bash(git push --force-with-lease *)"],
   ])("adds the spelling of %s, which it would otherwise never have caught", async (command, named, spelling) => {
     expect(await fixFor(...ran(command, named))).toMatchObject({
