@@ -6,6 +6,7 @@ import type { AgentFileRead, FixEvent } from "../../events/fix-events.ts"
 import { type AgentFile, type Setup, STOP_HOOK } from "../../projections/fixes/setup.ts"
 import { STOP_HOOK_MARK } from "../../projections/fixes/stop-hook.ts"
 import { excerpt } from "../transcripts/excerpt.ts"
+import { redact } from "../transcripts/redact.ts"
 
 export const MAX_FILE_BYTES = 2_000_000
 const MAX_FILES = 80
@@ -87,7 +88,8 @@ const readFolder = (folder: string, beside: ReadonlyArray<string>): ReadonlyMap<
   for (const path of paths) {
     const text = held.size < MAX_FILES ? textAt(path) : undefined
     if (text === undefined) continue
-    const prose = proseOf(text)
+    // Whole, since a line of a private key does not look like a secret by itself.
+    const prose = proseOf(redact(text))
     held.set(path, { guards: [], rules: kept(prose), hasStopHook: false })
     // `@AGENTS.md` loads that file too. The loop reaches what is added here.
     for (const [, imported = ""] of prose.join("\n").matchAll(/(?<!\S)@([\w./-]{1,200}\.md)\b/g))

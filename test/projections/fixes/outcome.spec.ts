@@ -5,6 +5,7 @@ import { describeOutcome } from "../../../src/plugin/text/fix-words.ts"
 import { verdictOf } from "../../../src/projections/fixes/outcome.ts"
 import { applyRequest } from "../../../src/projections/fixes/request.ts"
 import { edited, ran, settings, slipped, workshop } from "../../support/fixes.ts"
+import { plantedSecrets } from "../../support/secrets.ts"
 
 const RULE = "Install packages with pnpm, never with npm."
 const [RULES, LOCAL] = [".claude/rules/vibesenpai.md", ".claude/settings.local.json"]
@@ -74,6 +75,16 @@ describe("what is already in place", () => {
       expect((await shop.fix()).canApply).toBe(true)
     },
   )
+
+  it("is logged without a secret that spans lines", async () => {
+    const shop = workshop()
+    const secrets = plantedSecrets.filter(({ text }) => text.includes("\n"))
+    for (const [index, { text }] of secrets.entries()) shop.write(`.claude/rules/${index}.md`, `Use pnpm.\n\n${text}\n`)
+    shop.session(quiet)
+    const files = [...(await shop.scan()).history.setup.files.get(shop.project()).values()]
+    expect(files.map(({ rules }) => rules[0][0])).toEqual(secrets.map(() => "Use pnpm."))
+    expect(secrets.filter(({ secret }) => JSON.stringify(files).includes(secret))).toEqual([])
+  })
 
   it("is logged redacted, and only when it changes", async () => {
     const shop = workshop()
