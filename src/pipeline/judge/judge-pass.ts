@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Schema from "effect/Schema"
 import * as Semaphore from "effect/Semaphore"
+import { FailureCause } from "../../events/judge-events.ts"
 import { briefHooks } from "../../projections/brief-hooks.ts"
 import { readHistory } from "../../projections/history.ts"
 import { describeFailure } from "../../projections/judge/causes.ts"
@@ -21,7 +22,10 @@ import { runTask, type TaskOutcome } from "./run-task.ts"
 /** With this many failures in a row, the fault is the model's and not any one session's. */
 const FAILURES_TO_GIVE_UP = 4
 
-export class JudgeFailed extends Schema.TaggedError<JudgeFailed>()("JudgeFailed", { message: Schema.String }) {}
+export class JudgeFailed extends Schema.TaggedError<JudgeFailed>()("JudgeFailed", {
+  why: FailureCause,
+  message: Schema.String,
+}) {}
 
 export interface JudgeOutcome {
   readonly answered: number
@@ -34,7 +38,8 @@ export interface JudgeOutcome {
 type Failure = Extract<TaskOutcome, { readonly kind: "failed" }>
 type OnProgress = (answered: number) => Effect.Effect<void, never, Store>
 
-const failedWith = ({ why, detail }: Failure): JudgeFailed => new JudgeFailed({ message: describeFailure(why, detail) })
+const failedWith = ({ why, detail }: Failure): JudgeFailed =>
+  new JudgeFailed({ why, message: describeFailure(why, detail) })
 
 /** The requests to make together next, or why there will be no more. */
 const nextWave = Effect.fnUntraced(function* (lease: Lease, tasks: ReadonlyArray<Task>, isFirst: boolean) {

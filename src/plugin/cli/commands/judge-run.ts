@@ -1,6 +1,7 @@
 import * as Clock from "effect/Clock"
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
+import type { FailureCause } from "../../../events/judge-events.ts"
 import { type JudgeOutcome, runJudge } from "../../../pipeline/judge/judge-pass.ts"
 import { ChooseModel } from "../../../pipeline/judge/model/choose.ts"
 import { exchangeModel } from "../../../pipeline/judge/model/exchange.ts"
@@ -64,6 +65,19 @@ const describe = ({ answered, failed, waiting, stoppedBy }: JudgeOutcome, findin
     .filter(Boolean)
     .join(" ")
 
+const MEND_IT = "Mend that, and run this again."
+const TRY_AGAIN = "Run this again, or set another judge.model."
+const NEXT_STEPS: Readonly<Record<FailureCause, string>> = {
+  login: "Check the key, or sign in with /login in Claude Code, and run this again.",
+  billing: "Check the account's credit and limits, and run this again.",
+  rate_limit: "Run this again later.",
+  unavailable: "Check the connection, or run this again later.",
+  timeout: "Run this again, or raise judge.timeoutSeconds.",
+  unredacted: "Run this again: a session that fails twice is set aside.",
+  setup: MEND_IT,
+  ...{ refusal: TRY_AGAIN, cut_off: TRY_AGAIN, malformed: TRY_AGAIN, rejected: TRY_AGAIN },
+}
+
 const modelFindings = ({ findings }: History): number => findings.filter(({ method }) => method === "model").length
 
 const runNow = Effect.fnUntraced(function* (exchange: string | undefined, json: boolean) {
@@ -86,9 +100,10 @@ const runNow = Effect.fnUntraced(function* (exchange: string | undefined, json: 
   const model = folder === undefined ? (yield* ChooseModel)(current.settings) : exchangeModel(folder)
   const progress = (answered: number) => (folder ? Effect.void : aside(`${counted(answered, "request")} answered…`))
   const outcome = yield* runJudge(lease, model, "everything", progress).pipe(
-    Effect.catchTag("JudgeFailed", ({ message }) =>
-      refuse(`The judge failed: ${message.replace(/\.$/, "")}. Nothing was lost; mend that and run it again.`),
-    ),
+    Effect.catchTag("JudgeFailed", ({ why, message }) => {
+      const step = folder === undefined ? NEXT_STEPS[why] : MEND_IT
+      return refuse(`The judge failed: ${message.replace(/[.\s]+$/, "")}. Nothing was lost. ${step}`)
+    }),
   )
   const findings = modelFindings(yield* readHistory) - modelFindings(current)
   yield* json ? printJson({ ...outcome, findings }) : say(describe(outcome, findings, folder))

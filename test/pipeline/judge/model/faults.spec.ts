@@ -3,7 +3,7 @@ import { createServer } from "node:net"
 import { describe, expect, it } from "vitest"
 import { FAILURE_CAUSES } from "../../../../src/projections/judge/causes.ts"
 import { BANNED_PUSH, bannedPush, scriptedAnswer } from "../../../support/judge.ts"
-import { CALL_TOKENS, FAULTS, installClaude, payingUser, TRANSPORTS } from "../../../support/judge-api.ts"
+import { CALL_TOKENS, FAULTS, installClaude, payingUser, TEST_KEY, TRANSPORTS } from "../../../support/judge-api.ts"
 
 const withOneSession = async (transport) => {
   const user = await payingUser(transport, [BANNED_PUSH])
@@ -46,6 +46,16 @@ describe.each(TRANSPORTS)("through %s", (transport) => {
     expect([tokensToday, failure.paidFailures]).toEqual([reserved.tokens, 1])
     user.ok("config", "unset", "judge.timeoutSeconds")
     await recovers(user)
+  })
+
+  it("a key that a gateway repeats in its error is neither shown nor stored", async () => {
+    const user = await withOneSession(transport)
+    user.env.ANTHROPIC_API_KEY = TEST_KEY
+    user.ok("config", "set", "judge.transport", transport)
+    user.model.intercept = () => ({ status: 401, message: `${TEST_KEY} is unknown here` })
+    const { stderr } = await user.judge()
+    expect(stderr).toMatch(/\[redacted\] is unknown here.*Check the key/)
+    expect(user.stored()).not.toContain(TEST_KEY)
   })
 
   it("being logged out costs nothing", async () => {
