@@ -9,9 +9,12 @@ const dataDirectory = (env: Environment, platform: NodeJS.Platform): string => {
   return platform === "darwin" ? join(homedir(), "Library", "Application Support") : join(homedir(), ".local", "share")
 }
 
+/** No shell expands a `~` that was typed in a settings file or in quotes. */
+export const absolutePath = (typed: string): string => resolve(typed.replace(/^~(?=$|[\\/])/, () => homedir()))
+
 /** The store is outside the plugin's data folder, which Claude Code deletes on uninstall. */
 export const storeHome = (env: Environment = process.env, platform: NodeJS.Platform = process.platform): string =>
-  resolve(env.VIBESENPAI_HOME || join(dataDirectory(env, platform), "vibesenpai"))
+  absolutePath(env.VIBESENPAI_HOME || join(dataDirectory(env, platform), "vibesenpai"))
 
 export const logFilePath = (home: string, file: number): string =>
   join(home, `events-${String(file).padStart(6, "0")}.ndjson`)

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs"
 import { homedir } from "node:os"
-import { isAbsolute, join, resolve } from "node:path"
+import { isAbsolute, join } from "node:path"
 import * as Flag from "effect/cli/Flag"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { Kind, Preset } from "../../events/kinds.ts"
+import { absolutePath } from "../../events/store-paths.ts"
 import { checkoutOf, projectOf } from "../../pipeline/transcripts/project.ts"
 import { DIMENSIONS, isInPreset } from "../../projections/findings/presets.ts"
 import type { History } from "../../projections/history.ts"
@@ -40,7 +41,7 @@ export interface Filters {
   readonly preset?: Preset | undefined
 }
 
-export const absolutePath = (typed: string): string => resolve(typed.replace(/^~(?=$|[\\/])/, () => homedir()))
+export { absolutePath }
 
 /** The project that a folder belongs to, as the views name it. */
 export const projectAt = ({ catalog }: History, folder: string): string => projectNamer(catalog)(projectOf(folder))
