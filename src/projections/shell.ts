@@ -39,3 +39,7 @@ export const simpleCommands = (source: string): ReadonlyArray<SimpleCommand> => 
   visit(parse(source), 0)
   return commands
 }
+
+/** A word as it must be typed for a shell to leave it alone. */
+export const shellQuoted = (word: string): string =>
+  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`

@@ -14,6 +14,7 @@ import { type Fix, type FixSummary, isGuard } from "../../../projections/fixes/f
 import { fixesOf } from "../../../projections/fixes/fixes.ts"
 import { type History, readHistory } from "../../../projections/history.ts"
 import type { InsightsQuery } from "../../../projections/insights.ts"
+import { shellQuoted } from "../../../projections/shell.ts"
 import { type Page, terminalPage } from "../../text/page.ts"
 import { shortId, shortPath } from "../../text/words.ts"
 import { confirm } from "../confirm.ts"
@@ -66,7 +67,7 @@ const pick = <A>(items: ReadonlyMap<string, A>, typed: string) =>
 const requireProject = (project: string, { current }: InsightsQuery) =>
   current === undefined || current === project
     ? Effect.void
-    : refuse(`This fix is for ${shortPath(project)}. Run the command there, or add --project ${project}`)
+    : refuse(`This fix is for ${shortPath(project)}. Run the command there, or add --project ${shellQuoted(project)}`)
 
 const showThenWrite = Effect.fnUntraced(function* (
   plan: Plan,

@@ -16,6 +16,7 @@ import { text } from "node:stream/consumers"
 import { describe, expect, it } from "vitest"
 import { cli } from "../../../../scripts/scratch.mjs"
 import { applyRequest } from "../../../../src/projections/fixes/request.ts"
+import { simpleCommands } from "../../../../src/projections/shell.ts"
 import { settings } from "../../../support/fixes.ts"
 import { BANNED_PUSH, bannedPush, FALSE_CLAIM, falseClaim, judgeWith } from "../../../support/judge.ts"
 import { machine, writeFile } from "../../../support/machine.ts"
@@ -24,9 +25,9 @@ import { transcript } from "../../../support/transcript.ts"
 const unwrapped = (printed) => printed.replace(/\s+/g, " ")
 
 /** A project in which the agent pushed in two sessions and made a false claim in a third. */
-const shop = (pushed = BANNED_PUSH) => {
+const shop = (pushed = BANNED_PUSH, name = "shop") => {
   const user = machine()
-  const cwd = join(user.home, "shop")
+  const cwd = join(user.home, name)
   mkdirSync(join(cwd, ".git"), { recursive: true })
   for (const session of [bannedPush("one", { cwd }), bannedPush("two", { cwd }), falseClaim("three", { cwd })])
     user.save(session)
@@ -221,4 +222,12 @@ describe("fix apply and fix undo", () => {
     expect(user.run("fix", "undo", fix.id, "--yes").stderr).toContain("not on this machine")
     expect(existsSync(cwd)).toBe(false)
   })
+})
+
+it("names another project so that it can be pasted into a shell", () => {
+  const { user, cwd, fix } = shop(BANNED_PUSH, "Jo's shop $(id)")
+  const blog = join(user.home, "blog")
+  mkdirSync(join(blog, ".git"), { recursive: true })
+  const [hint] = user.runWith({ cwd: blog }, "fix", "apply", fix.id).stderr.match(/--project .*/)
+  expect(simpleCommands(hint).map(({ words }) => words.map(({ value }) => value))).toEqual([["--project", cwd]])
 })
