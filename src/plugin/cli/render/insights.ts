@@ -80,7 +80,12 @@ export const renderInsights = (page: Page, insights: Insights, { limit, command 
     return `${status}${describeFix(finding.fix)}${origin === "other_project" ? `\n${note}` : ""}`
   }
   const found = findings.length === 0 ? "No findings" : counted(findings.length, "finding")
+  const unjudged = coverage.sessions - coverage.judged
+  // Some always are, so it is said only where silence would pass for a clean record.
+  const mayMislead = unjudged > 0 && (coverage.judged === 0 || findings.length === 0)
   const notes = [
+    mayMislead &&
+      `${counted(unjudged, "session")} had only the free checks. Broken rules and false reports take the judge: \`${command} judge status\`.`,
     findings.length > shown.length &&
       `${findings.length - shown.length} more: \`${command} insights --limit 0\` lists them all.`,
     beyondPreset > 0 && `${beyondPreset} more of other kinds: \`${command} insights --preset all\`.`,
