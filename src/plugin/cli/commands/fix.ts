@@ -9,6 +9,7 @@ import {
   planApply,
   planUndo,
 } from "../../../pipeline/fixes/change-project.ts"
+import { checkoutOf, projectOf } from "../../../pipeline/transcripts/project.ts"
 import { underPreset } from "../../../projections/findings/presets.ts"
 import { type Fix, type FixSummary, isGuard } from "../../../projections/fixes/fix.ts"
 import { fixesOf } from "../../../projections/fixes/fixes.ts"
@@ -83,6 +84,15 @@ const showThenWrite = Effect.fnUntraced(function* (
   return { file: plan.before.realPath, changed: true, diff }
 })
 
+/** Claude Code takes a worktree's local settings from the main checkout, but not its rules. */
+const whenItApplies = (fix: FixSummary): string => {
+  if (isGuard(fix)) return "Claude Code asks from its next turn on"
+  const here = process.cwd()
+  return projectOf(here) === fix.project && (checkoutOf(here) ?? fix.project) !== fix.project
+    ? `Claude Code loads it in its next session in ${shortPath(fix.project)}, and in this worktree once you have committed it there and merged it here`
+    : "Claude Code loads it in its next session"
+}
+
 const applyFix = Effect.fnUntraced(function* (options: Options) {
   const logged = yield* readHistory
   const query = yield* queryOf(logged, options)
@@ -108,10 +118,9 @@ const applyFix = Effect.fnUntraced(function* (options: Options) {
       : say(`This fix is already in place, in ${shortPath(file)}. Nothing was changed.`)
   }
   const written = yield* showThenWrite(plan, heading, "Write it?", options)
-  const when = isGuard(fix) ? "Claude Code asks from its next turn on" : "Claude Code loads it in its next session"
   yield* options.json
     ? printJson({ id: fix.id, ...written })
-    : say(`Written. ${when}. To take it back: \`vibesenpai fix undo ${shortId(fix.id)}\`.`)
+    : say(`Written. ${whenItApplies(fix)}. To take it back: \`vibesenpai fix undo ${shortId(fix.id)}\`.`)
 })
 
 const undoFix = Effect.fnUntraced(function* (options: Options) {

@@ -231,3 +231,25 @@ it("names another project so that it can be pasted into a shell", () => {
   const [hint] = user.runWith({ cwd: blog }, "fix", "apply", fix.id).stderr.match(/--project .*/)
   expect(simpleCommands(hint).map(({ words }) => words.map(({ value }) => value))).toEqual([["--project", cwd]])
 })
+
+it("says that a rule applied from a worktree is not yet loaded there", () => {
+  const { user, cwd, fix, path, apply, undo } = shop({ ...BANNED_PUSH, remedy: { rule: "Leave pushing to me." } })
+  const worktree = join(user.home, "shop-next")
+  writeFile(join(cwd, ".git", "worktrees", "next", "commondir"), "../..\n")
+  writeFile(join(worktree, ".git"), `gitdir: ${join(cwd, ".git", "worktrees", "next")}\n`)
+  expect(unwrapped(apply().stdout)).toContain("in its next session. ")
+  undo()
+  const { stdout } = user.runWith({ cwd: worktree }, "fix", "apply", fix.id, "--yes")
+  expect(unwrapped(stdout)).toContain("in ~/shop, and in this worktree once you have committed it")
+  expect(readFileSync(path, "utf8")).toBe("- Leave pushing to me.\n")
+})
+
+it("insights says when the judge has not read what it reports on", () => {
+  const user = machine()
+  user.save(bannedPush())
+  expect(unwrapped(user.run().stdout)).toMatch(
+    /No findings in 1 session.* 1 session had only the free checks.*judge status/,
+  )
+  judgeWith(user, [])
+  expect(user.run("insights").stdout).not.toContain("free checks")
+})
