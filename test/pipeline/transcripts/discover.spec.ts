@@ -35,6 +35,16 @@ describe("discovery", () => {
     expect(await scan()).toMatchObject({ said: [], findings: [{ sessionId: "parent" }] })
   })
 
+  it.each(["compact", "side_question"])("finds nothing in the copy that Claude Code's own %s makes", async (errand) => {
+    const { save, scan } = scanner()
+    const session = transcript().prompt("Go").bash("ls", "a").refusedEdit("a.js")
+    session.prompt("Again").edit("a.js").bash("ls", "a").prompt("And again").bash("ls", "a")
+    save(session)
+    const copy = asLines(session.rows.map((row) => ({ ...row, isSidechain: true })))
+    save(copy, `project/session-1/subagents/agent-a${errand}-0123456789abcdef.jsonl`)
+    expect(await scan()).toMatchObject({ findings: [], coverage: { sessions: 1, turns: session.rows.length } })
+  })
+
   it("finds sessions below a folder of the user's that is called subagents", () => {
     const root = scratchFolder()
     writeFile(join(root, "user1", "subagents", "projects", "p", "one.jsonl"), "")
