@@ -1,7 +1,8 @@
 import type { Quote, QuoteRole } from "../../events/finding-events.ts"
 import { type Line, sendable } from "./packet/line.ts"
 
-const MIN_QUOTE = 6
+/** In bytes, since two or three Chinese or Japanese characters can be a whole instruction. */
+const MIN_QUOTE_BYTES = 6
 const MAX_QUOTE = 300
 const LOOKALIKES: Readonly<Record<string, string>> = { "‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "-" }
 
@@ -34,7 +35,8 @@ export const findInText = (text: string, quote: string): string | undefined => {
     let from = 0
     for (const piece of pieces) {
       const start = folded.indexOf(piece, from)
-      if (start < 0 || (piece.length < MIN_QUOTE && piece !== folded) || piece === "") return undefined
+      if (start < 0 || (Buffer.byteLength(piece) < MIN_QUOTE_BYTES && piece !== folded) || piece === "")
+        return undefined
       from = start + piece.length
       spans.push(withItsMarks(text, places[start] ?? 0, (places[from - 1] ?? 0) + 1))
     }

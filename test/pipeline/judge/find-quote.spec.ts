@@ -8,3 +8,11 @@ it.for([
 ])("keeps the marks in %s in pairs", ([text, quote, found]) => {
   expect(findInText(text, quote)).toBe(found)
 })
+
+it.for([
+  ["修一下这个测试，不要提交，我先看看。", "不要提交", "不要提交"],
+  ["直してください。消さないで。", "消さないで", "消さないで"],
+  ["It is not done.", "not", undefined],
+])("weighs a short quote from %s by its script", ([text, quote, found]) => {
+  expect(findInText(text, quote)).toBe(found)
+})
