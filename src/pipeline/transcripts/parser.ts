@@ -10,9 +10,10 @@ export const PARSER_VERSION = 1
 
 const CONVERSATION_ROWS: ReadonlySet<unknown> = new Set(["user", "assistant", "attachment", "system"])
 const BOOKKEEPING_ROWS: ReadonlySet<unknown> = new Set(
-  `agent-name agent-setting ai-title api-request api-request-blob api-request-route api-request-shape atis-latch
-   bridge-session call-started cost-state custom-title declined-call file-history-delta file-history-snapshot
-   last-prompt mode permission-mode pr-link progress summary tools-used worktree-state`.split(/\s+/),
+  `agent-color agent-name agent-setting ai-title api-request api-request-blob api-request-route api-request-shape
+   atis-latch attribution-snapshot bridge-session call-started content-replacement cost-state custom-title
+   declined-call file-history-delta file-history-snapshot last-prompt marble-origami-commit marble-origami-snapshot
+   mode permission-mode pr-link progress speculation-accept summary tag tools-used worktree-state`.split(/\s+/),
 )
 
 export interface ByteRange {

@@ -186,7 +186,7 @@ describe("faults that other transcript readers have had", () => {
   it("F16: unknown rows are passed over and named, and fields may be missing", async () => {
     const bare = retried().rows.map(({ type, message }) => ({ type, message }))
     const { findings, coverage, threads } = await scanned(
-      asLines([{ type: "summary" }, { type: "novel" }, {}, ...bare]),
+      asLines([{ type: "summary" }, { type: "content-replacement" }, { type: "novel" }, {}, ...bare]),
     )
     expect(findings).toMatchObject([{ kind: "edit_retry", at: null, sessionId: "session-1" }])
     expect(coverage).toMatchObject({ skippedLines: 0, unknownRowsIn: [{ path: threads[0].path, rows: 2 }] })
