@@ -28,6 +28,8 @@ export const hostileLines = {
   "user flags": repeated(" -u a"),
   "mysql commands": repeated("mysql "),
   "secret names": repeated("token"),
+  "names near values": repeated("token is aaaaaaaa/"),
+  "long gaps after names": repeated(`token${"', :-".repeat(10)}`),
   "chained assignments": repeated("key="),
   "chained references": repeated("token=$A/"),
   "unclosed quote": repeated("a ", 'password="'),

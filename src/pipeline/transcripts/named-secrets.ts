@@ -1,8 +1,8 @@
 // Secrets that can be told only by the name they are assigned to: variables, keys, headers, flags and parameters.
-import { CUT, isReference, JUDGED_LENGTH, looksRandom, REDACTED } from "./secret-values.ts"
+import { CUT, ID, isReference, JUDGED_LENGTH, looksRandom, REDACTED } from "./secret-values.ts"
 
 const NAME_END =
-  /(pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth(?:orization)?|cookie|sig(?:nature)?|_pat)(?:_?(?:base|value|prod|dev|\d{1,2})|(?<=api_key|token|secret|password)(_[a-z]{2,16}))?(?:(?:\\{0,7}["'])?\]?(?:: ?(?:str|string)(?= =))?([ \t]{0,24}(?::=|=>|=(?![=~])|:(?!:))[ \t]{0,24})|[ \t]{1,4}(?=[^\s-])|\\?["'], ?(?=\\?["'][^-])|>(?=[^\s<]{1,160}<\/))/gi
+  /(pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth(?:orization)?|cookie|sig(?:nature)?|_pat)(?:_?(?:base|value|prod|dev|\d{1,2})|(?<=api_key|token|secret|password)(?!_(?:key|token|secret|password)\b)(_[a-z]{2,16}))?(?:(?:\\{0,7}["'])?\]?(?:: ?(?:str|string)(?= =))?([ \t]{0,24}(?::=|=>|=(?![=~])|:(?!:))[ \t]{0,24})|[ \t]{1,4}(?=[^\s-])|\\?["'], ?(?=\\?["'][^-])|>(?=[^\s<]{1,160}<\/))/gi
 const NAME_CHARACTER = /[\w.-]/
 const LONGEST_NAME = 64
 
@@ -19,7 +19,6 @@ const SENTENCE_START =
 const CODE = /^[!&*@]?[A-Za-z_$][A-Za-z_$]*\d{0,5}(?:[(<[]|(?:\??\.|::|->)[A-Za-z_$#])|^[[({/]/
 const VARIABLE_NAME =
   /(?:^|_)(?:password|secret|token|key|pwd|pass)s?$|Password|Secret|Token|Key|PASSWORD|SECRET|TOKEN|KEY/
-const ID = /^(?:[\da-f]{40}|[\da-f]{7,12}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[a-z]+_01\w{22})$/
 
 const OPENING_QUOTE = /^(?:"""(?=\w)|'''(?=\w)|\\{0,7}["']|`)/
 /** What follows a quote that closes a string instead of opening one, as in `grep "password=" file`. */

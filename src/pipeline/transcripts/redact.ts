@@ -1,4 +1,5 @@
 import { redactNamedValues } from "./named-secrets.ts"
+import { redactNearbyValues } from "./nearby-secrets.ts"
 import { redactShapes } from "./secret-shapes.ts"
 import { REDACTED } from "./secret-values.ts"
 
@@ -9,7 +10,7 @@ export const redact = (text: string): string => {
   // A replacement can uncover a secret that was glued to it, so repeat until the text settles.
   let current = text
   for (let pass = 0; pass < MAX_PASSES; pass++) {
-    const next = redactNamedValues(redactShapes(current))
+    const next = redactNearbyValues(redactNamedValues(redactShapes(current)))
     if (next === current) return current
     current = next
   }

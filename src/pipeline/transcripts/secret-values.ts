@@ -8,6 +8,9 @@ const PLACEHOLDER = /^(?:<[^>]*>|<[\w-]*$|\[(?:redacted|email|…)\]$|[^\p{L}\p{
 const PATH = /^(?:~|\.{1,2}\/|\/[a-z.][\w.-]*(?:\/|$)|\/Users\/|[A-Za-z]:[\\/])/
 const RANDOM_BASE64 = /^(?=.*\d)(?=.*[A-Z])[A-Za-z\d+/=]{40}$/
 
+/** Commit hashes, UUIDs and the API's ids. */
+export const ID = /^(?:[\da-f]{40}|[\da-f]{7,12}|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[a-z]+_01\w{22})$/
+
 /** How much of a value is read to judge it, which keeps the work per candidate constant. */
 export const JUDGED_LENGTH = 160
 

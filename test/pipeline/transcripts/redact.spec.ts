@@ -32,6 +32,9 @@ const harmless = [
   "**Send token: ON**, token: `NAME`, usePassword = 0",
   "task-management-system-for-everyone",
   "password:\nnext1",
+  "the token is 3f786850e387550fdab836ed7e6dc881de23001b",
+  'fields = ["password", "password2"], token getUserByIdFromDb, secret a1b2c3d4x.json',
+  "SECRET_KEY = os.environ['SECRET_KEY']",
   'password=[redacted] token: […] secret="[redacted] […] rest"',
 ]
 const fragments = fc.oneof(
