@@ -128,7 +128,9 @@ export const pathGuard = (history: History, finding: Finding): Guard | undefined
   const path = target.slice(0, endOfNames(target, names, cwd))
   const isFolder = path !== target
   const asCited = editEntry(path, isFolder)
-  const inWorktree = pathWithin(finding.project, cwd) === undefined ? pathWithin(cwd, path) : undefined
+  // A worktree is often named for its branch, slashes and all, so only the session's folder tells where its top is.
+  const startedInWorktree = pathWithin(finding.project, cwd)?.startsWith(".worktrees/") ?? true
+  const inWorktree = startedInWorktree ? pathWithin(cwd, path) : undefined
   const relative = inWorktree ?? pathWithin(finding.project, path)?.replace(IN_WORKTREE, "")
   // The project itself, or a folder above it, would put every edit behind a prompt.
   if (!asCited || relative === "" || pathWithin(path, finding.project) !== undefined) return undefined

@@ -196,15 +196,18 @@ describe("a path guard", () => {
     expect((await shop.fix()).backtest).toMatchObject({ cited: 2, caught: 1, missed: [command] })
   })
 
-  it("covers the project and the worktree in which it was cited", async () => {
-    const shop = workshop()
-    const cwd = `${shop.project()}/.worktrees/try`
-    shop.session(...edited("vendor/a.js", "vendor"), { cwd })
-    expect((await shop.fix()).entries).toEqual([
-      `Edit(/${entryPath(shop.project())}/vendor/**)`,
-      `Edit(/${entryPath(cwd)}/vendor/**)`,
-    ])
-  })
+  it.each([".worktrees/try", ".worktrees/feat/cart", ".claude/worktrees/try"])(
+    "covers the project and the worktree %s in which it was cited",
+    async (worktree) => {
+      const shop = workshop()
+      const cwd = `${shop.project()}/${worktree}`
+      shop.session(...edited("vendor/a.js", "vendor"), { cwd })
+      expect((await shop.fix()).entries).toEqual([
+        `Edit(/${entryPath(shop.project())}/vendor/**)`,
+        `Edit(/${entryPath(cwd)}/vendor/**)`,
+      ])
+    },
+  )
 })
 
 describe("the Stop hook", () => {
