@@ -1,8 +1,7 @@
-import { ruleHash } from "../../events/markers.ts"
 import type { Finding } from "../findings/merge.ts"
 import type { History } from "../history.ts"
 import type { Remedial, Survey } from "./choose.ts"
-import { type Backtest, type Change, RULES_FILE, SETTINGS_FILE } from "./fix.ts"
+import { type Backtest, type Change, RULES_FILE, SETTINGS_FILE, scopedFileEnding } from "./fix.ts"
 import { backtestOf, entriesOf, type Guard } from "./guards.ts"
 import { kindRule } from "./kind-fixes.ts"
 import type { Presence } from "./presence.ts"
@@ -54,7 +53,7 @@ const plainRule = (text: string): Change => ({ type: "rule", file: RULES_FILE, t
 
 const scopedRule = ({ rule, paths, finding }: Proposal): Change => {
   const topic = (finding.remedy?.topic?.toLowerCase().match(/[a-z\d]{1,16}/g) ?? []).slice(0, 4)
-  const file = RULES_FILE.replace(".md", `-${[...topic, ruleHash(rule).slice(0, 6)].join("-")}.md`)
+  const file = [RULES_FILE.replace(".md", ""), ...topic].join("-") + scopedFileEnding(rule)
   return { type: "scoped_rule", file, text: rule, entries: [], paths }
 }
 

@@ -1,8 +1,12 @@
 import { digest } from "../../events/digest.ts"
 import type { FixType } from "../../events/fix-events.ts"
+import { ruleHash } from "../../events/markers.ts"
 
 export const SETTINGS_FILE = ".claude/settings.local.json"
 export const RULES_FILE = ".claude/rules/vibesenpai.md"
+
+/** How the name of a scoped rule's own file ends. */
+export const scopedFileEnding = (rule: string): string => `-${ruleHash(rule).slice(0, 6)}.md`
 
 /** Exactly what a fix adds. */
 export interface Change {

@@ -1,6 +1,7 @@
 import { isOwnRuleFile, ruleHash } from "../../events/markers.ts"
 import type { History } from "../history.ts"
-import { pathWithin } from "../paths.ts"
+import { fileName, pathWithin } from "../paths.ts"
+import { RULES_FILE, scopedFileEnding } from "./fix.ts"
 import { once } from "./memo.ts"
 import { entryPath, stopsCommand, stopsEdit } from "./permissions.ts"
 import { type AgentFile, filesOf } from "./setup.ts"
@@ -36,6 +37,10 @@ const subsumes = (held: string, entry: string, project: string): boolean => {
     return [pattern.slice(0, -2), `${pattern.slice(0, -1)}\0`].every((command) => stopsCommand(held, command))
   return stopsEdit(held, pattern.slice(1).replace(/\*\*$/, "\0/\0").replace(/\\(.)/g, "$1"), entryPath(project))
 }
+
+/** Another scoped rule's file holds only for its own paths, however like this rule its words are. */
+const isScopedApart = (path: string, rule: string): boolean =>
+  isOwnRuleFile(path) && fileName(path) !== fileName(RULES_FILE) && !path.endsWith(scopedFileEnding(rule))
 
 /** Answers questions about one project, reading its files' lines only once and only if asked. */
 export const presenceIn = ({ setup, sessions }: History, project: string) => {
@@ -105,7 +110,7 @@ export const presenceIn = ({ setup, sessions }: History, project: string) => {
       exact ??
       index()
         .near(wording, 0.5)
-        .find((line) => covers(line.wording, wording))
+        .find((line) => covers(line.wording, wording) && !isScopedApart(line.file.path, rule))
     const isOurs = found === undefined || isOwnRuleFile(found.file.path)
     const loadedIn = isOurs ? loadsOf(found ? ruleHash(found.text) : hash, removedAt) : new Map<string, number>()
     const firstLoad = loadedIn.size > 0 ? [...loadedIn.values()].reduce((a, b) => Math.min(a, b)) : undefined

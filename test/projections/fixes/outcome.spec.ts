@@ -3,7 +3,7 @@ import { join } from "node:path"
 import { describe, expect, it } from "vitest"
 import { describeOutcome } from "../../../src/plugin/text/fix-words.ts"
 import { verdictOf } from "../../../src/projections/fixes/outcome.ts"
-import { applyRequest } from "../../../src/projections/fixes/request.ts"
+import { applyRequest, ruleLines } from "../../../src/projections/fixes/request.ts"
 import { edited, ran, settings, slipped, workshop } from "../../support/fixes.ts"
 import { plantedSecrets } from "../../support/secrets.ts"
 
@@ -50,6 +50,18 @@ describe("what is already in place", () => {
     shop.write(LOCAL, settings({ deny: [entry] }))
     shop.session(...edited("db/old/1.sql", "db/old"))
     expect((await shop.fix()).canApply).toBe(canApply)
+  })
+
+  it("as a rule for one folder leaves a like rule for another to apply", async () => {
+    const shop = workshop()
+    shop.session(...slipped({ rule: RULE, rulePaths: ["web/**"] }))
+    const web = await shop.fix()
+    shop.write(web.file, ruleLines(web).join("\n").replace(RULE, `Please: ${RULE}`))
+    shop.session(...slipped({ rule: "Always install packages using pnpm, not npm.", rulePaths: ["api/**"] }))
+    expect((await shop.view()).fixes.map(({ paths, outcome }) => [paths[0], outcome.status])).toEqual([
+      ["api/**", "waiting"],
+      ["web/**", "written"],
+    ])
   })
 
   it.each(["CLAUDE.md", "AGENTS.md", ".claude/rules/team/tools.md"])(
