@@ -39,6 +39,7 @@ export interface Filters {
   readonly since?: number | undefined
   readonly kind?: Kind | undefined
   readonly preset?: Preset | undefined
+  readonly asOf?: number | undefined
 }
 
 export { absolutePath }
@@ -57,22 +58,25 @@ const listed = (projects: ReadonlyArray<string>): string => {
 }
 
 /** A folder outside any repository belongs to the nearest project above it, unless that is the whole home folder. */
-const projectHolding = (history: History, folder: string): string | undefined => {
+const projectHolding = (history: History, projects: ReadonlyArray<string>, folder: string): string | undefined => {
   const project = projectAt(history, folder)
   const mayBeAbove = checkoutOf(folder) === undefined
-  return knownProjects(history).findLast(
+  return projects.findLast(
     (known) => known === project || (mayBeAbove && known !== homedir() && pathWithin(known, project) !== undefined),
   )
 }
 
 /** A project as the user typed it: a folder in it, its path as logged, or its name. */
-export const namedProject = (history: History, typed: string): Effect.Effect<string, Refusal> => {
-  const known = knownProjects(history)
+export const namedProject = (
+  history: History,
+  typed: string,
+  known: ReadonlyArray<string> = knownProjects(history),
+): Effect.Effect<string, Refusal> => {
   const folder = absolutePath(typed)
   const named = known.filter((project) => project === typed || fileName(project) === typed)
   // A mistyped name would otherwise pass for a subfolder of the current project.
   const isFolder = isAbsolute(typed) || existsSync(folder)
-  const project = named.length === 1 ? named[0] : isFolder ? projectHolding(history, folder) : undefined
+  const project = named.length === 1 ? named[0] : isFolder ? projectHolding(history, known, folder) : undefined
   if (project !== undefined) return Effect.succeed(project)
   if (named.length > 1) return refuse(`Several projects are named ${typed}. Give one of: ${listed(named)}.`)
   const choices = known.length > 0 ? `Projects with sessions: ${listed(known)}.` : "Run `vibesenpai scan`."
@@ -111,7 +115,7 @@ export const queryOf = Effect.fnUntraced(function* (
   return { project, current, since, kind, preset: isWidened ? DIMENSIONS[kind].preset : preset }
 })
 
-/** The one item whose id starts with what was typed. */
+/** The item with this id, or else the only one whose id starts with it. */
 export const byId = <A extends { readonly id: string }>(
   items: ReadonlyArray<A>,
   typed: string,
@@ -121,7 +125,8 @@ export const byId = <A extends { readonly id: string }>(
   const prefix = typed.trim().toLowerCase()
   const [item, ...others] = items.filter(({ id }) => prefix !== "" && id.startsWith(prefix))
   if (item === undefined) return refuse(`No ${noun} has the id "${typed}". \`vibesenpai ${listedBy}\` lists them.`)
-  if (others.length === 0) return Effect.succeed(item)
+  const exact = [item, ...others].find(({ id }) => id === prefix)
+  if (exact || others.length === 0) return Effect.succeed(exact ?? item)
   const ids = [item, ...others].slice(0, 6).map(({ id }) => id)
   return refuse(`Several ids start with "${typed}": ${ids.join(", ")}. Type more of the one you mean.`)
 }

@@ -27,7 +27,6 @@ import { scopeOf } from "./scope.ts"
 const REBUILDS_LISTED = 10
 
 export interface ReportOptions extends Filters {
-  readonly asOf?: number | undefined
   readonly cwd?: string
   /** When to stop reading conversations, for a caller that must answer in time. */
   readonly deadline?: number

@@ -7,7 +7,7 @@ import { print, printJson, say } from "../output.ts"
 import { filterFlags, queryOf } from "../query.ts"
 import { renderFixes } from "../render/fixes.ts"
 import { withStore } from "../with-store.ts"
-import { limitFlag, limitOf, NOTHING_READ } from "./insights.ts"
+import { limitFlag, limitOf, nothingRead } from "./insights.ts"
 
 export const fixes = Command.make("fixes", { ...filterFlags, limit: limitFlag, json: jsonFlag }, (options) =>
   withStore(
@@ -17,7 +17,7 @@ export const fixes = Command.make("fixes", { ...filterFlags, limit: limitFlag, j
       // `--all` asks what each project needs, and not what this one could take from the others.
       const insights = insightsOf(history, options.all ? { ...query, current: undefined } : query)
       if (options.json) return yield* printJson({ project: insights.project, fixes: insights.fixes })
-      if (history.sessions.all.length === 0) return yield* say(NOTHING_READ)
+      if (history.sessions.all.length === 0) return yield* say(nothingRead(options.asOf))
       const isBorrowed = !options.all && query.project === undefined && query.current !== undefined
       yield* print((page) => renderFixes(page, insights, { limit: limitOf(options.limit), isBorrowed }))
     }),

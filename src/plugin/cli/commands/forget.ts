@@ -14,7 +14,7 @@ import { counted, day, shortId, shortPath } from "../../text/words.ts"
 import { confirm } from "../confirm.ts"
 import { jsonFlag, switchFlag, textFlag } from "../flags.ts"
 import { aside, printJson, type Refusal, refuse, say } from "../output.ts"
-import { absolutePath, byId, namedProject, projectAt } from "../query.ts"
+import { absolutePath, byId, knownProjects, namedProject, projectAt } from "../query.ts"
 import { timeFlag } from "../time-flag.ts"
 import { withStore } from "../with-store.ts"
 
@@ -35,7 +35,10 @@ const ofSession = (history: History, typed: string): Effect.Effect<Choice, Refus
   }))
 
 const ofProject = Effect.fnUntraced(function* (history: History, typed: string): Effect.fn.Return<Choice, Refusal> {
-  const project = yield* namedProject(history, typed)
+  // What a project's files hold outlasts its sessions, and must not be left beyond reach.
+  const { files, applied } = history.setup
+  const stored = [...knownProjects(history), ...files.keys(), ...Array.from(applied.values(), ({ project }) => project)]
+  const project = yield* namedProject(history, typed, [...new Set(stored)].filter(Boolean).sort())
   const shownAs = projectNamer(history.catalog)
   const logged = Array.from(history.catalog.threads.values(), (thread) => thread.project)
   const projects = [...new Set([project, ...logged.filter((candidate) => shownAs(candidate) === project)])]

@@ -3,6 +3,7 @@ import * as Flag from "effect/cli/Flag"
 import * as Effect from "effect/Effect"
 import { readHistory } from "../../../projections/history.ts"
 import { insightsOf } from "../../../projections/insights.ts"
+import { day } from "../../text/words.ts"
 import { jsonFlag } from "../flags.ts"
 import { print, printJson, say } from "../output.ts"
 import { type Filters, filterFlags, queryOf } from "../query.ts"
@@ -11,8 +12,10 @@ import { withStore } from "../with-store.ts"
 
 const SHOWN_IN_A_TERMINAL = 10
 
-export const NOTHING_READ =
-  "No sessions have been read yet. Run `vibesenpai scan`, or see a sample with `vibesenpai demo`."
+export const nothingRead = (asOf: number | undefined): string =>
+  asOf === undefined
+    ? "No sessions have been read yet. Run `vibesenpai scan`, or see a sample with `vibesenpai demo`."
+    : `No session had been read by ${day(asOf)}. --as-of goes by when something was logged, not when it happened.`
 
 export const limitOf = (typed: number | undefined): number =>
   (typed ?? (process.stdout.isTTY ? SHOWN_IN_A_TERMINAL : 0)) || Number.POSITIVE_INFINITY
@@ -23,7 +26,7 @@ export const showInsights = Effect.fnUntraced(function* (
   const history = yield* readHistory
   const insights = insightsOf(history, yield* queryOf(history, options))
   if (options.json) return yield* printJson(insights)
-  if (history.sessions.all.length === 0) return yield* say(NOTHING_READ)
+  if (history.sessions.all.length === 0) return yield* say(nothingRead(options.asOf))
   yield* print((page) => renderInsights(page, insights, { limit: limitOf(options.limit), command: "vibesenpai" }))
 })
 

@@ -89,6 +89,21 @@ describe("forget, in a store that the judge, fixes and reports have used", () =>
     expect(readFileSync(join(shop, ".claude", "settings.local.json"), "utf8")).toContain("zebra push")
   })
 
+  it.each(["shop", "."])("takes the rules of the project %s when its sessions are already forgotten", (typed) => {
+    const user = machine()
+    const shop = join(user.home, "shop")
+    mkdirSync(join(shop, ".git"), { recursive: true })
+    writeFileSync(join(shop, "CLAUDE.md"), "- Keep the zebra stripes.\n")
+    user.save(secretive(shop))
+    user.ok("scan")
+    user.ok("forget", "--before", "0m", "--yes")
+    expect(user.stored()).toContain("zebra stripes")
+    const cwd = typed === "." ? shop : user.home
+    expect(user.runWith({ cwd }, "forget", "--project", typed, "--yes")).toMatchObject({ status: 0 })
+    user.ok("scan")
+    expect(user.stored()).not.toMatch(/zebra|shop/i)
+  })
+
   it.each([
     ["prose", () => "zebra is what I think"],
     ["the wrong shape", () => JSON.stringify({ breakdowns: "zebra", standing: [{ zebra: 1 }] })],

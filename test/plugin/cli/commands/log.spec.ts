@@ -27,6 +27,23 @@ describe("audit by replay", () => {
     expect(user.json("insights", "--all")).toEqual(now)
   })
 
+  it("--as-of before the first scan says what it goes by, and does not ask for a scan", () => {
+    const { user } = inTwoSteps()
+    for (const command of ["insights", "fixes"]) {
+      const printed = user.ok(command, "--as-of", "2026-03-02").replace(/\s+/g, " ")
+      expect(printed).toMatch(/^No session had been read by 2 Mar 2026\. .*logged/)
+      expect(printed).not.toContain("scan")
+    }
+  })
+
+  it("takes a whole id even where it starts another", () => {
+    const user = machine()
+    for (const session of ["day-1", "day-10"]) user.save(transcript(session).prompt("Hello"))
+    user.ok("scan")
+    expect(user.events("--session", "day-1", "--type", "ThreadOpened")).toMatchObject([{ session: "day-1" }])
+    expect(user.run("log", "--session", "day-").stderr).toContain("Several ids")
+  })
+
   it("log filters by time, type and session, and a session's events include the judge's", () => {
     const { user, between } = inTwoSteps()
     const [before, after] = [user.events("--until", between), user.events("--since", between)]
