@@ -59,15 +59,14 @@ export const replay = async (path: string = storeHome(), options: ReplayOptions 
   const { asOf, since, preset, ...scope } = Schema.decodeUnknownSync(ReplayOptions)(options, {
     onExcessProperty: "error",
   })
-  const views = Effect.map(
-    readHistory,
-    (history): Views => ({
-      insights: insightsOf(history, { ...scope, since: since?.getTime(), preset: preset ?? history.settings.preset }),
-      settings: history.settings,
-      spend: history.status.spend,
-    }),
-  )
-  return run(path, Effect.andThen(requireCommits(path), views), asOf)
+  const history = await run(path, Effect.andThen(requireCommits(path), readHistory), asOf)
+  if (scope.project !== undefined && !history.sessions.all.some(({ project }) => project === scope.project))
+    throw new RangeError(`The log has no session from the project ${scope.project}. Give its path as findings do.`)
+  return {
+    insights: insightsOf(history, { ...scope, since: since?.getTime(), preset: preset ?? history.settings.preset }),
+    settings: history.settings,
+    spend: history.status.spend,
+  }
 }
 
 /** Checks every line, as `vibesenpai verify` does. */

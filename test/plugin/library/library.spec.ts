@@ -101,6 +101,7 @@ describe("the library", () => {
     }
     openAs(nodeDisk, folder).record(setting("preset", "all"))
     await expect(replay(folder, { preset: "every" })).rejects.toThrow(/"core"/)
+    await expect(replay(folder, { project: "shop" })).rejects.toThrow(/no session from the project shop/)
     await expect(replay(folder, { as_of: new Date() })).rejects.toThrow(/as_of/)
     await expect(replay(folder, { since: new Date("last week") })).rejects.toThrow(/since/)
   })
