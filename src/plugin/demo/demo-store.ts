@@ -1,6 +1,6 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
-import { join } from "node:path"
+import { dirname, join } from "node:path"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import { isTurn } from "../../events/transcript-events.ts"
@@ -57,5 +57,11 @@ export const withKeptDemoStore = <A, E, R>(folder: string, use: Effect.Effect<A,
   Effect.suspend(() => {
     // `.git` keeps each a project of its own, should the folder lie inside a repository.
     for (const name of Object.keys(SAMPLE_PROJECTS)) mkdirSync(join(folder, name, ".git"), { recursive: true })
+    for (const { project, steps } of sampleSessions(folder)) {
+      for (const { path, text } of steps.filter((step) => step.type === "rules")) {
+        mkdirSync(dirname(join(project, path)), { recursive: true })
+        writeFileSync(join(project, path), text)
+      }
+    }
     return inFolder(folder, realpathSync.native(folder), Effect.andThen(briefHooks, use))
   })

@@ -42,6 +42,15 @@ describe("demo", () => {
     expect(runWith(inBookshop, "verify").status).toBe(0)
   })
 
+  it("--keep leaves the rule that is in effect in its file, and explains its verdicts as made up", () => {
+    const { json, runWith, home } = machine()
+    const { fixes } = json("demo", "--keep", "kept")
+    const { id, findings } = fixes.find(({ outcome }) => outcome.status === "in_effect")
+    const run = (...args) => runWith({ env: { VIBESENPAI_HOME: join(home, "kept", "store") } }, ...args)
+    expect(run("explain", findings[0]).stdout).toContain("made up")
+    expect(run("fix", "undo", id, "--yes").stdout).toContain("-- Install packages with `uv add`")
+  })
+
   it("--keep refuses a folder that holds anything, and a file", () => {
     const { run, home } = machine()
     writeFile(join(home, "mine", "notes.txt"), "mine")

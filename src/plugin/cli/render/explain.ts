@@ -34,7 +34,11 @@ const renderCause = (
   const by = method === "free" ? "A free check, with no model" : "The judge"
   const found = page.paragraph(`${by}. Confidence: ${confidence}.`, field("Found by"))
   if (method === "free") return [...found, ...page.paragraph(CHECKS[kind] ?? "", field("Check"))]
-  if (!judgement) return [...found, ...page.paragraph("Its record is no longer in the log.", field("Record"))]
+  if (!judgement)
+    return [
+      ...found,
+      ...page.paragraph("None: it was erased, or this is the sample, which is made up.", field("Record")),
+    ]
   const gates = judgement.gatesPassed.map((gate) => GATES[gate]).join("; ")
   return [
     ...found,
