@@ -1,4 +1,5 @@
 // What the page is given: finished sentences and plain values. Times are milliseconds, and 0 when unknown.
+import type { Rate } from "../../projections/fixes/fix.ts"
 
 export interface Evidence {
   readonly caption: string
@@ -37,11 +38,6 @@ export type ReportLine = readonly [
   cited: string | null,
   gap: number,
 ]
-
-export interface Rate {
-  readonly findings: number
-  readonly sessions: number
-}
 
 export interface ReportFix {
   readonly id: string

@@ -1,5 +1,6 @@
+import type { Rate } from "../../../projections/fixes/fix.ts"
 import { counted, grouped } from "../../text/words.ts"
-import type { Rate, ReportFix } from "../report-data.ts"
+import type { ReportFix } from "../report-data.ts"
 import { copyable } from "./copy.ts"
 import { disclosure, el } from "./dom.ts"
 

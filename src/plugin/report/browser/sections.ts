@@ -1,3 +1,4 @@
+import { describeRepeats } from "../../text/fix-words.ts"
 import { counted, day, grouped } from "../../text/words.ts"
 import type { Report, ReportFinding, ReportFix, ReportRebuild } from "../report-data.ts"
 import { button, disclosure, el, facts, section } from "./dom.ts"
@@ -17,9 +18,7 @@ export interface Answered {
 export type ShowFindings = (fix: ReportFix) => void
 
 const howOften = ({ findings }: Answered): string =>
-  findings.length === 1
-    ? "Once"
-    : `${counted(findings.length, "time")} in ${counted(new Set(findings.map(({ session }) => session)).size, "session")}`
+  describeRepeats({ times: findings.length, sessions: new Set(findings.map(({ session }) => session)).size })
 
 const seeFindings = ({ fix, findings }: Answered, show: ShowFindings): HTMLElement =>
   button(
