@@ -58,7 +58,7 @@ const pick = <A>(items: ReadonlyMap<string, A>, typed: string) =>
     byId(
       Array.from(items, ([id, item]) => ({ id, item })),
       typed,
-      "fix",
+      "fix, or finding with a fix,",
       "fixes",
     ),
     ({ item }) => item,

@@ -91,8 +91,7 @@ export const renderFixes = (
   const next = shown.find(({ canApply }) => canApply)
   const notes = [
     fixes.length === 0 && (findings.length === 0 ? "There are no findings to fix." : "None of the findings has a fix."),
-    fixes.length > shown.length &&
-      `${fixes.length - shown.length} more: \`vibesenpai fixes --limit 0\` lists them all.`,
+    fixes.length > shown.length && `${fixes.length - shown.length} more: add \`--limit 0\` to list them all.`,
     isBorrowed &&
       "No session has been read from this project, so these are what it could take from the others. `vibesenpai fixes --all` lists each project's own.",
     next && `See the diff and apply one: \`vibesenpai fix apply ${shortId(next.id)}\`.`,

@@ -87,8 +87,8 @@ export const renderInsights = (page: Page, insights: Insights, { limit, command 
     mayMislead &&
       `${counted(unjudged, "session")} had only the free checks. Broken rules and false reports take the judge: \`${command} judge status\`.`,
     findings.length > shown.length &&
-      `${findings.length - shown.length} more: \`${command} insights --limit 0\` lists them all.`,
-    beyondPreset > 0 && `${beyondPreset} more of other kinds: \`${command} insights --preset all\`.`,
+      `${findings.length - shown.length} more: add \`--limit 0\` to \`${command} insights\`.`,
+    beyondPreset > 0 && `${beyondPreset} more of other kinds: add \`--preset all\` to \`${command} insights\`.`,
     coverage.problems.length > 0 &&
       `${counted(coverage.problems.length, "file")} could not be read in full: \`${command} scan\` says which.`,
     shown[0] && `See one with its conversation: \`${command} show ${shortId(shown[0].id)}\`.`,

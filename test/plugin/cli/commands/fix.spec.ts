@@ -67,6 +67,7 @@ describe("fixes in the terminal", () => {
     expect(JSON.parse(/\{ "hooks".*\} \}/s.exec(printed[1])[0])).toEqual(JSON.parse(hook.text))
     expect(run("show", fix.id.slice(0, 8)).stdout).toBe(printed[2])
     expect(printed.join()).not.toContain("Hands off")
+    expect(run("fixes", "--all", "--limit", "1").stdout).toContain("1 more: add `--limit 0`")
   })
 
   it("lose a finding that is answered, until that is undone", () => {
@@ -76,6 +77,7 @@ describe("fixes in the terminal", () => {
     expect(user.events("--type", "FindingAnswered")).toHaveLength(1)
     expect(times()).toBe(1)
     expect(run("show", fix.findings[0]).stdout).toContain("you set this finding aside")
+    expect(run("fix", "apply", fix.findings[0]).stderr).toContain("or finding with a fix")
     run("answer", fix.findings[0], "undo")
     expect(times()).toBe(2)
     expect(run("answer", "zzz", "hide")).toMatchObject({ status: 1, stderr: expect.stringContaining("No finding") })
