@@ -128,6 +128,8 @@ export const ThreadEvent = Schema.TaggedUnion({
     subagent: Schema.Boolean,
     cwd: Text,
     project: Text,
+    /** The rows name a git branch, but the folder is not on this disk: `project` may be a subfolder of the real one. */
+    repositoryGone: Flag,
   },
   /** Travels in one commit with the entries it covers. `restart` marks the first commit of a reading from byte 0. */
   ThreadRead: { thread: Text, restart: Flag, position: ReadPosition },

@@ -5,7 +5,7 @@ import type { Entry, ReadPosition, SkippedLine, ThreadEvent, ThreadOpened } from
 import type { TranscriptFile } from "../transcripts/discover.ts"
 import { type Fields, text } from "../transcripts/json.ts"
 import { makeParser, PARSER_VERSION, type Parser } from "../transcripts/parser.ts"
-import { projectOf } from "../transcripts/project.ts"
+import { isRepositoryGone, projectOf } from "../transcripts/project.ts"
 import { identifier, MAX_LINE_BYTES, parseRow } from "../transcripts/row.ts"
 import { canContinue, fingerprint, rowAt } from "../transcripts/transcript-file.ts"
 import { type Batch, batchesOf, ENTRIES_PER_BATCH } from "./batches.ts"
@@ -35,7 +35,9 @@ const openedBy = (file: TranscriptFile, row: Fields): ThreadOpened => {
   const cwd = text(row.cwd)?.slice(0, MAX_CWD_LENGTH) ?? ""
   const { thread, path, subagent } = file
   const session = file.session ?? identifier(row.sessionId) ?? thread
-  return { _tag: "ThreadOpened", thread, harness: "claude-code", path, session, subagent, cwd, project: projectOf(cwd) }
+  const repositoryGone = isRepositoryGone(cwd, text(row.gitBranch)) || undefined
+  const place = { cwd, project: projectOf(cwd), repositoryGone }
+  return { _tag: "ThreadOpened", thread, harness: "claude-code", path, session, subagent, ...place }
 }
 
 const parseLine = (parser: Parser, row: Fields, { offset, length, bytes }: Line): ReturnType<Parser["parse"]> => {

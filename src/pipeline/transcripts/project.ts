@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs"
 import { homedir } from "node:os"
 import { basename, dirname, isAbsolute, join, resolve } from "node:path"
+import { hideHomeNames } from "./redact.ts"
 
 const WORKTREE_FOLDER = /[\\/](?:\.worktrees|\.claude[\\/]worktrees)[\\/].*$/
 
@@ -34,3 +35,7 @@ export const projectOf = (cwd: string): string => {
     return cwd.replace(WORKTREE_FOLDER, "")
   }
 }
+
+/** Outside a repository Claude Code names no branch, or `HEAD`. A home folder never counts, as in `checkoutOf`. */
+export const isRepositoryGone = (cwd: string, branch = ""): boolean =>
+  !["", "HEAD"].includes(branch) && hideHomeNames(cwd) !== "~" && !existsSync(cwd) && checkoutOf(cwd) === undefined

@@ -108,6 +108,15 @@ describe("projects", () => {
     expect(new Set(await projectsOf("/gone/shop", ...gone))).toEqual(new Set(["/gone/shop"]))
   })
 
+  it("are one for the subfolders of a repository that is gone, but not for a home or a plain folder", async () => {
+    const inShop = ["/home/gone/code/shop/api/src", "/home/gone/code/shop", "/home/gone/code/shop/api"]
+    const apart = ["/home/gone", "/home/gone/code", "/home/gone/code/shop-2"]
+    const sessions = [...inShop, ...apart].map((cwd, index) => transcript(`s${index}`, { cwd }).prompt("Go"))
+    sessions[4].rows[0].gitBranch = "HEAD"
+    const { history } = await scanned(...sessions)
+    expect(history.sessions.all.map(({ project }) => project)).toEqual([...inShop.map(() => inShop[1]), ...apart])
+  })
+
   it("are where a session started, wherever it went", async () => {
     const { history } = await scanned(transcript().prompt("Go").prompt("On", { cwd: "/elsewhere" }))
     expect(history.sessions.all).toMatchObject([{ project: "/work/shop" }])
