@@ -73,6 +73,7 @@ const judgePass = Effect.fnUntraced(function* (lease: Lease, reach: Reach, onPro
   const plan = makePlanner(reach)
   const budget = Semaphore.makeUnsafe(1)
   const tried = new Set<string>()
+  const setBack = new Set([...history.judge.threads.values()].flatMap((one) => (one.setbacks > 0 ? one.thread : [])))
   const outcomes: Array<TaskOutcome> = []
   const count = (kind: TaskOutcome["kind"]): number => outcomes.filter((outcome) => outcome.kind === kind).length
   let stoppedBy: JudgeOutcome["stoppedBy"] = null
@@ -102,7 +103,12 @@ const judgePass = Effect.fnUntraced(function* (lease: Lease, reach: Reach, onPro
       if (outcome.kind === "answered") failuresInARow = []
       if (outcome.kind === "failed") failuresInARow.push(outcome)
     }
-    const failures = results.flatMap(({ outcome }) => (outcome.kind === "failed" ? outcome : []))
+    // A server error that comes back for the same sessions, while others are answered, is no outage.
+    const isItsOwn = ({ threads }: Task, { why }: Failure): boolean =>
+      why === "unavailable" && count("answered") > 0 && threads.every((thread) => setBack.has(thread))
+    const failures = results.flatMap(({ task, outcome }) =>
+      outcome.kind === "failed" && !isItsOwn(task, outcome) ? outcome : [],
+    )
     const fatal = failures.find(({ isFatal }) => isFatal) ?? (!isExchange && failuresInARow[FAILURES_TO_GIVE_UP - 1])
     if (fatal) return yield* failedWith(fatal)
     if (results.some(({ outcome }) => outcome.kind === "answered")) yield* onProgress(count("answered"))

@@ -88,7 +88,10 @@ export const makePlanner = (reach: Reach) => {
       if (needsModel(window)) windows.push(window)
       else settled.push(windowRead(window))
     }
-    const strikesOf = (thread: string): number => progressOf(judge, thread).strikes
-    return { settled, tasks: planTasks(windows, pendingRecords(history).filter(isInReach), strikesOf) }
+    const failuresOf = (thread: string): number => {
+      const { strikes, setbacks } = progressOf(judge, thread)
+      return strikes + setbacks
+    }
+    return { settled, tasks: planTasks(windows, pendingRecords(history).filter(isInReach), failuresOf) }
   })
 }

@@ -20,6 +20,8 @@ const ThreadProgress = Schema.Struct({
   problems: Schema.Array(Schema.String),
   /** Since its last success: 1 once a shared request has failed, then one more for each that failed alone. */
   strikes: Schema.Int,
+  /** Since its last success: requests that met a server error, which may be an outage or something in the session. */
+  setbacks: Schema.Int,
   failure: Schema.NullOr(Schema.Struct({ cause: FailureCause, detail: Schema.String })),
   unavailable: Schema.NullOr(JudgeEvent.cases.TranscriptUnavailable),
 })
@@ -37,7 +39,7 @@ export interface JudgeProgress {
   readonly rejected: Map<Gate, number>
 }
 
-const unblamed = { strikes: 0, failure: null }
+const unblamed = { strikes: 0, setbacks: 0, failure: null }
 
 export const progressOf = (progress: JudgeProgress, thread: string): ThreadProgress =>
   progress.threads.get(thread) ?? {
@@ -59,8 +61,9 @@ const evolve = (progress: JudgeProgress, event: JudgeEvent, at: number): void =>
       break
     case "RequestFailed":
       for (const thread of event.threads) {
-        update(thread, ({ strikes }) => ({
+        update(thread, ({ strikes, setbacks }) => ({
           strikes: event.strike ? Math.max(strikes, 1) + (event.threads.length === 1 ? 1 : 0) : strikes,
+          setbacks: setbacks + (event.cause === "unavailable" ? 1 : 0),
           failure: { cause: event.cause, detail: event.detail },
         }))
       }
@@ -117,7 +120,7 @@ const isSnapshot = Schema.is(
 
 export const judgeProgressProjection: Projection<JudgeProgress> = {
   name: "judge",
-  version: 2,
+  version: 3,
   empty: () => ({ catchUp: null, shortfall: undefined, threads: new Map(), pending: new Map(), rejected: new Map() }),
   fold: (progress, commit) => {
     // The history stream is most of the log, and holds nothing of the judge's.

@@ -81,7 +81,8 @@ export const judgeReportOf = (
       : null,
     troubled: [...judge.threads.values()].flatMap(({ thread, strikes, failure: last, unavailable }) => {
       // A fault of the whole job is reported once, as its failure.
-      const isOwn = last !== null && (strikes > 0 || last.cause === "malformed")
+      const isOwn =
+        last !== null && (strikes > 0 || last.cause === "malformed" || (last.cause === "unavailable" && !failure))
       const cause = unavailable?.cause ?? (isOwn ? describeFailure(last.cause, last.detail) : undefined)
       const sessionId = sessions.ofThread.get(thread)?.id
       return cause && sessionId

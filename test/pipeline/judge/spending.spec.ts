@@ -212,3 +212,20 @@ it("one session that always fails blocks no other, is set aside short of a hold,
   expect(await isDue(store)).toBe(true)
   expect((await store.judge({ reach: "due" })).newLines).toEqual(["ask cursed 1", "reply cursed 1"])
 })
+
+it.for([1, 3])("one session that always draws a server error blocks no other, %i calls at once", async (calls) => {
+  const store = await withLongSessions(0, [BANNED_PUSH])
+  await store.set("judge.concurrency", calls)
+  for (const session of [chat("cursed", 1, { startAt: Date.UTC(2026, 5) }), bannedPush(), chat("fine")])
+    store.save(session)
+  const intercept = ({ prompt }) => (prompt.includes("cursed") ? failing("unavailable", 0) : undefined)
+  let passes = 1
+  while ((await store.judge({ reach: "due", intercept })).error && passes < 3) passes += 1
+  expect(await store.findings()).toHaveLength(1)
+  expect(await store.report()).toMatchObject({
+    failure: null,
+    sessions: { judged: 2, unread: 1 },
+    troubled: [{ sessionId: "cursed", setAside: false }],
+  })
+  expect((await store.judge({ reach: "due" })).newLines).toEqual(["ask cursed 1", "reply cursed 1"])
+})
