@@ -105,6 +105,7 @@ describe("a mistake", () => {
     expect(runWith({ env: { VIBESENPAI_PRESET: "al" } }, "insights").stderr).toMatch(/one of: core, standard, all/)
     expect(run("config", "get", "prest").stderr).toMatch(/The settings are: preset, sources/)
     expect(run("scan", "--source", "nowhere").stderr).toMatch(/There is nothing at .*nowhere/)
+    expect(run("scan", "--source", "").stderr).toMatch(/--source is empty/)
   })
 })
 

@@ -23,6 +23,8 @@ import { withStore } from "../with-store.ts"
 
 /** The history pass in the foreground. With no sources given, it reads Claude Code's own and those in the settings. */
 export const scanNow = Effect.fnUntraced(function* (typed: ReadonlyArray<string>) {
+  // An unset shell variable would otherwise mean the current folder.
+  if (typed.includes("")) return yield* refuse("--source is empty. Give it a folder of Claude Code transcripts.")
   const given = typed.map(absolutePath)
   const missing = given.find((source) => !existsSync(source))
   if (missing)
