@@ -241,15 +241,17 @@ describe("an excluded project", () => {
     expect(requests.map(({ stage }) => stage)).toEqual(["describe"])
   })
 
-  it("can be named by a link to a folder in it, and a name that covers nothing shows", () => {
+  it("can be given by its name or a link to a folder in it, and a mistyped one shows", () => {
     const user = machine()
     const project = join(user.home, "client")
     for (const folder of [".git", "src"]) mkdirSync(join(project, folder), { recursive: true })
     symlinkSync(join(project, "src"), join(user.home, "link"), "junction")
     user.save(chat("closed", 1, { cwd: project }))
+    user.save(chat("gone", 1, { cwd: "/work/vault" }))
     user.ok("scan")
-    expect(user.ok("config", "set", "judge.exclude", "clinet")).toMatch(/0\s+sessions/)
-    expect(user.ok("config", "set", "judge.exclude", "~/link/")).toMatch(/1\s+session/)
+    expect(user.run("config", "set", "judge.exclude", "clinet").stderr).toMatch(/No session.*clinet.*vault/)
+    expect(user.ok("config", "set", "judge.exclude", "~/clinet")).toMatch(/0\s+sessions/)
+    expect(user.ok("config", "set", "judge.exclude", "~/link/", "vault")).toMatch(/2\s+sessions/)
     expect([user.json("judge", "preview").requests, judgeWith(user, [])]).toEqual([[], []])
   })
 })

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs"
+import { isAbsolute } from "node:path"
 import * as Argument from "effect/cli/Argument"
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
@@ -15,7 +16,7 @@ import { oneLine } from "../../text/plain.ts"
 import { counted } from "../../text/words.ts"
 import { jsonFlag } from "../flags.ts"
 import { print, printJson, type Refusal, refuse, say } from "../output.ts"
-import { absolutePath } from "../query.ts"
+import { absolutePath, namedProject } from "../query.ts"
 import { withStore } from "../with-store.ts"
 
 const CHOICES: Readonly<Record<SettingKey, string>> = {
@@ -24,7 +25,7 @@ const CHOICES: Readonly<Record<SettingKey, string>> = {
   "judge.enabled": "true or false",
   "judge.transport": "auto, sdk or claude",
   "judge.model": "haiku, sonnet, opus or a model id",
-  "judge.exclude": "any number of project folders",
+  "judge.exclude": "any number of projects, by folder or name",
   "judge.dailyTokens": "a whole number from 0 to 1000000000",
   "judge.minimumTokens": "a whole number from 0 to 1000000000",
   "judge.catchUp": "a whole number from 0 to 10000",
@@ -42,15 +43,22 @@ const keyOf = (typed: string): Effect.Effect<SettingKey, Refusal> =>
 
 const typedValue = (key: SettingKey, words: ReadonlyArray<string>): unknown => {
   const [usual, typed] = [defaultSettings[key], words.join(" ").trim()]
-  const folders = words.filter((word) => word !== "").map(absolutePath)
-  // A link to a project, a folder in it and a worktree of it all mean that project.
-  if (key === "judge.exclude") return folders.map((folder) => (existsSync(folder) ? projectOf(folder) : folder))
-  if (Array.isArray(usual)) return folders
+  if (Array.isArray(usual)) return words.filter((word) => word !== "").map(absolutePath)
   if (typeof usual === "boolean") return SWITCH.get(typed.toLowerCase())
   if (typeof usual === "number")
     return /^\d+$|^\d{1,3}(?:[,_]\d{3})+$/.test(typed) ? Number(typed.replace(/\D/g, "")) : typed
   return typed
 }
+
+/**
+ * A link to a project, a folder in it and a worktree of it all mean that project. A word that is no folder must name
+ * one, as with `--project`: kept as a path, it would exclude nothing.
+ */
+const projectToExclude = Effect.fnUntraced(function* (typed: string) {
+  const folder = absolutePath(typed)
+  if (existsSync(folder)) return projectOf(folder)
+  return isAbsolute(typed) || typed.startsWith("~") ? folder : yield* namedProject(yield* readHistory, typed)
+})
 
 const shown = (value: SettingValue): string => oneLine(Array.isArray(value) ? value.join(", ") : String(value))
 
@@ -95,7 +103,10 @@ const values = Argument.String("VALUE").pipe(Argument.withDescription("The new v
 const set = Command.make("set", { key, values }, ({ key, values }) =>
   Effect.gen(function* () {
     const name = yield* keyOf(key)
-    const value = typedValue(name, values)
+    const value =
+      name === "judge.exclude"
+        ? yield* withStore(Effect.forEach(values.filter(Boolean), projectToExclude))
+        : typedValue(name, values)
     yield* Schema.is(Settings.fields[name])(value)
       ? change(name, value)
       : refuse(`"${values.join(" ")}" is not a value for ${name}. It takes ${CHOICES[name]}.`)
