@@ -1,5 +1,6 @@
 import type { SkippedLine } from "../events/transcript-events.ts"
 import type { History } from "./history.ts"
+import { wasJudged } from "./judge/progress.ts"
 import type { Session } from "./sessions.ts"
 
 export interface FileProblem {
@@ -57,7 +58,7 @@ export const coverageOf = ({ catalog, judge }: History, sessions: ReadonlyArray<
   const read = sessions.filter(({ turns }) => turns > 0)
   return {
     sessions: read.length,
-    judged: read.filter(({ threads }) => threads.some((thread) => judge.threads.get(thread)?.judgedAt != null)).length,
+    judged: read.filter((session) => wasJudged(judge, session)).length,
     turns: sum(read.map(({ turns }) => turns)),
     from: isoTime(read.reduce((first, { firstAt }) => Math.min(first, firstAt || first), Number.POSITIVE_INFINITY)),
     to: isoTime(read.reduce((last, { lastAt }) => Math.max(last, lastAt), 0)),

@@ -19,6 +19,3 @@ export const parseHookInput = (sent: string): Fields => {
     return {}
   }
 }
-
-/** What Claude Code sent on stdin. */
-export const readHookInput = (): Fields => parseHookInput(readStdin())

@@ -47,6 +47,10 @@ export const progressOf = (progress: JudgeProgress, thread: string): ThreadProgr
     ...{ standing: [], problems: [], unavailable: null, ...unblamed },
   }
 
+/** Whether the judge has read any of a session. */
+export const wasJudged = (progress: JudgeProgress, { threads }: { readonly threads: ReadonlyArray<string> }): boolean =>
+  threads.some((thread) => progress.threads.get(thread)?.judgedAt != null)
+
 const evolve = (progress: JudgeProgress, event: JudgeEvent, at: number): void => {
   const update = (thread: string, change: (before: ThreadProgress) => Partial<ThreadProgress>): void => {
     const before = progressOf(progress, thread)

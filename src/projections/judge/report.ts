@@ -6,6 +6,7 @@ import { type Holder, isHeld } from "../job-health.ts"
 import { spentOn } from "../status.ts"
 import { describeFailure } from "./causes.ts"
 import { localDay, tokensLeft, tokensNeeded } from "./due.ts"
+import { wasJudged } from "./progress.ts"
 import { isExcluded, isSetAside, pendingRecords, unreadThreads } from "./queue.ts"
 
 /** What `judge status --json` prints, beside how the model is reached. */
@@ -68,8 +69,7 @@ export const judgeReportOf = (
     dailyTokens: settings["judge.dailyTokens"],
     tokensNeeded: needed,
     sessions: {
-      judged: read.filter(({ threads }) => threads.some((thread) => judge.threads.get(thread)?.judgedAt != null))
-        .length,
+      judged: read.filter((session) => wasJudged(judge, session)).length,
       unread: new Set(unreadThreads(history, now).map(({ session }) => session)).size,
       excluded: read.filter((session) => isExcluded(history, session)).length,
       total: read.length,

@@ -2,7 +2,7 @@ import * as Argument from "effect/cli/Argument"
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import { text } from "../../../pipeline/transcripts/json.ts"
-import { isDisabled, readHookInput } from "../../hooks/hook-input.ts"
+import { isDisabled, parseHookInput, readStdin } from "../../hooks/hook-input.ts"
 import { answerSlashCommand, SLASH_COMMANDS } from "../../slash/answer.ts"
 import { printJson } from "../output.ts"
 
@@ -15,7 +15,7 @@ export const slash = Command.make(
   { name: Argument.Literals("NAME", SLASH_COMMANDS) },
   Effect.fnUntraced(function* ({ name }) {
     if (isDisabled()) return
-    const input = readHookInput()
+    const input = parseHookInput(readStdin())
     const reason = yield* answerSlashCommand(name, text(input.command_args) ?? "", text(input.cwd) ?? process.cwd())
     yield* printJson({ decision: "block", reason })
   }),
