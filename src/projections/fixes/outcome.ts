@@ -1,6 +1,7 @@
 import { isoTime } from "../coverage.ts"
 import type { Finding } from "../findings/merge.ts"
 import type { History } from "../history.ts"
+import { wasJudged } from "../judge/progress.ts"
 import type { Session } from "../sessions.ts"
 import type { Outcome, Rate } from "./fix.ts"
 import type { Presence } from "./presence.ts"
@@ -45,8 +46,7 @@ export const outcomeOf = (history: History, { id, project, presence, evidence, n
       : { status: "waiting", at: null, ...unmeasured }
   }
   const [earlier, later] = [evidence.filter(({ at }) => at < from), evidence.filter(({ at }) => at >= from)]
-  const wasRead = ({ threads }: Session): boolean =>
-    !needsJudge || threads.some((thread) => history.judge.threads.get(thread)?.judgedAt != null)
+  const wasRead = (session: Session): boolean => !needsJudge || wasJudged(history.judge, session)
   const read = history.sessions.all.filter(
     (session) => session.project === project && session.turns > 0 && wasRead(session),
   )

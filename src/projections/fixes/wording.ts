@@ -107,13 +107,11 @@ const areAboutOtherThings = (a: Wording, b: Wording): boolean => {
   )
 }
 
-/** A shared topic lowers how alike the words must be, and never suffices. */
+/** A shared topic halves how alike the words must be, at most, and so never suffices. */
 export const saySame = (a: Wording, b: Wording): boolean => {
-  const words = likeness(a.stems, b.stems)
-  if (words < 0.4) return false
-  const topic = likeness(a.topic, b.topic)
-  const needed = topic >= 0.75 ? 0.4 : topic >= 0.5 ? 0.5 : Math.min(a.stems.size, b.stems.size) < 6 ? 0.8 : 0.6
-  return words >= needed && !areOpposed(a, b) && !areAboutOtherThings(a, b)
+  const withoutTopic = Math.min(a.stems.size, b.stems.size) < 6 ? 0.8 : 0.6
+  const needed = withoutTopic * (1 - likeness(a.topic, b.topic) / 2)
+  return likeness(a.stems, b.stems) >= needed && !areOpposed(a, b) && !areAboutOtherThings(a, b)
 }
 
 /** Whether a line of instructions already says all but a little of what a rule does. */

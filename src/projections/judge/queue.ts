@@ -21,33 +21,30 @@ export interface UnreadThread {
   readonly notBefore: number
 }
 
-export const isExcluded = ({ settings, catalog }: History, session: Session): boolean => {
-  const places = session.threads.flatMap((thread) => {
-    const opened = catalog.threads.get(thread)
-    return opened ? [opened.cwd, opened.project] : []
+export const isExcluded = ({ settings, catalog }: History, session: Session): boolean =>
+  settings["judge.exclude"].some((folder) => {
+    const opened = session.threads.flatMap((thread) => catalog.threads.get(thread) ?? [])
+    const places = [session.project, ...opened.flatMap(({ cwd, project }) => [cwd, project])]
+    return places.some((place) => pathWithin(folder, place) !== undefined)
   })
-  return settings["judge.exclude"].some((folder) =>
-    [session.project, ...places].some((place) => pathWithin(folder, place) !== undefined),
-  )
-}
 
 /** The main conversations that may be sent, newest first. */
-const sendable = (history: History): ReadonlyArray<Session & { readonly thread: string }> =>
+const sendable = (history: History): ReadonlyArray<{ readonly session: Session; readonly thread: string }> =>
   history.sessions.all
     .filter((session) => !isExcluded(history, session))
+    .sort((a, b) => b.lastAt - a.lastAt || (a.id < b.id ? -1 : 1))
     .flatMap((session) =>
       session.threads
         .filter((thread) => history.catalog.threads.get(thread)?.subagent === false)
-        .map((thread) => ({ ...session, thread })),
+        .map((thread) => ({ session, thread })),
     )
-    .sort((a, b) => b.lastAt - a.lastAt || (a.id < b.id ? -1 : 1))
 
 /** The catch-up, or what it would be if frozen now. It dates from the last scan, since later sessions are not known. */
 export const catchUpAsOf = (history: History, now: number): NonNullable<JudgeProgress["catchUp"]> =>
   history.judge.catchUp ?? {
     since: history.status.jobs.history.finishedAt ?? now,
     members: sendable(history)
-      .filter(({ turns }) => turns > 1)
+      .filter(({ session }) => session.turns > 1)
       .slice(0, history.settings["judge.catchUp"])
       .map(({ thread }) => thread),
   }
@@ -59,15 +56,15 @@ export const isSetAside = (history: History, thread: string): boolean =>
 export const unreadThreads = (history: History, now: number): ReadonlyArray<UnreadThread> => {
   const { since, members } = catchUpAsOf(history, now)
   const catchUp = new Set(members)
-  return sendable(history).flatMap(({ thread, id: session }): Array<UnreadThread> => {
+  return sendable(history).flatMap(({ thread, session: { id: session } }): Array<UnreadThread> => {
     const logged = history.catalog.readings.get(thread)
-    if (!logged) return []
+    const isMember = catchUp.has(thread)
+    if (!logged || (!isMember && logged.position.lastAt < since)) return []
     const { superseded: reading, position } = logged
     const { through, reachedEnd, unavailable, ...progress } = progressOf(history.judge, thread)
     const unread = position.turns - (progress.reading === reading ? through : 0)
     const isGone = unavailable?.reading === reading && unavailable.turns === position.turns
-    const isMember = catchUp.has(thread)
-    if (unread <= 0 || isGone || (!isMember && position.lastAt < since)) return []
+    if (unread <= 0 || isGone) return []
     const { lastAt } = position
     return [
       {

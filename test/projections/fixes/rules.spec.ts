@@ -59,6 +59,21 @@ describe("two rules on one topic", () => {
   ])("stay two: %s %s", (a, b) => expect(areSame(a, b)).toEqual([false, false]))
 })
 
+describe("two rules that share two fifths of their words", () => {
+  const first = "Before closing a ticket, compare its acceptance list with the diff and write each missing migration."
+  const second =
+    "Write every migration listed in the ticket's schema section, seeds included, and name those you left out before closing."
+
+  it.each([
+    ["ticket migration skipped", true],
+    ["ticket migration omitted", true],
+    ["schema section ignored", false],
+    ["", false],
+  ])("with the topics 'ticket migration skipped' and %j are one: %s", (topic, isSame) =>
+    expect(saySame(wordingOf(first, "ticket migration skipped"), wordingOf(second, topic))).toBe(isSame),
+  )
+})
+
 describe("a group of rules", () => {
   const first = { rule: "Use pnpm, never npm.", topic: "wrong package manager" }
   const second = { rule: "Always install dependencies with pnpm instead of npm.", topic: "package manager" }

@@ -50,9 +50,9 @@ const historyBlocks = (scene: Scene): ReadonlyArray<Block> => {
 
 export const healthScreen = (scene: Scene): Screen => {
   const { history, now, judgeNotice } = scene
-  const { settings, status } = history
-  const { enabled, state, sessions, tokensToday, dailyTokens, troubled } = judgeReportOf(history, now)
-  const isSpent = dailyTokens - tokensToday < settings["judge.minimumTokens"]
+  const { status } = history
+  const { enabled, state, sessions, tokensToday, dailyTokens, tokensNeeded, troubled } = judgeReportOf(history, now)
+  const isSpent = dailyTokens - tokensToday < tokensNeeded
   const canResume = enabled && (state === "held" || troubled.some(({ setAside }) => setAside))
   const judge = [
     line(enabled ? `On. ${activity(status.jobs.judge, now)}` : "Off. Nothing is sent or spent."),
