@@ -1,7 +1,10 @@
 // Builds dist/: the complete plugin, the CLI's launcher and the library.
 import { execFileSync } from "node:child_process"
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { Module } from "node:module"
 import { join } from "node:path"
+import { setFlagsFromString } from "node:v8"
+import { Script } from "node:vm"
 import { build } from "esbuild"
 
 const root = join(import.meta.dirname, "..")
@@ -26,8 +29,16 @@ const sdkApart = {
 }
 
 // CommonJS, because Node starts it sooner than a module, and hooks pay for start-up on every turn.
+const asCommonJs = {
+  format: "cjs",
+  define: { "import.meta.dirname": "__dirname" },
+  // A script that runs from bytecode cannot `import()`.
+  supported: { "dynamic-import": false },
+}
+
 await build({
   ...common,
+  ...asCommonJs,
   entryPoints: {
     cli: "src/plugin/cli/main.ts",
     hook: "src/plugin/hooks/hook-main.ts",
@@ -38,13 +49,11 @@ await build({
   },
   outdir: join(plugin, "scripts"),
   outExtension: { ".js": ".cjs" },
-  format: "cjs",
   // Its CommonJS build hides its imports from a bundler.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   minify: true,
   lineLimit: 200,
   plugins: [sdkApart],
-  define: { "import.meta.dirname": "__dirname" },
 })
 
 // Claude Code runs the pane's module without Node, and checks its source, so it is not minified.
@@ -56,7 +65,21 @@ await build({
   format: "esm",
 })
 
-writeFileSync(join(dist, "cli.cjs"), '#!/usr/bin/env node\nrequire("./plugin/scripts/cli.cjs")\n', { mode: 0o755 })
+await build({
+  ...common,
+  ...asCommonJs,
+  entryPoints: ["src/plugin/cli/bin-main.ts"],
+  outfile: join(dist, "cli.cjs"),
+})
+
+// Every function is compiled, not just the outermost. V8 takes the bytecode only under the flags that it was saved with.
+setFlagsFromString("--no-lazy")
+const compiled = new Script(Module.wrap(readFileSync(join(plugin, "scripts/cli.cjs"), "utf8")))
+setFlagsFromString("--lazy")
+writeFileSync(
+  join(dist, `cli-${process.version}-${process.platform}-${process.arch}.bytecode`),
+  compiled.createCachedData(),
+)
 
 // The report shares its wording with the CLI, but none of the helpers that need Node.
 const withoutNode = {

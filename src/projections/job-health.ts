@@ -3,7 +3,7 @@ import type { ControlEvent } from "../events/control-events.ts"
 
 const Text = Schema.String
 
-export const PAID_FAILURES_TO_HOLD = 3
+const PAID_FAILURES_TO_HOLD = 3
 /** The backoff stops growing after five failures, so older ones no longer matter. */
 const FAILURES_KEPT = 6
 

@@ -3,9 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Schedule from "effect/Schedule"
 
 /** The waits after successive failures. */
-export const backoff: Schedule.Schedule<unknown> = (
-  ["5 minutes", "30 minutes", "2 hours", "12 hours"] as const
-).reduceRight(
+const backoff: Schedule.Schedule<unknown> = (["5 minutes", "30 minutes", "2 hours", "12 hours"] as const).reduceRight(
   (later: Schedule.Schedule<unknown>, wait) => Schedule.concat(Schedule.duration(wait), later),
   Schedule.spaced("24 hours"),
 )

@@ -41,7 +41,7 @@ const canonicalJson = (input: Fields): string => {
 const outputHashOf = (content: unknown): string =>
   digest(content instanceof Uint8Array ? content : JSON.stringify(content ?? ""))
 
-export const targetOf = (input: Fields): unknown => input.file_path ?? input.notebook_path ?? input.path
+const targetOf = (input: Fields): unknown => input.file_path ?? input.notebook_path ?? input.path
 
 /** Where raw text stops: what this returns is redacted and capped. Fields are spelled out, as spreading is slow here. */
 export const entryOf = (part: Part, place: RowPlace, turn: number, response: string): Entry => {

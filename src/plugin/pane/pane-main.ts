@@ -5,6 +5,8 @@ import { isDeepStrictEqual } from "node:util"
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
+// Compiled schemas check a long history's snapshots several times faster.
+import "effect/schema/SchemaJITCompiler/enable"
 import { errorMessage } from "../../events/log/disk.ts"
 import { withStore } from "../cli/with-store.ts"
 import { inert, inertJson } from "../text/plain.ts"

@@ -31,7 +31,7 @@ export const tokensNeeded = (settings: Settings, shortfall: Shortfall | undefine
 export const isIdle = ({ lastAt }: { readonly lastAt: number }, settings: Settings, now: number): boolean =>
   now - lastAt >= settings["judge.idleMinutes"] * 60_000
 
-export const hasWork = (backlog: Backlog, settings: Settings, now: number): boolean => {
+const hasWork = (backlog: Backlog, settings: Settings, now: number): boolean => {
   const idleTurns = backlog.active.reduce((sum, thread) => sum + (isIdle(thread, settings, now) ? thread.unread : 0), 0)
   const mostUnread = Math.max(idleTurns, ...backlog.active.map(({ unread }) => unread))
   return !backlog.isFrozen || backlog.catchUp > 0 || backlog.records > 0 || mostUnread >= settings["judge.dueTurns"]

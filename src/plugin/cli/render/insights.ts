@@ -10,7 +10,7 @@ const CACHE_LIFETIME_MS = 5 * 60_000
 
 export const field = (name: string): { readonly lead: string } => ({ lead: `  ${name.padEnd(9)}` })
 
-export const whereOf = (finding: FindingView, withProject: boolean): string =>
+const whereOf = (finding: FindingView, withProject: boolean): string =>
   [
     `${finding.turns.length === 1 ? "turn" : "turns"} ${turnRanges(finding.turns)}`,
     `session ${finding.sessionId.length === 36 ? shortId(finding.sessionId) : finding.sessionId}`,
