@@ -84,7 +84,10 @@ export const statusProjection: Projection<Status> = {
     reservations: [],
   }),
   fold: (status, commit) =>
-    controlEvents(commit.events()).reduce((state, event) => evolveStatus(state, event, commit.at), status),
+    // Hooks fold a running scan's commits, of which only those about the job itself matter here.
+    commit.stream === "history" && !commit.mayHaveField("job")
+      ? status
+      : controlEvents(commit.events()).reduce((state, event) => evolveStatus(state, event, commit.at), status),
   toSnapshot: (status) => status,
   fromSnapshot: (json) => (isStatus(json) ? json : undefined),
 }

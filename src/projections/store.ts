@@ -15,7 +15,7 @@ import { statusProjection } from "./status.ts"
 import { makeView, type View, type Viewed } from "./view.ts"
 
 /** Hooks read the status snapshot and the log after it, so writers keep that tail short. */
-const STATUS_TAIL_BYTES = 128_000
+const STATUS_TAIL_BYTES = 500_000
 /** A hook reads this much sooner than it would write the snapshot again. */
 const SHORT_TAIL_BYTES = 2000
 const LARGE_TAIL_BYTES = 64_000
@@ -70,8 +70,12 @@ const make = Effect.fnUntraced(function* (options: StoreOptions) {
     return appended.won
   })
 
-  const commit = (draft: Draft): Effect.Effect<boolean, LogError> =>
-    oneAtATime(followingMoves(Effect.flatMap(catchUp(status), ({ cursor }) => appendAfter(cursor, draft))))
+  const commit = (draft: Draft, holds: (end: Cursor) => boolean = () => true): Effect.Effect<boolean, LogError> =>
+    catchUp(status).pipe(
+      Effect.flatMap(({ cursor }) => (holds(cursor) ? appendAfter(cursor, draft) : Effect.succeed(false))),
+      followingMoves,
+      oneAtATime,
+    )
 
   return {
     home: log.home,
@@ -79,7 +83,7 @@ const make = Effect.fnUntraced(function* (options: StoreOptions) {
     /** A projection's state as of now. Large states are updated in place by later calls. */
     read: <State>(projection: Projection<State>): Effect.Effect<State, LogError> =>
       Effect.map(viewed(projection), ({ state }) => state),
-    /** Appends, and says whether the commit won its claim. */
+    /** Appends if `holds` of the log as it stands, and says whether the commit won its claim. */
     commit,
     /** Records something the user did. It always counts, and is on disk when this returns. */
     record: (...events: ReadonlyArray<Event>): Effect.Effect<void, LogError> =>

@@ -20,6 +20,8 @@ export interface Commit extends Envelope {
   /** Where its line starts in the log file. */
   readonly offset: number
   readonly events: () => ReadonlyArray<unknown>
+  /** False only if no event has a field of this name. It spares parsing a commit that a fold has no use for. */
+  readonly mayHaveField: (name: string) => boolean
 }
 
 const SUM_PREFIX_BYTES = '{"sum":"0123456789abcdef",'.length
@@ -28,9 +30,13 @@ const HEADER =
   /^\{"sum":"([0-9a-f]{16})","format":(\d+),"id":"([\w-]+)","stream":"([\w.-]+)","version":(\d+|null),"at":(\d+),"after":(?:"([\w-]+)"|null),"events":/
 
 /** The checksum covers the bytes after it. The leading newline ends any torn line that a killed writer left. */
-export const encodeCommit = ({ format, id, stream, version, at, after }: Envelope, eventsJson: string): Buffer => {
+export const encodeCommit = (
+  { format, id, stream, version, at, after }: Envelope,
+  ...eventsJson: ReadonlyArray<string | Uint8Array>
+): Buffer => {
   const header = JSON.stringify({ format, id, stream, version, at, after }).slice(1, -1)
-  const line = Buffer.from(`\n{"sum":"${"0".repeat(16)}",${header},"events":${eventsJson}}\n`)
+  const pieces = [`\n{"sum":"${"0".repeat(16)}",${header},"events":`, ...eventsJson, "}\n"]
+  const line = Buffer.concat(pieces.map((piece) => (typeof piece === "string" ? Buffer.from(piece) : piece)))
   line.write(digest(line.subarray(1 + SUM_PREFIX_BYTES, -1)), '\n{"sum":"'.length, "latin1")
   return line
 }
@@ -48,7 +54,7 @@ const parseEvents = (json: string): ReadonlyArray<unknown> => {
   }
 }
 
-/** `events` reads from `line`, so call it before the buffer is reused. */
+/** The commit reads from `line`, so use it before the buffer is reused. */
 export const decodeCommit = (line: Buffer, offset: number): Commit | undefined => {
   const match = HEADER.exec(line.toString("latin1", 0, MAX_HEADER_BYTES))
   if (!match) return undefined
@@ -67,5 +73,6 @@ export const decodeCommit = (line: Buffer, offset: number): Commit | undefined =
       events ??= parseEvents(line.toString("utf8", header.length, line.length - 1))
       return events
     },
+    mayHaveField: (name) => line.includes(`"${name}":`),
   }
 }

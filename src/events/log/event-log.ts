@@ -29,7 +29,7 @@ export interface Draft {
   readonly version?: number
   readonly events: ReadonlyArray<Event>
   /** Transcript entries that a reader has already serialised, comma-separated. They come before `events`. */
-  readonly entriesJson?: string
+  readonly entriesJson?: Uint8Array | undefined
   /** Reach the disk before acknowledging. */
   readonly sync?: boolean
 }
@@ -45,8 +45,10 @@ export type LogError = StoreFailed | LogMoved
 
 export const newId = (): string => randomBytes(8).toString("hex")
 
-const eventsJson = ({ events, entriesJson }: Draft): string =>
-  `[${[...(entriesJson ? [entriesJson] : []), ...events.map((event) => JSON.stringify(event))].join(",")}]`
+const eventsJson = ({ events, entriesJson }: Draft): ReadonlyArray<string | Uint8Array> => {
+  const json = JSON.stringify(events)
+  return entriesJson?.length ? ["[", entriesJson, events.length > 0 ? `,${json.slice(1)}` : "]"] : [json]
+}
 
 const commitAt = (file: OpenFile, offset: number): Commit | undefined => {
   const [line] = linesOf(file.read, offset, offset + MAX_COMMIT_BYTES + 1, MAX_COMMIT_BYTES)
@@ -95,7 +97,7 @@ const make = Effect.fnUntraced(function* (home: string) {
     const at = Math.floor(yield* Clock.currentTimeMillis)
     const { stream, version = null } = draft
     const envelope = { format: FORMAT_VERSION, id: newId(), stream, version, at, after: from.last?.id ?? null }
-    const bytes = encodeCommit(envelope, eventsJson(draft))
+    const bytes = encodeCommit(envelope, ...eventsJson(draft))
     if (!isReadable(bytes)) {
       const detail = `a commit of ${bytes.length} bytes to "${stream}" is too large or malformed`
       return yield* new StoreFailed({ home, code: "E2BIG", detail })
@@ -107,7 +109,12 @@ const make = Effect.fnUntraced(function* (home: string) {
         disk.syncDirectory(home)
       }
       const size = file.size()
-      const commit: Commit = { ...envelope, offset: from.offset + 1, events: () => draft.events }
+      const commit: Commit = {
+        ...envelope,
+        offset: from.offset + 1,
+        events: () => draft.events,
+        mayHaveField: () => true,
+      }
       if (size === from.offset + bytes.length && wins(from, commit)) {
         const cursor = { ...afterWinner(from, commit), offset: size, lines: from.lines + 2 }
         return { won: true, cursor, alone: commit }

@@ -4,7 +4,7 @@ import type { Entry, ThreadEvent } from "../../events/transcript-events.ts"
 
 /** One commit's worth of reading. */
 export interface Batch {
-  readonly entriesJson: string
+  readonly entriesJson?: Uint8Array
   readonly events: ReadonlyArray<ThreadEvent | FindingEvent | FixEvent>
 }
 
@@ -13,9 +13,9 @@ const MAX_BATCH_BYTES = 200_000
 export const ENTRIES_PER_BATCH = 360
 
 /** Serialises in as few runs as fit a commit each. */
-const runsOf = <A>(items: ReadonlyArray<A>): Array<{ readonly items: ReadonlyArray<A>; readonly json: string }> => {
-  const json = JSON.stringify(items).slice(1, -1)
-  if (items.length <= 1 || Buffer.byteLength(json) <= MAX_BATCH_BYTES) return [{ items, json }]
+const runsOf = <A>(items: ReadonlyArray<A>): Array<{ readonly items: ReadonlyArray<A>; readonly json: Buffer }> => {
+  const json = Buffer.from(JSON.stringify(items)).subarray(1, -1)
+  if (items.length <= 1 || json.length <= MAX_BATCH_BYTES) return [{ items, json }]
   const half = Math.ceil(items.length / 2)
   return [...runsOf(items.slice(0, half)), ...runsOf(items.slice(half))]
 }
@@ -34,7 +34,7 @@ export const batchesOf = (
   },
 ): ReadonlyArray<Batch> => {
   const batches: Array<Batch> = [
-    ...(hits.length > 0 ? runsOf(hits) : []).map(({ items }) => ({ entriesJson: "", events: items })),
+    ...(hits.length > 0 ? runsOf(hits) : []).map(({ items }) => ({ events: items })),
     ...runsOf(entries).map(({ json }, index, all) => ({
       entriesJson: json,
       events: [index === all.length - 1 ? marks.reached(index === 0) : marks.unmoved(index === 0)],

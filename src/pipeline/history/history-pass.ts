@@ -4,6 +4,7 @@ import type { ReadPosition } from "../../events/transcript-events.ts"
 import { type Catalog, catalogProjection } from "../../projections/catalog.ts"
 import { hitsProjection } from "../../projections/findings/hits.ts"
 import { setupProjection } from "../../projections/fixes/setup.ts"
+import { judgeProgressProjection } from "../../projections/judge/progress.ts"
 import { sessionsOf } from "../../projections/sessions.ts"
 import { Store } from "../../projections/store.ts"
 import { threadEntries } from "../../projections/thread-entries.ts"
@@ -111,6 +112,7 @@ export const historyPass = Effect.fnUntraced(function* (lease: Lease, options: S
   // These are loaded now so that this pass's commits fold into them as they are written.
   yield* store.read(hitsProjection)
   yield* store.read(setupProjection)
+  yield* store.read(judgeProgressProjection)
   const catalog = yield* store.read(catalogProjection)
   yield* recheckOutdated(lease, catalog)
 

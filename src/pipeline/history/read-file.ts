@@ -11,7 +11,7 @@ export function* readFile(job: ReadJob, forgotten: Forgotten): Generator<Batch> 
     file = nodeDisk.open(path, "read")
     yield* readThread(job, file.read, forgotten)
   } catch (error) {
-    yield { entriesJson: "", events: [{ _tag: "ThreadUnreadable", thread, path, cause: errorMessage(error) }] }
+    yield { events: [{ _tag: "ThreadUnreadable", thread, path, cause: errorMessage(error) }] }
   } finally {
     file?.close()
   }

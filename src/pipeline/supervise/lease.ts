@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import * as Semaphore from "effect/Semaphore"
 import { Job } from "../../events/control-events.ts"
-import { headOf } from "../../events/log/cursor.ts"
+import { type Cursor, headOf } from "../../events/log/cursor.ts"
 import type { Draft, LogError } from "../../events/log/event-log.ts"
 import { statusProjection } from "../../projections/status.ts"
 import type { Store } from "../../projections/store.ts"
@@ -28,12 +28,14 @@ export const makeLease = (store: Store["Service"], job: Job, pass: string, claim
   const oneAtATime = Semaphore.makeUnsafe(1).withPermit
   let version = claimedVersion
 
+  const isHeld = (end: Cursor): boolean => headOf(end, job).version === version
+
   const confirm = Effect.flatMap(store.viewed(statusProjection), ({ cursor }) =>
-    headOf(cursor, job).version === version ? Effect.void : Effect.fail(new LeaseLost({ job })),
+    isHeld(cursor) ? Effect.void : Effect.fail(new LeaseLost({ job })),
   )
   const append = Effect.fnUntraced(function* (draft: Omit<Draft, "stream" | "version">) {
-    yield* confirm
-    if (!(yield* store.commit({ ...draft, stream: job, version: version + 1 }))) return yield* new LeaseLost({ job })
+    if (!(yield* store.commit({ ...draft, stream: job, version: version + 1 }, isHeld)))
+      return yield* new LeaseLost({ job })
     version += 1
   }, Effect.uninterruptible)
 

@@ -9,7 +9,8 @@ const launchDetached = (order: WorkOrder): Effect.Effect<void> =>
   Effect.sync(() => {
     // Loaded here, since a hook that starts nothing need not pay for it.
     const { spawn } = process.getBuiltinModule("node:child_process")
-    spawn(process.execPath, [builtScript("worker.cjs"), JSON.stringify(order)], {
+    // Linux lowers the priority of one thread only, so V8's own would compete with the session.
+    spawn(process.execPath, ["--single-threaded", builtScript("worker.cjs"), JSON.stringify(order)], {
       // Not the project's folder, which a running process would keep from being deleted on Windows.
       cwd: storeHome(),
       env: { ...process.env, VIBESENPAI_HOME: storeHome() },
