@@ -2,6 +2,7 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import type { EventLog } from "../../events/log/event-log.ts"
 import { logFilePath } from "../../events/store-paths.ts"
+import { Processes } from "../../pipeline/supervise/processes.ts"
 import { isLookNews } from "../../projections/findings/attention.ts"
 import { conversationOf } from "../../projections/findings/conversation.ts"
 import { type History, readHistory } from "../../projections/history.ts"
@@ -53,6 +54,7 @@ export const drawPane = Effect.fnUntraced(function* (
   const scene = sceneOf(history, {
     ...{ place, now: yield* Clock.currentTimeMillis, query: yield* queryOf(history, {}, folder) },
     judgeNotice: judgeNotice(history.settings, "the switch below"),
+    isRunning: (yield* Processes).isRunning,
   })
   const view = paneView(scene, yield* openedConversation(history, place))
   const log = { path: logFilePath(store.home, cursor.file), size: cursor.offset }

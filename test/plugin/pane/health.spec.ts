@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process"
 import { describe, expect, it } from "vitest"
 import { localDay } from "../../../src/projections/judge/due.ts"
 import { openAs } from "../../support/logs.ts"
@@ -40,6 +41,17 @@ describe("the Health tab", () => {
     const sentence = "The judge failed and will try again in 2 hours (the API said 529)."
     expect(tabs.at(-1).label).toBe("Health (!)")
     for (const screen of [screens.health, screens.findings]) expect(textOf(screen)).toContain(sentence)
+  })
+
+  it("does not call a pass running once its process is dead", () => {
+    const user = paneMachine()
+    record(user, claim("history"), claim("judge"))
+    expect(textOf(user.draw().view.screens.health).match(/Running for/g)).toHaveLength(2)
+    const { pid } = spawnSync(process.execPath, ["--version"])
+    record(user, ...failure("judge"), { ...claim("history"), pid }, { ...claim("judge"), pid })
+    const { health, findings } = user.draw().view.screens
+    expect(textOf(health).match(/was killed/g)).toHaveLength(2)
+    expect(textOf(health) + textOf(findings)).not.toMatch(/Running|Reading your history|is trying again/)
   })
 
   it("resumes a judge that is on hold", () => {

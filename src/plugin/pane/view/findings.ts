@@ -56,9 +56,9 @@ const problemBlocks = (scene: Scene, problem: Problem, previous: Problem | undef
   return [...(isHeaded ? [heading(headingOf(problem))] : []), findingCard(scene, findings[0], mark, findings)]
 }
 
-const firstRun = ({ history }: Scene): ReadonlyArray<Block> => {
+const firstRun = ({ history, isRunning }: Scene): ReadonlyArray<Block> => {
   const { finishedAt, holder, launched, failures } = history.status.jobs.history
-  if (holder || launched) {
+  if ((holder && isRunning(holder)) || launched) {
     return titled("Reading your history…", [line("Findings will appear here. You can keep working.")])
   }
   if (finishedAt === null && failures.length > 0) return [line("Nothing has been read yet.", "bold")]

@@ -9,8 +9,11 @@ import type { Scene } from "./scene.ts"
 
 const TROUBLED_SHOWN = 3
 
-const troubleOf = ({ history: { status, settings }, now }: Scene, job: "history" | "judge"): ReadonlyArray<Line> => {
-  const trouble = jobTrouble(job, status.jobs[job], now, "you resume it in Health")
+const troubleOf = ({ history, now, isRunning }: Scene, job: "history" | "judge"): ReadonlyArray<Line> => {
+  const { status, settings } = history
+  const health = status.jobs[job]
+  const holder = health.holder && isRunning(health.holder) ? health.holder : null
+  const trouble = jobTrouble(job, { ...health, holder }, now, "you resume it in Health")
   return trouble && (job === "history" || settings["judge.enabled"]) ? [line(trouble, "bad", { maxLines: 6 })] : []
 }
 
@@ -20,7 +23,8 @@ export const troubleLines = (scene: Scene): ReadonlyArray<Line> => [
   ...troubleOf(scene, "judge"),
 ]
 
-const activity = ({ holder, finishedAt }: JobHealth, now: number): string => {
+const activity = ({ holder, finishedAt }: JobHealth, { now, isRunning }: Scene): string => {
+  if (holder && !isRunning(holder)) return "Its last pass was killed. The next one takes over."
   if (holder) return `Running for ${span(now - holder.startedAt)}.`
   return finishedAt === null ? "It has not finished a pass yet." : `Last finished ${span(now - finishedAt)} ago.`
 }
@@ -33,10 +37,10 @@ const meter = (label: string, value: number, max: number): Meter => ({
 })
 
 const historyBlocks = (scene: Scene): ReadonlyArray<Block> => {
-  const { history, now } = scene
+  const { history } = scene
   const { sessions, turns, problems } = coverageOf(history, history.sessions.all)
   return [
-    line(activity(history.status.jobs.history, now)),
+    line(activity(history.status.jobs.history, scene)),
     ...troubleOf(scene, "history"),
     line(
       `${counted(sessions, "session")} and ${counted(turns, "turn")} read by the free checks, in all projects.`,
@@ -49,13 +53,17 @@ const historyBlocks = (scene: Scene): ReadonlyArray<Block> => {
 }
 
 export const healthScreen = (scene: Scene): Screen => {
-  const { history, now, judgeNotice } = scene
+  const { history, now, judgeNotice, isRunning } = scene
   const { status } = history
-  const { enabled, state, sessions, tokensToday, dailyTokens, tokensNeeded, troubled } = judgeReportOf(history, now)
+  const { enabled, state, sessions, tokensToday, dailyTokens, tokensNeeded, troubled } = judgeReportOf(
+    history,
+    now,
+    isRunning,
+  )
   const isSpent = dailyTokens - tokensToday < tokensNeeded
   const canResume = enabled && (state === "held" || troubled.some(({ setAside }) => setAside))
   const judge = [
-    line(enabled ? `On. ${activity(status.jobs.judge, now)}` : "Off. Nothing is sent or spent."),
+    line(enabled ? `On. ${activity(status.jobs.judge, scene)}` : "Off. Nothing is sent or spent."),
     ...troubleOf(scene, "judge"),
     ...(enabled && isSpent ? [line("Too few tokens are left for a pass today. It goes on tomorrow.")] : []),
     // Turning it on counts as having been told.

@@ -4,6 +4,7 @@ import { underPreset } from "../../../projections/findings/presets.ts"
 import { type Fixes, fixesOf } from "../../../projections/fixes/fixes.ts"
 import type { History } from "../../../projections/history.ts"
 import type { InsightsQuery } from "../../../projections/insights.ts"
+import type { Holder } from "../../../projections/job-health.ts"
 import type { Place } from "../request.ts"
 
 /** All that the view takes from outside the log. */
@@ -14,6 +15,8 @@ export interface Surroundings {
   readonly query: InsightsQuery
   /** What the judge sends, and who pays. */
   readonly judgeNotice: string
+  /** A pass that was killed holds its lease until the next one takes over. */
+  readonly isRunning: (holder: Holder) => boolean
 }
 
 /** What the screens share. */
