@@ -81,4 +81,9 @@ export const plantedSecrets: { name: string; text: string; secret: string }[] = 
   planted("SQL password", password, (v) => `ALTER USER sam WITH PASSWORD '${v}'`),
   planted("mysql flag", password, (v) => `mysql -u root -p${v}`),
   planted("email address", "sam.lee+ci@example.co.uk"),
+  planted("email address in a URL", "sam.lee", (v) => `https://example.com/?to=${v}%40example.com&page=2`),
+  planted("email address with accents", "zoë", (v) => `${v}@bücher.example`),
+  planted("email address in Cyrillic", "иван", (v) => `${v}@пример.рф`),
+  planted("second key of a list", body(43), (v) => `API_KEYS=${body(44)},${v}`),
+  planted("last key of a JSON list", body(45), (v) => JSON.stringify({ tokens: [body(46), `ghp_${body(36)}`, v] })),
 ]

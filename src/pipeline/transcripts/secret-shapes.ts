@@ -82,8 +82,12 @@ const USER_FLAG =
   /((?:^|\s)(?:-[a-zA-Z]{0,4}u|--(?:proxy-)?user|--auth)[ =]?)(?:(\\?["'])([^\s:"']{0,80}:)([^\r\n"'\\]{1,200})|([\w.@$[\]-]{1,80}:)(\\?["'](?=\S)[^\r\n"'\\]{1,200}|[^\s"'`\\;|)]+))/g
 const MYSQL_PASSWORD =
   /(\b(?:mysql|mysqldump|mysqladmin|mariadb) [^\r\n|;&]{0,120}?(?<= )-p["']?|\bsshpass -p ?["']?)([^\s"'`\\;|)]+)/g
-const ADDRESS =
-  /(?<=^|[^\w.%+\\-]|\\[nrt]|\\(?![nrt]))[\w.%+-]+@(?:[A-Za-z\d-]{1,63}\.){1,6}[A-Za-z]{2,24}(?![\w-]|\.\w|:[\w~/])/g
+/** Latin, Greek and Cyrillic. In a script written without spaces, an address cannot be told from the sentence. */
+const LETTERS = String.raw`A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u0300-\u052f\u1e00-\u1eff`
+const ADDRESS = new RegExp(
+  String.raw`(?<=^|[^${LETTERS}\d_.%+\\-]|\\[nrt]|\\(?![nrt]))[${LETTERS}\d_.%+-]+(?:@|%40)(?:[${LETTERS}\d-]{1,63}\.){1,6}[${LETTERS}]{2,24}(?![\w-]|\.\w|:[\w~/])`,
+  "g",
+)
 const NOT_AN_ADDRESS =
   /^git@|@\d+(?:\.\d+)?x\.|@v?\d+\.\d|^[.+-]*@|\.(?:png|jpe?g|gif|svg|webp|[cm]?[jt]sx?|json|css|patch|t?gz|service|socket|timer)$/
 
@@ -173,7 +177,11 @@ const SHAPES: ReadonlyArray<Shape> = [
         isKept(value) ? whole : command + REDACTED,
       ),
   },
-  { hint: /@/, redact: (text) => text.replace(ADDRESS, (whole) => (NOT_AN_ADDRESS.test(whole) ? whole : EMAIL)) },
+  {
+    hint: /@|%40/,
+    redact: (text) =>
+      text.replace(ADDRESS, (whole) => (NOT_AN_ADDRESS.test(whole.replaceAll("%40", "@")) ? whole : EMAIL)),
+  },
 ]
 
 export const redactShapes = (text: string): string =>

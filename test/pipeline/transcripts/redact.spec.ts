@@ -12,6 +12,8 @@ const harmless = [
   "git clone git@github.com:x/y && git fetch ssh://git@github.com/x/y",
   "npm i pkg@1.2.3 @scope/pkg@latest",
   "icon@2x.png",
+  "/icon%402x.png /%40scope/pkg%401.2.3 ?remote=git%40github.com",
+  "tokens: [redacted], afterwards, 3f786850e387550fdab836ed7e6dc881de23001b",
   "max_tokens: 4096",
   "(token: string, password: Password) => void",
   "const token = await getToken()",
@@ -72,6 +74,8 @@ describe("redact", () => {
     ["A_TOKEN=abc1&&run", "A_TOKEN=[redacted]&&run"],
     ["curl 'http://h/?token=abc1&page=2'", "curl 'http://h/?token=[redacted]&page=2'"],
     ['curl -d "{\\"password\\":\\"a b\\"}"', 'curl -d "{\\"password\\":\\"[redacted]\\"}"'],
+    ["请联系sam@example.com谢谢", "请联系[email]谢谢"],
+    [`KEYS=1 API_KEYS=${"a1b2c3d4x,".repeat(9)}none run`, `KEYS=1 API_KEYS=${"[redacted],".repeat(9)}none run`],
     ["curl -u sam:'a b' h", "curl -u sam:'[redacted]' h"],
   ])("keeps the syntax of %s", (command, expected) => expect(redact(command)).toBe(expected))
 
