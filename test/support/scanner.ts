@@ -1,6 +1,7 @@
 import { appendFileSync } from "node:fs"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
+import { Disk, nodeDisk } from "../../src/events/log/disk.ts"
 import { isTurn } from "../../src/events/transcript-events.ts"
 import { historyPass } from "../../src/pipeline/history/history-pass.ts"
 import { claimWhenFree, runPass } from "../../src/pipeline/supervise/run-pass.ts"
@@ -30,7 +31,8 @@ const seen = Effect.gen(function* () {
 export const scanner = () => {
   const root = scratchFolder()
   const projects = join(root, "projects")
-  const inStore = (effect) => Effect.runPromise(Effect.provide(effect, openStore(join(root, "store"))))
+  const inStore = (effect, disk = nodeDisk) =>
+    Effect.runPromise(effect.pipe(Effect.provide(openStore(join(root, "store"))), Effect.provideService(Disk, disk)))
   const underLease = (work) =>
     Effect.flatMap(claimWhenFree("history", Effect.void), (lease) => runPass("history", lease, work(lease)))
   return {

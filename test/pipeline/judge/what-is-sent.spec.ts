@@ -70,8 +70,10 @@ describe("secrets", () => {
     expect(user.api.received() + user.stored()).not.toContain(secret)
   })
 
-  it("in a record that an older release stored hold its request back, and status says so", async () => {
-    const { text } = plantedSecrets.find(({ name }) => name === "GitHub token")
+  it.for([
+    ["a token", plantedSecrets.find(({ name }) => name === "GitHub token").text],
+    ["a home folder", "/home/samlee/notes"],
+  ])("in a record that an older release stored hold its request back, and status says so: %s", async ([, text]) => {
     const store = judgedStore()
     store.save(chat("old"))
     const [{ thread }] = (await store.scan()).threads

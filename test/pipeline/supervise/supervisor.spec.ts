@@ -12,7 +12,7 @@ import { openStore } from "../../../src/projections/open-store.ts"
 import { statusProjection } from "../../../src/projections/status.ts"
 import { Store } from "../../../src/projections/store.ts"
 import { memoryDisk } from "../../support/disks.ts"
-import { commitBytes, diskHolding, HOME, openAs, setting } from "../../support/logs.ts"
+import { commitBytes, diskHolding, HOME, LOG, openAs, setting } from "../../support/logs.ts"
 
 const [SECOND, MINUTE, HOUR] = [1000, 60_000, 3_600_000]
 
@@ -124,6 +124,18 @@ describe("a running pass", () => {
         yield* TestClock.adjust(1)
         expect(logged("PassFailed")[0].cause).toContain(`${minutes}-minute limit`)
       }
+    }),
+  )
+
+  it.effect("writes nothing to a store that was deleted and begun again under it", () =>
+    Effect.gen(function* () {
+      const disk = memoryDisk()
+      const { start, record, logged } = world(disk)
+      const pass = yield* start("judge")
+      disk.remove(LOG)
+      yield* record(setting("new"))
+      expect((yield* Effect.flip(reserve(pass)))._tag).toBe("LeaseLost")
+      expect(logged("TokensReserved")).toEqual([])
     }),
   )
 
