@@ -222,6 +222,16 @@ describe("a later pass", () => {
     expect(finding.turns.map(({ uuid }) => uuid)).toEqual(["session-1-2", "session-1-3", "session-1-4", "new-1"])
   })
 
+  it.each([
+    ["start", "New", "End"],
+    ["end", "Top", "New"],
+  ])("reads a file again that was rewritten at its %s alone", async (_, ...prompts) => {
+    const session = (first, last) => transcript().prompt(first).say("Long. ".repeat(2000)).prompt(last)
+    const { rescan } = await rescanning(session("Top", "End"))
+    const { said } = await rescan(session(...prompts).say("More."))
+    expect(said.map(([, text]) => text)).toEqual(prompts)
+  })
+
   /** Leaves the log as an older release might have: one finding missed, and another raised wrongly. */
   const asOlderRelease = async (versions) => {
     const { first, inStore, underLease, ...rest } = await rescanning(retried().prompt("Next").say("Done"))

@@ -236,6 +236,14 @@ describe("an excluded project", () => {
     expect((await store.report()).sessions).toEqual({ judged: 1, unread: 0, excluded: 3, total: 4 })
   })
 
+  it("keeps back a session from elsewhere whose subagent worked in it", async () => {
+    const store = judgedStore()
+    await store.set("judge.exclude", ["/work/client"])
+    store.save(chat("parent"))
+    store.save(chat("parent", 1, { cwd: "/work/client" }), "project/parent/subagents/agent-a.jsonl")
+    expect([(await store.judge()).requests, (await store.report()).sessions.excluded]).toEqual([[], 1])
+  })
+
   it("is not sent to the second stage when it is excluded during the first", async () => {
     const store = judgedStore([BANNED_PUSH])
     store.save(bannedPush())
