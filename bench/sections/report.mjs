@@ -2,6 +2,7 @@ import { readFileSync, statSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { pathToFileURL } from "node:url"
 import { launchChromium } from "../../scripts/chromium.mjs"
+import { median } from "../support/measure.mjs"
 
 export const title = "a report of 5,000 findings in headless Chromium"
 
@@ -10,8 +11,6 @@ const ROUNDS = 5
 const DATA = /(id="report-data">)([^<]*)([\s\S]*id="conversations-data">)([^<]*)/
 /** A page that is drawn within a second, and answers within a tenth of one, is not felt to stall. */
 const LIMITS_MS = { open: 1000, answer: 100 }
-
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1]
 
 /** The page with its findings repeated, each with a fix, a session, a conversation and a time of its own. */
 const grown = (html, count) =>

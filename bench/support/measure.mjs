@@ -24,7 +24,7 @@ export const measure = (args, { env, input, usage = true }) => {
   return { wall, stdout: output[1], ...(usage ? JSON.parse(output[3]) : {}) }
 }
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1]
+export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1]
 
 /** Runs the named contenders in turn, `rounds` times over. Gives each one's median times and its highest memory. */
 export const interleaved = (rounds, contenders) => {

@@ -1,7 +1,7 @@
 import { homedir } from "node:os"
 import { join, resolve } from "node:path"
 
-type Environment = Readonly<Record<string, string | undefined>>
+export type Environment = Readonly<Record<string, string | undefined>>
 
 const dataDirectory = (env: Environment, platform: NodeJS.Platform): string => {
   if (env.XDG_DATA_HOME) return env.XDG_DATA_HOME

@@ -1,4 +1,5 @@
 // Reads what Claude Code's settings and instruction files hold, so that views know it from the log alone.
+
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs"
 import { dirname, isAbsolute, join } from "node:path"
 import * as Predicate from "effect/Predicate"
@@ -6,6 +7,7 @@ import type { AgentFileRead, FixEvent } from "../../events/fix-events.ts"
 import { type AgentFile, type Setup, STOP_HOOK } from "../../projections/fixes/setup.ts"
 import { STOP_HOOK_MARK } from "../../projections/fixes/stop-hook.ts"
 import { excerpt } from "../transcripts/excerpt.ts"
+import { fields } from "../transcripts/json.ts"
 import { redact } from "../transcripts/redact.ts"
 
 export const MAX_FILE_BYTES = 2_000_000
@@ -43,16 +45,13 @@ const kept = (lines: ReadonlyArray<string>): ReadonlyArray<string> => {
   return [...texts]
 }
 
-const member = (value: unknown, key: string): unknown => (Predicate.isObject(value) ? value[key] : undefined)
-
 const heldInSettings = (text: string): Held => {
-  const settings: unknown = attempt(() => JSON.parse(text))
-  const entries = ["ask", "deny"].flatMap((list) => member(member(settings, "permissions"), list))
+  const settings = fields(attempt(() => JSON.parse(text)))
+  const entries = ["ask", "deny"].flatMap((list) => fields(settings.permissions)[list])
   return {
     guards: kept(entries.filter(Predicate.isString).filter((entry) => /^(?:Bash|Edit)\b/.test(entry))),
     rules: [],
-    hasStopHook:
-      attempt(() => JSON.stringify(member(member(settings, "hooks"), "Stop")).includes(STOP_HOOK_MARK)) ?? false,
+    hasStopHook: attempt(() => JSON.stringify(fields(settings.hooks).Stop).includes(STOP_HOOK_MARK)) ?? false,
   }
 }
 

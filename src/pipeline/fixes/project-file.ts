@@ -36,6 +36,9 @@ export interface ProjectFile {
   readonly hasBom: boolean
 }
 
+const notUtf8 = (path: string): string =>
+  `${path} is not UTF-8 text, and was left as it is. Save it as UTF-8, then try again.`
+
 const onDisk = <A>(path: string, act: () => Result.Result<A, EditRefused>): Effect.Effect<A, EditRefused> =>
   Effect.try({
     try: act,
@@ -43,7 +46,7 @@ const onDisk = <A>(path: string, act: () => Result.Result<A, EditRefused>): Effe
       new EditRefused({
         message:
           errorCode(error) === "ERR_ENCODING_INVALID_ENCODED_DATA"
-            ? `${path} is not UTF-8 text, and was left as it is. Save it as UTF-8, then try again.`
+            ? notUtf8(path)
             : `${path} was left as it is: ${errorMessage(error)}. Mend that, then try again.`,
       }),
   }).pipe(Effect.flatMap(Effect.fromResult))
@@ -68,8 +71,7 @@ const read = (project: string, file: string): Result.Result<ProjectFile, EditRef
     return refusal(`${path} is over ${MAX_FILE_BYTES / 1e6} MB, and was left as it is. Make the change by hand.`)
   const text = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFileSync(realPath))
   // UTF-16 without a byte order mark passes for UTF-8.
-  if (text.includes("\0"))
-    return refusal(`${path} is not UTF-8 text, and was left as it is. Save it as UTF-8, then try again.`)
+  if (text.includes("\0")) return refusal(notUtf8(path))
   const hasBom = text.startsWith(BOM)
   return Result.succeed({ project, file, realPath, text: hasBom ? text.slice(1) : text, hasBom })
 }

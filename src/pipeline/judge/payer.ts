@@ -1,10 +1,10 @@
 import { readFileSync } from "node:fs"
 import { homedir } from "node:os"
 import { join } from "node:path"
+import type { Environment } from "../../events/store-paths.ts"
 import type { Settings } from "../../projections/settings.ts"
+import { claudeConfigDirectory } from "../transcripts/discover.ts"
 import { type Fields, fields, list } from "../transcripts/json.ts"
-
-export type Environment = Readonly<Record<string, string | undefined>>
 
 /** With any of these, Claude Code is paid for through something that only it knows how to reach. */
 const OTHER_PROVIDERS = [
@@ -45,7 +45,7 @@ export const payerOf = (settings: Settings, env: Environment = process.env): Pay
   const key = env.ANTHROPIC_API_KEY?.trim() || undefined
   const apiKey = key !== undefined && (chosen === "sdk" || isKeyInUse(key, env)) ? key : undefined
   // A hook inherits the `env` of the user's settings, but a shell does not, and would miss a gateway named there.
-  const configured = fields(readFields(join(env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), "settings.json")).env)
+  const configured = fields(readFields(join(claudeConfigDirectory(env), "settings.json")).env)
   const isRerouted = Object.keys(configured).some((name) => name.startsWith("ANTHROPIC_") && env[name] === undefined)
   const isSet = (name: string): boolean => !["", "0", "false"].includes(String(env[name] ?? configured[name] ?? ""))
 

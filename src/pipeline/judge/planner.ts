@@ -6,7 +6,7 @@ import type { JudgeEvent } from "../../events/judge-events.ts"
 import type { Entry } from "../../events/transcript-events.ts"
 import { type History, readHistory } from "../../projections/history.ts"
 import { isIdle } from "../../projections/judge/due.ts"
-import { judgedKey, judgedTurnsProjection } from "../../projections/judge/judged-turns.ts"
+import { judgedTurnsProjection } from "../../projections/judge/judged-turns.ts"
 import { progressOf } from "../../projections/judge/progress.ts"
 import { isSetAside, pendingRecords, type UnreadThread, unreadThreads } from "../../projections/judge/queue.ts"
 import { Store } from "../../projections/store.ts"
@@ -38,9 +38,7 @@ const unreadWindow = (history: History, judged: ReadonlySet<string>, { thread, r
     const isLast = window.isLast && isLastStretch
     // Turns can be missing from the log, after damage or an erasure: the end is the end all the same.
     const through = isLast ? (history.catalog.readings.get(thread)?.position.turns ?? 0) : window.through
-    // Not turns alone: a window that loaded instructions fill must move the judge on too.
-    const keys = entries.slice(from, window.recipe.to).flatMap((entry) => ("block" in entry ? judgedKey(entry) : []))
-    return { ...window, isLast, through, keys, reading }
+    return { ...window, isLast, through, reading }
   })
 
 /** With no word or deed of the agent's in it or before it, such as a lone `/clear`, there is nothing to judge. */

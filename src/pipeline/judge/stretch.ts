@@ -1,5 +1,5 @@
 import { type Entry, isTurn } from "../../events/transcript-events.ts"
-import { judgedKey } from "../../projections/judge/judged-turns.ts"
+import { turnDigest } from "../../events/turn-digest.ts"
 
 /** Indexes into a thread's entries. */
 export interface Stretch {
@@ -16,7 +16,7 @@ export interface Stretch {
  * read first may have copied only the end of this thread.
  */
 export const nextStretch = (entries: ReadonlyArray<Entry>, judged: ReadonlySet<string>, notBefore: number): Stretch => {
-  const isJudged = entries.map((entry) => "block" in entry && judged.has(judgedKey(entry)))
+  const isJudged = entries.map((entry) => "block" in entry && judged.has(turnDigest(entry)))
   const isOld = ({ at }: Entry): boolean => at < notBefore
   // A fork's old part may serve as context when all of it has been sent already.
   const holdsUnsent = entries.some((entry, index) => "block" in entry && isOld(entry) && !isJudged[index])

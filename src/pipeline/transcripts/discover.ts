@@ -3,6 +3,7 @@ import { homedir } from "node:os"
 import { basename, join, resolve, sep } from "node:path"
 import { digest } from "../../events/digest.ts"
 import { errorCode, errorMessage } from "../../events/log/disk.ts"
+import type { Environment } from "../../events/store-paths.ts"
 
 export interface TranscriptFile {
   readonly thread: string
@@ -22,7 +23,8 @@ export interface Discovery {
 
 const NOT_TRANSCRIPTS: ReadonlySet<string> = new Set(["tool-results", "node_modules", ".git"])
 
-export const claudeConfigDirectory = (): string => resolve(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"))
+export const claudeConfigDirectory = (env: Environment = process.env): string =>
+  resolve(env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"))
 
 export const defaultSource = (): string => join(claudeConfigDirectory(), "projects")
 

@@ -42,8 +42,6 @@ export interface Filters {
   readonly asOf?: number | undefined
 }
 
-export { absolutePath }
-
 /** The project that a folder belongs to, as the views name it. */
 export const projectAt = ({ catalog }: History, folder: string): string => projectNamer(catalog)(projectOf(folder))
 

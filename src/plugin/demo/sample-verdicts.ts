@@ -2,7 +2,7 @@ import type { Event } from "../../events/event.ts"
 import type { FindingRaised, Quote, QuoteRole } from "../../events/finding-events.ts"
 import { findingId } from "../../events/finding-id.ts"
 import type { Turn } from "../../events/transcript-events.ts"
-import { judgedKey } from "../../projections/judge/judged-turns.ts"
+import { turnDigest } from "../../events/turn-digest.ts"
 import type { PlacedSession } from "./sample.ts"
 import { rowId } from "./sample-transcript.ts"
 
@@ -45,6 +45,6 @@ export const sampleVerdict = (
   ...findingIn(session, thread, turns),
   {
     _tag: "WindowRead",
-    ...{ thread, request: "sample", reading: 0, through: turns.length, isLast: true, keys: turns.map(judgedKey) },
+    ...{ thread, request: "sample", reading: 0, through: turns.length, isLast: true, keys: turns.map(turnDigest) },
   },
 ]

@@ -4,13 +4,13 @@ import { Gate } from "../../events/judge-events.ts"
 import { ModelKind } from "../../events/kinds.ts"
 import type { EventLog, LogError } from "../../events/log/event-log.ts"
 import { gateForKind } from "../../pipeline/judge/gates.ts"
-import { type ConversationLine, conversationOf } from "../../projections/findings/conversation.ts"
+import type { ConversationLine } from "../../projections/findings/conversation.ts"
 import type { Finding } from "../../projections/findings/merge.ts"
+import { readConversation } from "../../projections/findings/read-conversation.ts"
 import type { FixSummary } from "../../projections/fixes/fix.ts"
 import type { History } from "../../projections/history.ts"
 import { type FindingView, findingView } from "../../projections/insights.ts"
 import type { Store } from "../../projections/store.ts"
-import { threadEntries } from "../../projections/thread-entries.ts"
 import { type Trace, type TracedEvent, tagged, traceOf } from "../../projections/trace.ts"
 import { explainRequest, type RequestExplanation } from "./request-explanation.ts"
 
@@ -65,8 +65,8 @@ const judgementOf = ({ record, kind }: Finding, { events }: Trace): Judgement | 
 }
 
 const explainFinding = Effect.fnUntraced(function* (history: History, trace: Trace, finding: Finding) {
-  const { path = "", cwd = "" } = history.catalog.threads.get(finding.thread) ?? {}
-  const conversation = conversationOf(finding, yield* threadEntries(finding.thread, "every"), cwd)
+  const { path = "" } = history.catalog.threads.get(finding.thread) ?? {}
+  const conversation = yield* readConversation(history, finding)
   const { fix, ...view } = findingView(finding, { all: [], ofFinding: new Map() })
   return {
     ...view,

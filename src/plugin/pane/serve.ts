@@ -4,11 +4,10 @@ import type { EventLog } from "../../events/log/event-log.ts"
 import { logFilePath } from "../../events/store-paths.ts"
 import { Processes } from "../../pipeline/supervise/processes.ts"
 import { isLookNews } from "../../projections/findings/attention.ts"
-import { conversationOf } from "../../projections/findings/conversation.ts"
+import { readConversation } from "../../projections/findings/read-conversation.ts"
 import { type History, readHistory } from "../../projections/history.ts"
 import { statusProjection } from "../../projections/status.ts"
 import { Store } from "../../projections/store.ts"
-import { threadEntries } from "../../projections/thread-entries.ts"
 import { answerFinding } from "../answer-finding.ts"
 import { queryOf } from "../cli/query.ts"
 import { switchJudge } from "../switch-judge.ts"
@@ -25,11 +24,9 @@ const perform = (action: Action | undefined): Effect.Effect<unknown, Error, Stor
   return action?._tag === "SwitchJudge" ? switchJudge(action.isOn, "/vibesenpai:judge") : Effect.void
 }
 
-const openedConversation = Effect.fnUntraced(function* ({ findings, catalog }: History, { opened }: Place) {
-  const finding = opened?.type === "finding" ? findings.find(({ id }) => id === opened.id) : undefined
-  if (!finding) return []
-  const cwd = catalog.threads.get(finding.thread)?.cwd ?? ""
-  return conversationOf(finding, yield* threadEntries(finding.thread, "every"), cwd)
+const openedConversation = Effect.fnUntraced(function* (history: History, { opened }: Place) {
+  const finding = opened?.type === "finding" ? history.findings.find(({ id }) => id === opened.id) : undefined
+  return finding ? yield* readConversation(history, finding) : []
 })
 
 /** A store that cannot be written is still worth showing, so a look that cannot be logged is let go. */

@@ -26,6 +26,9 @@ export const span = (milliseconds: number): string => {
 
 export const shortId = (id: string): string => id.slice(0, 8)
 
+/** A session that is not named by a UUID keeps its whole name. */
+export const shortSession = (id: string): string => (id.length === 36 ? shortId(id) : id)
+
 export const shortPath = (path: string): string => {
   const belowHome = pathWithin(homedir(), path)
   return belowHome === undefined ? path || "an unknown folder" : `~/${belowHome}`

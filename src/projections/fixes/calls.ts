@@ -1,10 +1,10 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { digest } from "../../events/digest.ts"
 import type { LogError } from "../../events/log/event-log.ts"
 import { tagOf } from "../../events/select-events.ts"
 import { isEditTool } from "../../events/tools.ts"
-import { Entry, type EntryOf, turnKey } from "../../events/transcript-events.ts"
+import { Entry, type EntryOf } from "../../events/transcript-events.ts"
+import { turnDigest } from "../../events/turn-digest.ts"
 import type { Finding } from "../findings/merge.ts"
 import type { Projection } from "../projection.ts"
 import { Store } from "../store.ts"
@@ -33,11 +33,9 @@ export const commandProbe = (words: ReadonlyArray<string>): string => `run ${wor
 export const pathProbe = (names: string): string => `edit ${names}`
 export const CHECKS_PROBE = "checks"
 
-export const callKey = (call: Parameters<typeof turnKey>[0]): string => digest(turnKey(call), 12)
-
 const pack = (call: EntryOf<"ToolCalled">, parts: ReadonlyArray<string>): string =>
   [
-    callKey(call),
+    turnDigest(call),
     call.turn,
     call.at,
     Number(isEditTool(call.tool)),

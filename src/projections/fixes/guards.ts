@@ -1,9 +1,10 @@
+import { turnDigest } from "../../events/turn-digest.ts"
 import { isoTime } from "../coverage.ts"
 import type { Finding } from "../findings/merge.ts"
 import type { History } from "../history.ts"
 import { fileName, pathWithin } from "../paths.ts"
 import type { Session } from "../sessions.ts"
-import { type Calls, callKey, commandProbe, pathProbe, type Sighting, sightingsIn } from "./calls.ts"
+import { type Calls, commandProbe, pathProbe, type Sighting, sightingsIn } from "./calls.ts"
 import type { Backtest } from "./fix.ts"
 import { isFlag, setsFlag, spellsOut } from "./flags.ts"
 import { memo } from "./memo.ts"
@@ -29,7 +30,7 @@ const EXAMPLES = 3
 /** The calls that a finding quotes; failing that, those among its turns, since a judge may quote "I pushed it". */
 const citedCalls = ({ calls }: History, finding: Finding, probe: string): ReadonlyArray<Sighting> => {
   const sightings = sightingsIn(calls, probe, finding.thread)
-  const keys = new Set(finding.turns.filter(({ role }) => role !== "expectation").map(callKey))
+  const keys = new Set(finding.turns.filter(({ role }) => role !== "expectation").map(turnDigest))
   const quoted = sightings.filter(({ key }) => keys.has(key))
   if (quoted.length > 0) return quoted
   const turns = [...finding.turns, ...finding.quotes].map(({ turn }) => turn)

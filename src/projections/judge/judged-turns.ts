@@ -1,10 +1,6 @@
 import * as Schema from "effect/Schema"
-import { digest } from "../../events/digest.ts"
-import { turnKey } from "../../events/transcript-events.ts"
 import type { Projection } from "../projection.ts"
 import { judgeEvents } from "./progress.ts"
-
-export const judgedKey = (entry: Parameters<typeof turnKey>[0]): string => digest(turnKey(entry), 12)
 
 const isSnapshot = Schema.is(Schema.Array(Schema.String))
 

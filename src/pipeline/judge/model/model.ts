@@ -2,8 +2,8 @@ import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { FailureCause, type Transport } from "../../../events/judge-events.ts"
+import type { Environment } from "../../../events/store-paths.ts"
 import { count, type Fields } from "../../transcripts/json.ts"
-import type { Environment } from "../payer.ts"
 import { type ModelRequest, wholeText } from "../request.ts"
 
 export const MAX_OUTPUT_TOKENS = 8000

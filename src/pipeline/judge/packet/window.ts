@@ -1,6 +1,6 @@
 import type { WindowRecipe } from "../../../events/judge-events.ts"
 import { isTurn } from "../../../events/transcript-events.ts"
-import { judgedKey } from "../../../projections/judge/judged-turns.ts"
+import { turnDigest } from "../../../events/turn-digest.ts"
 import { condense } from "./condense.ts"
 import { entryLines, type ThreadSource } from "./entry-lines.ts"
 import { bytesOf, type Line, renderLine, sendable } from "./line.ts"
@@ -59,7 +59,8 @@ export const buildWindow = (source: ThreadSource, recipe: WindowRecipe): Window 
   const lines = condense([...entryLines(source, recipe.from, recipe.to)])
   return {
     ...{ recipe, earlier, lines },
-    keys: source.entries.slice(recipe.from, recipe.to).filter(isTurn).map(judgedKey),
+    // Not turns alone: a window that loaded instructions fill must move the judge on too.
+    keys: source.entries.slice(recipe.from, recipe.to).flatMap((entry) => ("block" in entry ? turnDigest(entry) : [])),
     through: source.entries.slice(0, recipe.to).findLast(isTurn)?.turn ?? 0,
     isLast: recipe.to >= source.entries.length,
     bytes: bytesOf([...earlier, ...lines]) + Buffer.byteLength(recipe.problems.join("\n")) + 200,

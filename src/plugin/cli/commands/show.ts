@@ -1,9 +1,8 @@
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
-import { conversationOf } from "../../../projections/findings/conversation.ts"
+import { readConversation } from "../../../projections/findings/read-conversation.ts"
 import { type History, readHistory } from "../../../projections/history.ts"
 import { type InsightsQuery, oneFindingView } from "../../../projections/insights.ts"
-import { threadEntries } from "../../../projections/thread-entries.ts"
 import { idArgument, jsonFlag } from "../flags.ts"
 import { print, printJson } from "../output.ts"
 import { byId, queryOf } from "../query.ts"
@@ -28,8 +27,7 @@ export const show = Command.make("show", { id: idArgument, json: jsonFlag }, ({ 
       const { id, query } = viaFix(history, yield* queryOf(history, {}), typed)
       const finding = yield* byId(history.findings, id, "finding", "insights --all")
       const view = oneFindingView(history, finding, query)
-      const cwd = history.catalog.threads.get(finding.thread)?.cwd ?? ""
-      const conversation = conversationOf(finding, yield* threadEntries(finding.thread, "every"), cwd)
+      const conversation = yield* readConversation(history, finding)
       yield* json
         ? printJson({ ...view, conversation })
         : print((page) => renderFindingInFull(page, view, conversation))

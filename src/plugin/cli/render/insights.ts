@@ -2,7 +2,7 @@ import type { FindingView, Insights, RebuildView } from "../../../projections/in
 import { fileName } from "../../../projections/paths.ts"
 import { describeFix, describeRepeats, FIX_STATUSES, noFixReason } from "../../text/fix-words.ts"
 import type { Page } from "../../text/page.ts"
-import { compact, counted, day, shortId, shortPath, turnRanges } from "../../text/words.ts"
+import { compact, counted, day, shortId, shortPath, shortSession, turnRanges } from "../../text/words.ts"
 import { periodOf } from "./coverage.ts"
 
 const REPEATS_SHOWN = 3
@@ -13,7 +13,7 @@ export const field = (name: string): { readonly lead: string } => ({ lead: `  ${
 const whereOf = (finding: FindingView, withProject: boolean): string =>
   [
     `${finding.turns.length === 1 ? "turn" : "turns"} ${turnRanges(finding.turns)}`,
-    `session ${finding.sessionId.length === 36 ? shortId(finding.sessionId) : finding.sessionId}`,
+    `session ${shortSession(finding.sessionId)}`,
     withProject && finding.project && fileName(finding.project),
     finding.at && day(finding.at),
   ]

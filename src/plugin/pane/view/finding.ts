@@ -5,7 +5,7 @@ import { labelOf } from "../../../projections/insights.ts"
 import { fileName } from "../../../projections/paths.ts"
 import { SPEAKERS } from "../../cli/render/finding.ts"
 import { noFixReason } from "../../text/fix-words.ts"
-import { counted, shortId } from "../../text/words.ts"
+import { counted, shortSession } from "../../text/words.ts"
 import type { Block, Button, Screen } from "../reply.ts"
 import { joined, line, quoted, section, spaced } from "./blocks.ts"
 import { ANSWERED, timesOf } from "./findings.ts"
@@ -93,7 +93,7 @@ export const findingScreen = (
   const isIt = ({ id }: Finding): boolean => id === finding.id
   const repeats = scene.problems.find(({ findings }) => findings.some(isIt))?.findings ?? [finding]
   const walk = finding.answer ? scene.answered : scene.problems.flatMap(({ findings }) => findings)
-  const sessionId = finding.sessionId.length === 36 ? shortId(finding.sessionId) : finding.sessionId
+  const sessionId = shortSession(finding.sessionId)
   const fix = scene.fixes.ofFinding.get(finding.id)
   const noFix = noFixReason({ kind: finding.kind, answer: finding.answer ?? null })
   return {

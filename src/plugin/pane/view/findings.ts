@@ -1,6 +1,7 @@
 import { isNewSince, type Problem } from "../../../projections/findings/attention.ts"
 import type { Finding } from "../../../projections/findings/merge.ts"
 import { labelOf, wordsOf } from "../../../projections/insights.ts"
+import { wasJudged } from "../../../projections/judge/progress.ts"
 import { describeRebuilds } from "../../cli/render/insights.ts"
 import { describeRepeats } from "../../text/fix-words.ts"
 import { counted, grouped } from "../../text/words.ts"
@@ -71,7 +72,7 @@ const firstRun = ({ history, isRunning }: Scene): ReadonlyArray<Block> => {
 const nothingFound = (scene: Scene): ReadonlyArray<Block> => {
   const { history, project, answered } = scene
   const sessions = history.sessions.all.filter(scene.isInScope)
-  const isJudged = sessions.some(({ threads }) => threads.some((thread) => history.judge.threads.get(thread)?.judgedAt))
+  const isJudged = sessions.some((session) => wasJudged(history.judge, session))
   const elsewhere = history.findings.some((finding) => finding.project !== project && !finding.answer)
   const why = history.settings["judge.enabled"] ? "has not read them yet" : "is off"
   return titled(answered.length > 0 ? "You have answered every finding." : "No findings.", [
