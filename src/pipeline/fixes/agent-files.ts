@@ -6,9 +6,9 @@ import * as Predicate from "effect/Predicate"
 import type { AgentFileRead, FixEvent } from "../../events/fix-events.ts"
 import { type AgentFile, type Setup, STOP_HOOK } from "../../projections/fixes/setup.ts"
 import { STOP_HOOK_MARK } from "../../projections/fixes/stop-hook.ts"
-import { excerpt } from "../transcripts/excerpt.ts"
+import { excerpt } from "../redaction/excerpt.ts"
+import { redact } from "../redaction/redact.ts"
 import { fields } from "../transcripts/json.ts"
-import { redact } from "../transcripts/redact.ts"
 
 export const MAX_FILE_BYTES = 2_000_000
 const MAX_FILES = 80

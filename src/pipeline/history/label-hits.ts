@@ -4,7 +4,7 @@ import { type Entry, type RefusalReason, type Turn, turnKey } from "../../events
 import { fileName } from "../../projections/paths.ts"
 import type { EditRetry } from "../detectors/edit-retry.ts"
 import type { RepeatedCall } from "../detectors/repeated-call.ts"
-import { clip } from "../transcripts/excerpt.ts"
+import { clip } from "../redaction/excerpt.ts"
 
 /** Keeps a finding within one commit. */
 const MAX_CITATIONS = 1200

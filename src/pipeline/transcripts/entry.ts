@@ -3,7 +3,7 @@ import { digest } from "../../events/digest.ts"
 import { isOwnRuleFile, markersIn, ruleHash } from "../../events/markers.ts"
 import { isEditTool } from "../../events/tools.ts"
 import type { Entry } from "../../events/transcript-events.ts"
-import { excerpt } from "./excerpt.ts"
+import { excerpt } from "../redaction/excerpt.ts"
 import { contentText, type Fields, text } from "./json.ts"
 import type { Part } from "./parts.ts"
 

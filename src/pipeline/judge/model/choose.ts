@@ -1,7 +1,7 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import type { Settings } from "../../../projections/settings.ts"
-import { REDACTED } from "../../transcripts/secret-values.ts"
+import { REDACTED } from "../../redaction/secret-values.ts"
 import { payerOf } from "../payer.ts"
 import { claudeModel } from "./claude.ts"
 import { type Model, ModelFailed } from "./model.ts"

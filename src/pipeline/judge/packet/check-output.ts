@@ -1,4 +1,4 @@
-import { redact } from "../../transcripts/redact.ts"
+import { redact } from "../../redaction/redact.ts"
 import { sendable } from "./line.ts"
 
 const SENT = { ending: 170, verdict: 110 }

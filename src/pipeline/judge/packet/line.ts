@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util"
 import type { Quote } from "../../../events/finding-events.ts"
-import { clip, clipStart } from "../../transcripts/excerpt.ts"
-import { hideHomeNames, redact } from "../../transcripts/redact.ts"
+import { clip, clipStart } from "../../redaction/excerpt.ts"
+import { hideHomeNames, redact } from "../../redaction/redact.ts"
 
 /** One line of a packet: what the model reads, and the turn that a quote from it stands for. */
 export interface Line extends Omit<Quote, "role"> {

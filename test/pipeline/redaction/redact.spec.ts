@@ -1,8 +1,8 @@
 import fc from "fast-check"
 import { describe, expect, it } from "vitest"
 import { hostileLines } from "../../../bench/hostile-lines.mjs"
-import { clip, clipStart, excerpt } from "../../../src/pipeline/transcripts/excerpt.ts"
-import { hideHomeNames, redact } from "../../../src/pipeline/transcripts/redact.ts"
+import { clip, clipStart, excerpt } from "../../../src/pipeline/redaction/excerpt.ts"
+import { hideHomeNames, redact } from "../../../src/pipeline/redaction/redact.ts"
 import { plantedSecrets } from "../../support/secrets.ts"
 
 const seeded = { seed: 7, numRuns: 2000 }

@@ -1,6 +1,6 @@
 import fc from "fast-check"
 import { expect, it } from "vitest"
-import { clip, clipStart, excerpt } from "../../../src/pipeline/transcripts/excerpt.ts"
+import { clip, clipStart, excerpt } from "../../../src/pipeline/redaction/excerpt.ts"
 import { plantedSecrets } from "../../support/secrets.ts"
 
 it("keeps text that fits", () => expect(excerpt("short", 5)).toBe("short"))
