@@ -4,7 +4,8 @@ import { ErasureEvent } from "./erasure-events.ts"
 import { FindingEvent } from "./finding-events.ts"
 import { FixEvent } from "./fix-events.ts"
 import { JudgeEvent } from "./judge-events.ts"
-import { Entry, ThreadEvent } from "./transcript-events.ts"
+import { ThreadEvent } from "./thread-events.ts"
+import { Entry } from "./transcript-events.ts"
 
 const families = [Entry, ThreadEvent, FindingEvent, FixEvent, JudgeEvent, ControlEvent, ErasureEvent]
 type Family = (typeof families)[number]

@@ -2,7 +2,8 @@ import * as Schema from "effect/Schema"
 import { ErasureEvent, type HistoryForgotten } from "../events/erasure-events.ts"
 import type { Commit } from "../events/log/envelope.ts"
 import { selectEvents } from "../events/select-events.ts"
-import { ReadPosition, ThreadEvent, type ThreadOpened } from "../events/transcript-events.ts"
+import { ThreadEvent, type ThreadOpened } from "../events/thread-events.ts"
+import { ReadPosition } from "../events/transcript-events.ts"
 import type { Projection } from "./projection.ts"
 
 const Reading = Schema.Struct({

@@ -1,6 +1,7 @@
 import type { FindingEvent } from "../../events/finding-events.ts"
 import type { FixEvent } from "../../events/fix-events.ts"
-import type { Entry, ThreadEvent } from "../../events/transcript-events.ts"
+import type { ThreadEvent } from "../../events/thread-events.ts"
+import type { Entry } from "../../events/transcript-events.ts"
 
 /** One commit's worth of reading. */
 export interface Batch {
