@@ -23,6 +23,8 @@ export interface Connection {
   readonly apiKey: string | undefined
   readonly timeoutMs: number
   readonly env: Environment
+  /** Settings that `claude -p` needs to take the pass's route. They outrank the user's own, and may hold credentials. */
+  readonly clientSettings?: Fields
 }
 
 export interface Answer {
