@@ -23,6 +23,8 @@ export const FixEvent = Schema.TaggedUnion({
     /** Lines of instructions, redacted and capped. */
     rules: Texts,
     hasStopHook: Schema.Boolean,
+    /** The user's home folder when the file was read, which `~` in an entry stands for. */
+    home: Schema.optionalKey(Text),
   },
   AgentFileRemoved: { project: Text, path: Text },
   /** A message of the developer's carried these fixes' markers. */

@@ -1,6 +1,7 @@
 // Reads what Claude Code's settings and instruction files hold, so that views know it from the log alone.
 
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs"
+import { homedir } from "node:os"
 import { dirname, isAbsolute, join } from "node:path"
 import * as Predicate from "effect/Predicate"
 import type { AgentFileRead, FixEvent } from "../../events/fix-events.ts"
@@ -49,7 +50,7 @@ const heldInSettings = (text: string): Held => {
   const settings = fields(attempt(() => JSON.parse(text)))
   const entries = ["ask", "deny"].flatMap((list) => fields(settings.permissions)[list])
   return {
-    guards: kept(entries.filter(Predicate.isString).filter((entry) => /^(?:Bash|Edit)\b/.test(entry))),
+    guards: kept(entries.filter(Predicate.isString).filter((entry) => /^(?:Bash|PowerShell|Edit)\b/.test(entry))),
     rules: [],
     hasStopHook: attempt(() => JSON.stringify(fields(settings.hooks).Stop).includes(STOP_HOOK_MARK)) ?? false,
   }
@@ -98,8 +99,9 @@ const readFolder = (folder: string, beside: ReadonlyArray<string>): ReadonlyMap<
 }
 
 const isSame = (known: AgentFile | undefined, { guards, rules, hasStopHook }: Held): boolean =>
+  (guards.length + rules.length === 0 || known?.home === homedir()) &&
   JSON.stringify([known?.guards ?? [], known?.rules ?? []].map((timed) => timed.map(([text]) => text))) ===
-  JSON.stringify([hasStopHook ? [...guards, STOP_HOOK] : guards, rules])
+    JSON.stringify([hasStopHook ? [...guards, STOP_HOOK] : guards, rules])
 
 const changesTo = (setup: Setup, project: string, held: ReadonlyMap<string, Held>): ReadonlyArray<FixEvent> => {
   const known = setup.files.get(project) ?? new Map<string, AgentFile>()
@@ -110,7 +112,7 @@ const changesTo = (setup: Setup, project: string, held: ReadonlyMap<string, Held
     ...gone.map(({ path }): FixEvent => ({ _tag: "AgentFileRemoved", project, path })),
     ...[...held]
       .filter(([path, now]) => !isSame(known.get(path), now))
-      .map(([path, now]): FixEvent => ({ _tag: "AgentFileRead", project, path, ...now })),
+      .map(([path, now]): FixEvent => ({ _tag: "AgentFileRead", project, path, ...now, home: homedir() })),
   ]
 }
 

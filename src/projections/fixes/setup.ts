@@ -1,5 +1,5 @@
 import * as Schema from "effect/Schema"
-import { type FixApplied, FixEvent } from "../../events/fix-events.ts"
+import { type AgentFileRead, type FixApplied, FixEvent } from "../../events/fix-events.ts"
 import { selectEvents } from "../../events/select-events.ts"
 import type { Projection } from "../projection.ts"
 
@@ -13,6 +13,8 @@ export const STOP_HOOK = "Stop hook"
 const AgentFile = Schema.Struct({
   project: Text,
   path: Text,
+  /** What `~` in its entries stands for. Absent for a file that was logged without it, or is gone. */
+  home: Schema.optionalKey(Text),
   /** Each guard and rule, with when it was first seen there. */
   guards: Times,
   rules: Times,
@@ -40,7 +42,7 @@ const putFile = ({ files }: Setup, file: AgentFile): void =>
 
 const hold = (
   setup: Setup,
-  now: { project: string; path: string; guards: ReadonlyArray<string>; rules: ReadonlyArray<string> },
+  now: Pick<AgentFileRead, "project" | "path" | "home" | "guards" | "rules">,
   at: number,
 ): void => {
   const before = setup.files.get(now.project)?.get(now.path)
@@ -51,6 +53,7 @@ const hold = (
   putFile(setup, {
     project: now.project,
     path: now.path,
+    ...(now.home !== undefined && { home: now.home }),
     guards: now.guards.map(timed),
     rules: now.rules.map(timed),
     removed: [...(before?.removed ?? []), ...removed].slice(-REMOVED_KEPT),
@@ -92,7 +95,7 @@ const isSnapshot = Schema.is(
 
 export const setupProjection: Projection<Setup> = {
   name: "setup",
-  version: 1,
+  version: 2,
   empty: () => ({ files: new Map(), requested: new Map(), undone: new Map(), applied: new Map(), loads: new Map() }),
   fold: (setup, commit) => {
     for (const event of fixEvents(commit.events())) evolve(setup, event, commit.at)
