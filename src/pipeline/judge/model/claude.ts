@@ -17,6 +17,7 @@ import {
   tokensIn,
   worstCaseInput,
 } from "./model.ts"
+import { privateFile } from "./private-file.ts"
 
 /** Even with retries off, the client asks again up to three times after a cut-off answer, resending what came before. */
 export const MAX_REQUESTS = 4
@@ -35,11 +36,10 @@ const CHILD_VARIABLES = {
 const OF_THE_PARENT_SESSION =
   /^(?:CLAUDECODE|CLAUDE_(?:PID|PROJECT_DIR|ENV_FILE|PLUGIN_\w+)|CLAUDE_CODE_(?:ENTRYPOINT|SSE_PORT|SESSION_\w+|MESSAGING_\w+)|ANTHROPIC_API_KEY)$/
 
-const argumentsFor = ({ system, schema }: ModelRequest, model: string): ReadonlyArray<string> => [
+const argumentsFor = ({ system, schema }: ModelRequest, model: string, settings: string): ReadonlyArray<string> => [
   ...["-p", "--model", model, "--effort", "low", "--max-turns", "1", "--system-prompt", system, "--tools", ""],
   ...["--safe-mode", "--strict-mcp-config", "--disable-slash-commands", "--no-session-persistence"],
-  // Given again as settings, since the `env` of the user's own settings outranks the environment.
-  ...["--settings", JSON.stringify({ env: CHILD_VARIABLES })],
+  ...["--settings", settings],
   ...["--verbose", "--output-format", "json", "--json-schema", JSON.stringify(schema)],
 ]
 
@@ -93,7 +93,7 @@ const answerOf = (stdout: string, stderr: string): Effect.Effect<Answer, ModelFa
 }
 
 /** The user's own `claude -p`, with no tools, hooks, plugins, attachments or saved session. */
-export const claudeModel = ({ name, apiKey, timeoutMs, env }: Connection): Model["Service"] => ({
+export const claudeModel = ({ name, apiKey, timeoutMs, env, clientSettings = {} }: Connection): Model["Service"] => ({
   transport: "claude",
   name,
   worstCase: (request) =>
@@ -106,8 +106,12 @@ export const claudeModel = ({ name, apiKey, timeoutMs, env }: Connection): Model
     const inherited = Object.fromEntries(
       Object.entries(env).filter(([variable]) => !OF_THE_PARENT_SESSION.test(variable)),
     )
+    // Given again as settings, since the `env` of the user's own settings outranks the environment.
+    const settings = yield* privateFile(
+      JSON.stringify({ ...clientSettings, env: { ...fields(clientSettings.env), ...CHILD_VARIABLES } }),
+    )
     const { stdout, stderr } = yield* runChild(
-      { command: claude.command, args: [...claude.args, ...argumentsFor(request, name)] },
+      { command: claude.command, args: [...claude.args, ...argumentsFor(request, name, settings)] },
       {
         // The client tells the model its folder, and reads settings from it: the root has neither a name nor any.
         cwd: parse(process.execPath).root,
@@ -117,5 +121,5 @@ export const claudeModel = ({ name, apiKey, timeoutMs, env }: Connection): Model
       },
     )
     return yield* answerOf(stdout, stderr)
-  }),
+  }, Effect.scoped),
 })
