@@ -6,14 +6,17 @@ import { isSynthetic, type Part, partsOf } from "./parts.ts"
 import { identifier, rowTime, rowUuid } from "./row.ts"
 
 /** Raise it when the same rows would give other entries: every transcript still on disk is then read again. */
-export const PARSER_VERSION = 1
+export const PARSER_VERSION = 2
 
 const CONVERSATION_ROWS: ReadonlySet<unknown> = new Set(["user", "assistant", "attachment", "system"])
 const BOOKKEEPING_ROWS: ReadonlySet<unknown> = new Set(
-  `agent-color agent-name agent-setting ai-title api-request api-request-blob api-request-route api-request-shape
-   atis-latch attribution-snapshot bridge-session call-started content-replacement cost-state custom-title
-   declined-call file-history-delta file-history-snapshot last-prompt marble-origami-commit marble-origami-snapshot
-   mode permission-mode pr-link progress speculation-accept summary tag tools-used worktree-state`.split(/\s+/),
+  `agent-color agent-name agent-setting ai-title api-request api-request-blob api-request-resumed
+   api-request-route api-request-shape artifact-autoreact-ledger artifact-comment-monitor atis-latch
+   attribution-snapshot bridge-session call-started content-replacement continued-in cost-state custom-title
+   declined-call dev-mods ended-by-model file-history-delta file-history-snapshot fork-context-ref frame-link
+   history-suppression isolation-latch last-prompt marble-origami-commit marble-origami-snapshot memory-mode mode
+   observer-ref permission-mode pr-link progress relocated repl-mode session-owner speculation-accept summary tag
+   tools-used worktree-state`.split(/\s+/),
 )
 
 export interface ByteRange {
