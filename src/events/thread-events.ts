@@ -5,6 +5,7 @@ const Text = Schema.String
 const Flag = Schema.optional(Schema.Literal(true))
 
 export const ThreadEvent = Schema.TaggedUnion({
+  /** A later one for the same thread replaces the earlier. */
   ThreadOpened: {
     thread: Text,
     harness: Text,
@@ -15,6 +16,8 @@ export const ThreadEvent = Schema.TaggedUnion({
     project: Text,
     /** The rows name a git branch, but the folder is not on this disk: `project` may be a subfolder of the real one. */
     repositoryGone: Flag,
+    /** `program` until a person types in it. Absent where the rows do not say. */
+    driver: Schema.optional(Schema.Literals(["person", "program"])),
   },
   /** Travels in one commit with the entries it covers. `restart` marks the first commit of a reading from byte 0. */
   ThreadRead: { thread: Text, restart: Flag, position: ReadPosition },

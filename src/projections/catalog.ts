@@ -66,7 +66,7 @@ export const byThread = <A extends { readonly thread: string }>(items: ReadonlyA
 
 export const catalogProjection: Projection<Catalog> = {
   name: "catalog",
-  version: 2,
+  version: 3,
   empty: () => ({ threads: new Map(), readings: new Map(), unreadable: new Map(), forgotten: [] }),
   fold,
   toSnapshot: ({ threads, readings, unreadable, forgotten }) => ({

@@ -7,6 +7,10 @@ export interface Session {
   readonly cwd: string
   /** The main conversation first, then copies of it and subagents. */
   readonly threads: ReadonlyArray<string>
+  /** The main threads for the judge to read: none whose file has moved, or that only repeats another. */
+  readonly conversations: ReadonlyArray<string>
+  /** No person typed in it: it was run by `claude -p` or by a program on the SDK. */
+  readonly isHeadless: boolean
   readonly turns: number
   readonly firstAt: number
   readonly lastAt: number
@@ -24,7 +28,7 @@ export const sessionsOf = (catalog: Catalog): Sessions => {
   const parentsFirst = [...catalog.threads.values()].sort(
     (a, b) => Number(a.subagent) - Number(b.subagent) || (a.path < b.path ? -1 : 1),
   )
-  for (const { thread, session: id, project, cwd } of parentsFirst) {
+  for (const { thread, session: id, project, cwd, subagent, driver } of parentsFirst) {
     const { turns = 0, firstAt = 0, lastAt = 0 } = catalog.readings.get(thread)?.position ?? {}
     const known = byId.get(id)
     byId.set(id, {
@@ -32,6 +36,8 @@ export const sessionsOf = (catalog: Catalog): Sessions => {
       project: known?.project || nameProject(project),
       cwd: known?.cwd || cwd,
       threads: [...(known?.threads ?? []), thread],
+      conversations: [...(known?.conversations ?? []), ...(subagent ? [] : [thread])],
+      isHeadless: known && subagent ? known.isHeadless : (known?.isHeadless ?? true) && driver === "program",
       turns: (known?.turns ?? 0) + turns,
       firstAt: Math.min(known?.firstAt || firstAt, firstAt || Number.POSITIVE_INFINITY),
       lastAt: Math.max(known?.lastAt ?? 0, lastAt),

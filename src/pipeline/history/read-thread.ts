@@ -3,6 +3,7 @@ import { type FixEvent, fixEventOf } from "../../events/fix-events.ts"
 import { type Line, linesOf, type ReadAt } from "../../events/lines.ts"
 import type { ThreadEvent, ThreadOpened } from "../../events/thread-events.ts"
 import type { Entry, ReadPosition, SkippedLine } from "../../events/transcript-events.ts"
+import { driverOf } from "../transcripts/attendance.ts"
 import type { TranscriptFile } from "../transcripts/discover.ts"
 import { type Fields, text } from "../transcripts/json.ts"
 import { makeParser, PARSER_VERSION, type Parser } from "../transcripts/parser.ts"
@@ -97,6 +98,8 @@ export function* readThread(job: ReadJob, read: ReadAt, forgotten: Forgotten): G
       opened = openedBy(file, row)
       isForgotten = forgottenRows(forgotten, opened)
     }
+    const driver = opened.driver === "person" ? undefined : driverOf(row)
+    if (driver && driver !== opened.driver) opened = { ...opened, driver }
     // An old subagent file's parent is unknown until a row names it, and rows before that say nothing.
     if (parser === undefined && file.session === undefined && !row.sessionId && !row.uuid) return
     const parsed = parseLine(parserOf(), row, line)
