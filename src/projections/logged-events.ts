@@ -3,6 +3,7 @@ import * as Option from "effect/Option"
 import * as Stream from "effect/Stream"
 import type { Cursor } from "../events/log/cursor.ts"
 import { EventLog, type LogError } from "../events/log/event-log.ts"
+import { shownEvent } from "../events/log/upcast.ts"
 import { statusProjection } from "./status.ts"
 import { Store } from "./store.ts"
 
@@ -25,12 +26,14 @@ export const logStart: Effect.Effect<Cursor, LogError, Store | EventLog> = Effec
 
 const pageAfter = Effect.fnUntraced(function* (from: Cursor, only: string | undefined) {
   const events: Array<LoggedEvent> = []
-  const cursor = yield* (yield* EventLog).read(
+  const log = yield* EventLog
+  const cursor = yield* log.read(
     from,
     (entry) => {
       if (entry.outcome !== "won" || (only !== undefined && entry.commit.stream !== only)) return
       const { id: commit, stream, at: loggedAt } = entry.commit
-      for (const event of entry.commit.events()) events.push({ line: entry.line, commit, stream, loggedAt, event })
+      for (const event of entry.commit.events())
+        events.push({ line: entry.line, commit, stream, loggedAt, event: shownEvent(event, log.redactor) })
     },
     BYTES_PER_PAGE,
   )

@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { digest } from "../events/digest.ts"
 import { Cursor } from "../events/log/cursor.ts"
+import { FORMAT_VERSION } from "../events/log/envelope.ts"
 import { newId } from "../events/log/event-log.ts"
 import { logFilePath, snapshotsPath } from "../events/store-paths.ts"
 
@@ -16,8 +17,9 @@ const Snapshot = Schema.Struct({ cursor: Cursor, state: Schema.Unknown })
 export type Snapshot = typeof Snapshot.Type
 const isSnapshot = Schema.is(Snapshot)
 
+/** The format is in the name because an earlier release's snapshots hold its text, and must never be read. */
 export const snapshotPath = (home: string, { name, version }: SnapshotName): string =>
-  join(snapshotsPath(home), `${name}-v${version}.snapshot`)
+  join(snapshotsPath(home), `${name}-v${version}.f${FORMAT_VERSION}.snapshot`)
 
 /** A snapshot is a checksum line and a line of JSON. Any fault in it just means that there is none. */
 export const readSnapshot = (home: string, name: SnapshotName): Effect.Effect<Snapshot | undefined> =>

@@ -9,6 +9,7 @@ import { Disk } from "../events/log/disk.ts"
 import { SEAL_STREAM } from "../events/log/envelope.ts"
 import { LogMoved, type StoreFailed } from "../events/log/errors.ts"
 import { type Draft, EventLog, type LogError } from "../events/log/event-log.ts"
+import type { Redactor } from "../events/log/upcast.ts"
 import type { Projection } from "./projection.ts"
 import { removeSnapshots } from "./snapshots.ts"
 import { statusProjection } from "./status.ts"
@@ -22,10 +23,12 @@ const LARGE_TAIL_BYTES = 64_000
 const MAX_MOVES = 8
 
 export interface StoreOptions {
+  /** Cleans the text that an earlier release logged. */
+  readonly redactor: Redactor
   /** Read only what was logged up to this time. */
   readonly asOf?: number | undefined
   /** Finishes an interrupted erasure. Hooks have no time for that and leave it out. */
-  readonly finishErasure?: (home: string, file: number) => Effect.Effect<void, StoreFailed>
+  readonly finishErasure?: (home: string, file: number, redactor: Redactor) => Effect.Effect<void, StoreFailed>
 }
 
 const make = Effect.fnUntraced(function* (options: StoreOptions) {
@@ -48,7 +51,9 @@ const make = Effect.fnUntraced(function* (options: StoreOptions) {
   const catchUp = Effect.fnUntraced(function* <State>(view: View<State>): Effect.fn.Return<Viewed<State>, LogError> {
     const viewed = yield* view.catchUp
     if (!isSealed(viewed.cursor)) return viewed
-    yield* options.finishErasure?.(log.home, viewed.cursor.file).pipe(Effect.provideService(Disk, disk)) ?? Effect.void
+    yield* options
+      .finishErasure?.(log.home, viewed.cursor.file, log.redactor)
+      .pipe(Effect.provideService(Disk, disk)) ?? Effect.void
     return yield* new LogMoved()
   })
 
@@ -77,6 +82,13 @@ const make = Effect.fnUntraced(function* (options: StoreOptions) {
       oneAtATime,
     )
 
+  /** Seals the log, then reads it, which writes the successor. Once the seal is on disk, any command can do that. */
+  const rewrite = (erase: Erasure, holds?: (end: Cursor) => boolean): Effect.Effect<void, LogError> =>
+    commit({ stream: SEAL_STREAM, version: 1, events: [{ _tag: "LogSealed", erase }], sync: true }, holds).pipe(
+      Effect.andThen(viewed(statusProjection)),
+      Effect.asVoid,
+    )
+
   return {
     home: log.home,
     viewed,
@@ -88,12 +100,9 @@ const make = Effect.fnUntraced(function* (options: StoreOptions) {
     /** Records something the user did. It always counts, and is on disk when this returns. */
     record: (...events: ReadonlyArray<Event>): Effect.Effect<void, LogError> =>
       Effect.asVoid(commit({ stream: "user", events, sync: true })),
-    /** Seals the log, then reads it, which finishes the erasure. Once the seal is on disk, any command can do that. */
-    erase: (erase: Erasure): Effect.Effect<void, LogError> =>
-      commit({ stream: SEAL_STREAM, version: 1, events: [{ _tag: "LogSealed", erase }], sync: true }).pipe(
-        Effect.andThen(viewed(statusProjection)),
-        Effect.asVoid,
-      ),
+    erase: (erase: Erasure): Effect.Effect<void, LogError> => rewrite(erase),
+    /** Rewrites a log that holds an earlier release's text, so that the secrets it missed leave the disk. */
+    upgrade: rewrite({ sessions: [], projects: [] }, ({ hasOldText }) => hasOldText),
     /** From here on every view is rebuilt from the log, even if its snapshot could not be removed. */
     discardSnapshots: oneAtATime(
       Effect.suspend(() => {
@@ -115,5 +124,5 @@ export class Store extends Context.Service<Store, Effect.Success<ReturnType<type
   "vibesenpai/projections/Store",
 ) {
   static readonly layer = (home: string, options: StoreOptions): Layer.Layer<Store | EventLog> =>
-    Layer.provideMerge(Layer.effect(Store, make(options)), EventLog.layer(home))
+    Layer.provideMerge(Layer.effect(Store, make(options)), EventLog.layer(home, options.redactor))
 }

@@ -4,10 +4,10 @@ import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import { Disk, nodeDisk } from "../../src/events/log/disk.ts"
 import { ChooseModel } from "../../src/pipeline/judge/model/choose.ts"
+import { openStore } from "../../src/pipeline/open-store.ts"
 import { Processes } from "../../src/pipeline/supervise/processes.ts"
 import { Launcher } from "../../src/plugin/hooks/launcher.ts"
 import { work } from "../../src/plugin/hooks/work.ts"
-import { openStore } from "../../src/projections/open-store.ts"
 
 /**
  * A machine's processes and clock, simulated in this process over a real store. Nothing in it waits for real I/O or

@@ -2,7 +2,7 @@
 import { writeSync } from "node:fs"
 import * as Effect from "effect/Effect"
 import { headOf } from "../../src/events/log/cursor.ts"
-import { openStore } from "../../src/projections/open-store.ts"
+import { openStore } from "../../src/pipeline/open-store.ts"
 import { statusProjection } from "../../src/projections/status.ts"
 import { Store } from "../../src/projections/store.ts"
 

@@ -1,6 +1,6 @@
 import * as Schema from "effect/Schema"
 import { linesOf, type ReadAt } from "../lines.ts"
-import { type Commit, decodeCommit, MAX_COMMIT_BYTES, SEAL_STREAM } from "./envelope.ts"
+import { type Commit, decodeCommit, holdsOldText, MAX_COMMIT_BYTES, SEAL_STREAM } from "./envelope.ts"
 
 /** A place in the log, with all that is needed to judge the commits after it. */
 export const Cursor = Schema.Struct({
@@ -9,10 +9,19 @@ export const Cursor = Schema.Struct({
   lines: Schema.Int,
   last: Schema.NullOr(Schema.Struct({ id: Schema.String, offset: Schema.Int })),
   heads: Schema.Array(Schema.Struct({ stream: Schema.String, version: Schema.Int, format: Schema.Int })),
+  /** Some commit before it was redacted by an earlier release's rules. */
+  hasOldText: Schema.Boolean,
 })
 export type Cursor = typeof Cursor.Type
 
-export const startOf = (file: number): Cursor => ({ file, offset: 0, lines: 0, last: null, heads: [] })
+export const startOf = (file: number): Cursor => ({
+  file,
+  offset: 0,
+  lines: 0,
+  last: null,
+  heads: [],
+  hasOldText: false,
+})
 
 export const headOf = (cursor: Cursor, stream: string): { readonly version: number; readonly format: number } =>
   cursor.heads.find((head) => head.stream === stream) ?? { version: 0, format: 0 }
@@ -25,6 +34,7 @@ export const wins = (cursor: Cursor, { id, stream, version }: Commit): boolean =
 export const afterWinner = (cursor: Cursor, { id, offset, stream, version, format }: Commit): Cursor => ({
   ...cursor,
   last: { id, offset },
+  hasOldText: cursor.hasOldText || holdsOldText({ format, stream }),
   heads:
     version === null
       ? cursor.heads

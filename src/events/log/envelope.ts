@@ -1,6 +1,7 @@
 import { digest } from "../digest.ts"
 
-export const FORMAT_VERSION = 1
+/** Format 2 differs from format 1 only in how thoroughly its text was redacted. */
+export const FORMAT_VERSION = 2
 export const MAX_COMMIT_BYTES = 256_000
 export const SEAL_STREAM = "seal"
 
@@ -23,6 +24,10 @@ export interface Commit extends Envelope {
   /** False only if no event has a field of this name. It spares parsing a commit that a fold has no use for. */
   readonly mayHaveField: (name: string) => boolean
 }
+
+/** Hooks write no text, so those of an earlier release that is still installed never call for a rewrite. */
+export const holdsOldText = ({ format, stream }: Pick<Envelope, "format" | "stream">): boolean =>
+  format < FORMAT_VERSION && stream !== "hooks"
 
 const SUM_PREFIX_BYTES = '{"sum":"0123456789abcdef",'.length
 const MAX_HEADER_BYTES = 320

@@ -22,6 +22,7 @@ import { appendWhole, Disk, errorCode, errorMessage, type OpenFile, withFile } f
 import { type Commit, decodeCommit, encodeCommit, FORMAT_VERSION, isReadable, MAX_COMMIT_BYTES } from "./envelope.ts"
 import { LogMoved, StoreFailed } from "./errors.ts"
 import { newestFile, removeLeftovers } from "./log-files.ts"
+import { oldTextCleaner, type Redactor, upcast } from "./upcast.ts"
 
 export interface Draft {
   readonly stream: string
@@ -55,7 +56,7 @@ const commitAt = (file: OpenFile, offset: number): Commit | undefined => {
   return line?.bytes && line.terminated ? decodeCommit(line.bytes, offset) : undefined
 }
 
-const make = Effect.fnUntraced(function* (home: string) {
+const make = Effect.fnUntraced(function* (home: string, redactor: Redactor) {
   const disk = yield* Disk
   const failed = (error: unknown): StoreFailed =>
     new StoreFailed({ home, code: errorCode(error), detail: errorMessage(error) })
@@ -87,6 +88,15 @@ const make = Effect.fnUntraced(function* (home: string) {
       }),
       Effect.flatten,
     )
+
+  const cleaners = new Map<number, (text: string) => string>()
+  /** The file is searched for secrets once, and only if some old text is asked for. */
+  const upcastIn = (file: number, opened: OpenFile, commit: Commit): Commit =>
+    upcast(commit, (text) => {
+      const clean = cleaners.get(file) ?? oldTextCleaner(redactor, winnersOf(opened.read, file, opened.size()))
+      cleaners.set(file, clean)
+      return clean(text)
+    })
 
   const create = attempt(() => {
     disk.makeDirectory(home)
@@ -133,6 +143,7 @@ const make = Effect.fnUntraced(function* (home: string) {
 
   return {
     home,
+    redactor,
     append,
     /** The start of the newest file. Removes what an interrupted erasure left behind. */
     start: newest.pipe(
@@ -141,9 +152,11 @@ const make = Effect.fnUntraced(function* (home: string) {
     ),
     /** Visits the complete lines after a cursor, or about `pageBytes` of them. The result may be sealed. */
     read: (from: Cursor, visit: (line: LogLine) => void, pageBytes?: number): Effect.Effect<Cursor, LogError> =>
-      withLog(from, "read", (file) => readOn(file.read, from, file.size(), visit, pageBytes)).pipe(
-        Effect.map((cursor) => cursor ?? from),
-      ),
+      withLog(from, "read", (opened) => {
+        const visitUpcast = (line: LogLine): void =>
+          visit(line.outcome === "damaged" ? line : { ...line, commit: upcastIn(from.file, opened, line.commit) })
+        return readOn(opened.read, from, opened.size(), visitUpcast, pageBytes)
+      }).pipe(Effect.map((cursor) => cursor ?? from)),
     /** How many bytes follow a cursor; `undefined` if it is not a place in this log. */
     bytesAfter: (cursor: Cursor): Effect.Effect<number | undefined, LogError> =>
       withLog(startOf(cursor.file), "read", (file) =>
@@ -154,13 +167,16 @@ const make = Effect.fnUntraced(function* (home: string) {
       withLog(cursor, "read", (file) => bytesAt(file.read, cursor.offset, MAX_COMMIT_BYTES)),
     /** For work that goes through one file several times. */
     withWinners: <A>(file: number, use: (eachCommit: EachCommit) => A): Effect.Effect<A | undefined, LogError> =>
-      withLog(startOf(file), "read", (opened) => use(winnersOf(opened.read, file, opened.size()))),
+      withLog(startOf(file), "read", (opened) => {
+        const eachCommit = winnersOf(opened.read, file, opened.size())
+        return use((visit) => eachCommit((commit) => visit(upcastIn(file, opened, commit))))
+      }),
     /** Visits the commits at known offsets, passing over any that have since been damaged. */
     readAt: (file: number, offsets: ReadonlyArray<number>, visit: (commit: Commit) => void) =>
       withLog(startOf(file), "read", (opened) => {
         for (const offset of offsets) {
           const commit = commitAt(opened, offset)
-          if (commit) visit(commit)
+          if (commit) visit(upcastIn(file, opened, commit))
         }
       }).pipe(Effect.asVoid),
   }
@@ -170,5 +186,6 @@ const make = Effect.fnUntraced(function* (home: string) {
 export class EventLog extends Context.Service<EventLog, Effect.Success<ReturnType<typeof make>>>()(
   "vibesenpai/events/EventLog",
 ) {
-  static readonly layer = (home: string): Layer.Layer<EventLog> => Layer.effect(EventLog, make(home))
+  static readonly layer = (home: string, redactor: Redactor): Layer.Layer<EventLog> =>
+    Layer.effect(EventLog, make(home, redactor))
 }

@@ -1,16 +1,26 @@
 import * as Effect from "effect/Effect"
 import { Job } from "../control-events.ts"
-import { ErasureEvent } from "../erasure-events.ts"
+import { type Erasure, ErasureEvent } from "../erasure-events.ts"
 import { selectEvents } from "../select-events.ts"
 import { logFilePath } from "../store-paths.ts"
 import { headOf, winnersOf } from "./cursor.ts"
 import { appendWhole, Disk, errorCode, errorMessage, type OpenFile, withFile } from "./disk.ts"
-import { type Envelope, encodeCommit, FORMAT_VERSION, SEAL_STREAM } from "./envelope.ts"
+import { type Envelope, encodeCommit, FORMAT_VERSION, holdsOldText, isReadable, SEAL_STREAM } from "./envelope.ts"
 import { planErasure } from "./erase.ts"
 import { StoreFailed } from "./errors.ts"
 import { newId } from "./event-log.ts"
+import { oldTextCleaner, type Redactor, upcast } from "./upcast.ts"
 
-const copyFiltered = (sealed: OpenFile, successor: OpenFile): void => {
+const erasesNothing = ({ sessions, projects, before }: Erasure): boolean =>
+  sessions.length === 0 && projects.length === 0 && before === undefined
+
+/** A marker can be longer than what it hides. Where that would make a commit too long to read, a star stands for it. */
+const encodeWithinLimit = (envelope: Envelope, json: string): Buffer => {
+  const bytes = encodeCommit(envelope, json)
+  return isReadable(bytes) ? bytes : encodeCommit(envelope, json.replace(/\[(?:redacted|email)\]/g, "*"))
+}
+
+const copyFiltered = (sealed: OpenFile, successor: OpenFile, redactor: Redactor): void => {
   const eachCommit = winnersOf(sealed.read, 0, sealed.size())
   const seals: Array<{ readonly at: number; readonly event: ErasureEvent | undefined }> = []
   const end = eachCommit(({ stream, at, events }) => {
@@ -18,22 +28,32 @@ const copyFiltered = (sealed: OpenFile, successor: OpenFile): void => {
   })
   const seal = seals.at(-1)
   if (seal?.event?._tag !== "LogSealed") throw new Error("a newer release began an erasure; upgrade to finish it")
-  const { keeps, tombstones } = planErasure(seal.event.erase, seal.at, eachCommit)
+  const isUpgrade = erasesNothing(seal.event.erase)
+  const { keeps, tombstones } = isUpgrade
+    ? { keeps: () => true, tombstones: [] }
+    : planErasure(seal.event.erase, seal.at, eachCommit)
+  const clean = end.hasOldText ? oldTextCleaner(redactor, eachCommit) : redactor.redact
 
   let after: string | null = null
   const write = (envelope: Omit<Envelope, "after">, events: ReadonlyArray<unknown>): void => {
-    appendWhole(successor, encodeCommit({ ...envelope, after }, JSON.stringify(events)))
+    appendWhole(successor, encodeWithinLimit({ ...envelope, after }, JSON.stringify(events)))
     after = envelope.id
   }
   // Emptied commits stay, so that each stream's versions still follow one another.
-  eachCommit((commit) => commit.stream !== SEAL_STREAM && write(commit, commit.events().filter(keeps)))
+  eachCommit((commit) => {
+    if (commit.stream === SEAL_STREAM) return
+    const format = holdsOldText(commit) ? FORMAT_VERSION : commit.format
+    write({ ...commit, format }, upcast(commit, clean).events().filter(keeps))
+  })
   const fresh = () => ({ format: FORMAT_VERSION, id: newId(), at: seal.at })
   for (const tombstone of tombstones) write({ ...fresh(), stream: "user", version: null }, [tombstone])
   // A running pass may hold erased text in memory. Taking its next version fences it.
   for (const job of Job.literals) {
     const { version, format } = headOf(end, job)
-    if (version > 0)
-      write({ ...fresh(), format, stream: job, version: version + 1 }, [{ _tag: "PassInterrupted", job }])
+    // An upgrade stops only an earlier release's pass, which would go on writing old text.
+    if (version === 0 || (isUpgrade && format >= FORMAT_VERSION)) continue
+    const fence = { ...fresh(), format: Math.max(format, FORMAT_VERSION), stream: job, version: version + 1 }
+    write(fence, [{ _tag: "PassInterrupted", job }])
   }
 }
 
@@ -41,6 +61,7 @@ const copyFiltered = (sealed: OpenFile, successor: OpenFile): void => {
 export const writeSuccessor = Effect.fnUntraced(function* (
   home: string,
   sealedFile: number,
+  redactor: Redactor,
 ): Effect.fn.Return<void, StoreFailed> {
   const disk = yield* Disk
   const path = logFilePath(home, sealedFile + 1)
@@ -50,7 +71,7 @@ export const writeSuccessor = Effect.fnUntraced(function* (
       try {
         withFile(disk.open(logFilePath(home, sealedFile), "read"), (sealed) =>
           withFile(disk.open(draft, "create"), (successor) => {
-            copyFiltered(sealed, successor)
+            copyFiltered(sealed, successor, redactor)
             successor.sync()
           }),
         )

@@ -28,3 +28,7 @@ export const looksRandom = (value: string): boolean =>
         ((part.match(/\d[A-Za-z]|[A-Za-z]\d/g)?.length ?? 0) >= 3 ||
           (part.length >= 16 && (part.match(/[a-z][A-Z]|\d/g)?.length ?? 0) > part.length / 4.5)),
     )
+
+/** Whether one word mixes letters with digits or symbols, as passwords do and the words of a sentence do not. */
+export const looksLikePassword = (word: string): boolean =>
+  word.length >= 5 && /^\S*\p{L}\S*$/u.test(word) && /\d|[!#$%&*+=?@^~]./.test(word)

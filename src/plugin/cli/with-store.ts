@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { EventLog } from "../../events/log/event-log.ts"
 import { storeHome } from "../../events/store-paths.ts"
-import { openStore } from "../../projections/open-store.ts"
+import { openStore } from "../../pipeline/open-store.ts"
 import { Store } from "../../projections/store.ts"
 
 /** Runs a command against the user's store, and leaves its snapshots fresh for the next one. */

@@ -65,7 +65,7 @@ export const checkSnapshots = Effect.fnUntraced(function* (home: string) {
   const { ok, warning } = checksOf("snapshots")
   const files = yield* Effect.try(() => readdirSync(snapshotsPath(home))).pipe(Effect.orElseSucceed(() => []))
   const snapshots = files.flatMap((file) => {
-    const [, name, version] = /^(.+)-v(\d+)\.snapshot$/.exec(file) ?? []
+    const [, name, version] = /^(.+)-v(\d+)\.f\d+\.snapshot$/.exec(file) ?? []
     return name ? [{ file, name, version: Number(version) }] : []
   })
   const damaged = yield* Effect.filter(snapshots, (snapshot) => isSnapshotDamaged(home, snapshot))

@@ -3,7 +3,8 @@ import * as NodeRuntime from "@effect/platform-node/NodeRuntime"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { storeHome } from "../../events/store-paths.ts"
-import { openStore } from "../../projections/open-store.ts"
+import { openStore } from "../../pipeline/open-store.ts"
+import { Store } from "../../projections/store.ts"
 import { preparePane } from "../pane/prepared.ts"
 import { work } from "./work.ts"
 import { WorkOrder } from "./work-order.ts"
@@ -13,6 +14,7 @@ const project = process.env.CLAUDE_PROJECT_DIR
 Effect.try(() => setPriority(constants.priority.PRIORITY_BELOW_NORMAL)).pipe(
   Effect.ignore,
   Effect.andThen(Schema.decodeUnknownEffect(Schema.fromJsonString(WorkOrder))(process.argv[2])),
+  Effect.tap(() => Store.use((store) => store.upgrade)),
   Effect.flatMap(work),
   Effect.andThen(project === undefined ? Effect.void : preparePane(project)),
   Effect.provide(openStore(storeHome())),

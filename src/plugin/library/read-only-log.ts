@@ -7,6 +7,7 @@ import { Disk, errorMessage, nodeDisk } from "../../events/log/disk.ts"
 import { EventLog, type LogError } from "../../events/log/event-log.ts"
 import { newestFile } from "../../events/log/log-files.ts"
 import { logFilePath } from "../../events/store-paths.ts"
+import { oldTextRedactor } from "../../pipeline/redaction/old-text.ts"
 import { Store } from "../../projections/store.ts"
 
 export class LogUnreadable extends Schema.TaggedError<LogUnreadable>()("LogUnreadable", {
@@ -22,7 +23,8 @@ export const unreadableAt =
   (path: string) =>
   (error: LogError | LogUnreadable): LogUnreadable => {
     if (error._tag === "LogUnreadable") return error
-    const sealed = "it was sealed by `vibesenpai forget`. Run any vibesenpai command on its store, then read the store"
+    const sealed =
+      "it was sealed by `vibesenpai forget` or an upgrade. Run any vibesenpai command on its store, then read the store"
     return new LogUnreadable({ path, detail: error._tag === "LogMoved" ? sealed : error.detail })
   }
 
@@ -50,7 +52,10 @@ const diskOf = (file: string, size: number): Disk => ({
 export const readOnlyLog = (path: string, asOf = Infinity): Layer.Layer<Store | EventLog, LogUnreadable> =>
   Layer.unwrap(
     Effect.map(logFileAt(path), ({ file, size }) =>
-      Layer.provide(Store.layer(dirname(file), { asOf }), Layer.succeed(Disk, diskOf(file, size))),
+      Layer.provide(
+        Store.layer(dirname(file), { asOf, redactor: oldTextRedactor }),
+        Layer.succeed(Disk, diskOf(file, size)),
+      ),
     ),
   )
 

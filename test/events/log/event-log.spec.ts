@@ -29,10 +29,13 @@ describe("streams", () => {
   })
 
   it("counts a newer format's commit by its envelope, and leaves its job alone", () => {
-    const newer = commitBytes({ id: "n", format: 2, stream: "judge", version: 7, events: { shape: "new" } })
+    const newer = commitBytes({ id: "n", format: 99, stream: "judge", version: 7, events: { shape: "new" } })
     const log = openAs(diskHolding(newer))
     expect(log.claim("judge", 7, "late")).toBe(false)
-    expect(headOf(log.run(log.store.viewed(statusProjection)).cursor, "judge")).toMatchObject({ version: 7, format: 2 })
+    expect(headOf(log.run(log.store.viewed(statusProjection)).cursor, "judge")).toMatchObject({
+      version: 7,
+      format: 99,
+    })
     expect(log.run(takeOver("judge", () => setting("claimed")))).toEqual({ outcome: "newer_release" })
   })
 

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest"
 import { logFilePath } from "../../../src/events/store-paths.ts"
+import { oldTextRedactor } from "../../../src/pipeline/redaction/old-text.ts"
 import { Store } from "../../../src/projections/store.ts"
 import { intercepted, memoryDisk } from "../../support/disks.ts"
 import { commitBytes, diskHolding, HOME, LOG, openAs, setting } from "../../support/logs.ts"
@@ -55,7 +56,7 @@ describe("the seal", () => {
   it("stops a hook, which neither finishes it nor writes past it", () => {
     const sealed = Buffer.concat([start, seal(session("one"))])
     const disk = diskHolding(sealed)
-    const hook = openAs(disk, HOME, Store.layer(HOME, {}))
+    const hook = openAs(disk, HOME, Store.layer(HOME, { redactor: oldTextRedactor }))
     expect(hook.attempt(hook.store.record(setting("x"))).failure._tag).toBe("LogMoved")
     expect(disk.text(HOME)).toBe(String(sealed))
   })
@@ -101,7 +102,7 @@ describe("the seal", () => {
 
 describe("the successor", () => {
   const erased = (erase, events, ...more) => {
-    const disk = diskHolding(Buffer.concat([commitBytes({ id: "a", format: 2, events }), ...more, seal(erase)]))
+    const disk = diskHolding(Buffer.concat([commitBytes({ id: "a", format: 99, events }), ...more, seal(erase)]))
     return { left: openAs(disk).events().slice(0, -1), text: String(disk.bytes(logFilePath(HOME, 2))) }
   }
 
@@ -115,7 +116,7 @@ describe("the successor", () => {
     const kept = [...said("two", "y"), { _tag: "Summarised", threads: ["three"] }, { _tag: "Spent", tokens: 4 }]
     const { left, text } = erased(session("one"), [...gone, ...kept])
     expect(left).toEqual(kept)
-    expect(text).toContain('"format":2')
+    expect(text).toContain('"format":99')
   })
 
   it("takes a project's facts, and its sessions' subagents wherever they worked", () => {

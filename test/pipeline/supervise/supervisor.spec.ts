@@ -4,11 +4,11 @@ import * as Fiber from "effect/Fiber"
 import * as Layer from "effect/Layer"
 import * as TestClock from "effect/testing/TestClock"
 import { Disk } from "../../../src/events/log/disk.ts"
+import { openStore } from "../../../src/pipeline/open-store.ts"
 import { callOff } from "../../../src/pipeline/supervise/call-off.ts"
 import { mayLaunch } from "../../../src/pipeline/supervise/decide.ts"
 import { Processes } from "../../../src/pipeline/supervise/processes.ts"
 import { claim, claimWhenFree, runPass } from "../../../src/pipeline/supervise/run-pass.ts"
-import { openStore } from "../../../src/projections/open-store.ts"
 import { statusProjection } from "../../../src/projections/status.ts"
 import { Store } from "../../../src/projections/store.ts"
 import { memoryDisk } from "../../support/disks.ts"
@@ -233,7 +233,7 @@ describe("taking over", () => {
 
   it.effect("leaves alone a job that a newer release has claimed", () =>
     Effect.gen(function* () {
-      const { start } = world(diskHolding(commitBytes({ id: "c", format: 2, stream: "judge", version: 1 })))
+      const { start } = world(diskHolding(commitBytes({ id: "c", format: 99, stream: "judge", version: 1 })))
       expect((yield* Effect.flip(start("judge")))._tag).toBe("NewerRelease")
       expect(yield* start("history")).toHaveProperty("lease")
     }),

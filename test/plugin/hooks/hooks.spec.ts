@@ -93,7 +93,7 @@ describe("the opening summary", () => {
 
   it("says so when a newer release has used the store", async () => {
     const user = scanned()
-    const newer = commitBytes({ id: "newer", format: 2, stream: "history", version: 999 })
+    const newer = commitBytes({ id: "newer", format: 99, stream: "history", version: 999 })
     appendFileSync(join(user.store, "events-000001.ndjson"), newer)
     expect(await user.fire("SessionStart", { clockShift: 60 * MINUTE })).toMatch(/^vibesenpai: a newer release/)
     expect([user.logged("PassLaunched"), user.complaints("jobs")]).toEqual([[], expect.stringContaining("Upgrade")])
@@ -209,7 +209,7 @@ describe("bad input", () => {
     const user = scanned()
     const folder = join(user.store, "snapshots")
     for (const name of readdirSync(folder)) writeFileSync(join(folder, name), damage(readFileSync(join(folder, name))))
-    expect(user.complaints("snapshots")).toMatch(/Damaged: .*status-v\d+\.snapshot.*vibesenpai replay/)
+    expect(user.complaints("snapshots")).toMatch(/Damaged: .*status-v\d+\.f\d+\.snapshot.*vibesenpai replay/)
 
     expect(await user.fireAndSettle("SessionStart")).toContain("bringing its views up to date")
     expect([user.complaints("snapshots"), user.complaints("hooks")]).toEqual([

@@ -1,7 +1,7 @@
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import { storeHome } from "../../../events/store-paths.ts"
-import { openStore } from "../../../projections/open-store.ts"
+import { openStore } from "../../../pipeline/open-store.ts"
 import type { Check } from "../../doctor/check.ts"
 import { examine } from "../../doctor/examine.ts"
 import type { Page, Tone } from "../../text/page.ts"

@@ -33,6 +33,7 @@ export const scanNow = Effect.fnUntraced(function* (typed: ReadonlyArray<string>
   const settings = settingsOf(yield* (yield* Store).read(statusProjection))
   const sources = given.length > 0 ? given : [defaultSource(), ...settings.sources]
 
+  yield* (yield* Store).upgrade
   const lease = yield* claimWhenFree("history", aside("Waiting for the scan that is already running…"))
   const progress = scanProgress()
   const pass = historyPass(lease, { sources, workerScript: builtScript("reader.cjs"), onProgress: progress.show })

@@ -1,0 +1,86 @@
+// Format 1 was written with weaker redaction, so its text is redacted again before anything sees it.
+import * as Predicate from "effect/Predicate"
+import { tagOf } from "../select-events.ts"
+import type { EachCommit } from "./cursor.ts"
+import { type Commit, holdsOldText } from "./envelope.ts"
+
+type Rewrite = (text: string) => string
+
+export interface Redactor {
+  readonly redact: Rewrite
+  /** Redacts, and also hides each secret of the given texts where it is repeated with nothing to tell it by. */
+  readonly knowing: (eachText: (visit: (text: string) => void) => void) => Rewrite
+}
+
+/**
+ * The fields of format 1 that hold words, at any depth of their event. Ids, hashes and the paths of transcripts and
+ * projects are left alone, as is `FixApplied`, whose text undo has to find in the user's file.
+ */
+const TEXT_FIELDS: ReadonlyMap<string, ReadonlyArray<string>> = new Map([
+  ["DeveloperSpoke", ["textSummary", "devCommand"]],
+  ["AgentSpoke", ["textSummary"]],
+  ["ToolCalled", ["target", "command", "pattern"]],
+  ["ToolReturned", ["textSummary", "devWords"]],
+  ["InstructionsLoaded", ["path"]],
+  ["ThreadUnreadable", ["cause"]],
+  ["AgentFileRead", ["guards", "rules"]],
+  [
+    "FindingRaised",
+    [
+      ...["headline", "target", "otherLabel", "text", "path"],
+      ...["forbiddenCommand", "forbiddenPath", "rule", "rulePaths", "topic", "oneSessionPrompt"],
+    ],
+  ],
+  ["RequestPrepared", ["text", "path", "problems"]],
+  ["ModelAnswered", ["answer"]],
+  ["RequestFailed", ["detail"]],
+  ["ConstraintsCarried", ["text", "path"]],
+  ["RecordDescribed", ["summary", "text", "path", "line"]],
+  ["RecordRejected", ["detail"]],
+  ["RecordAccepted", ["reasons"]],
+  ["TranscriptUnavailable", ["cause"]],
+  ["PassFailed", ["cause"]],
+])
+
+const rewriteFields = (value: unknown, fields: ReadonlyArray<string>, rewrite: Rewrite, isText = false): unknown => {
+  if (Predicate.isString(value)) return isText ? rewrite(value) : value
+  if (Array.isArray(value)) return value.map((item) => rewriteFields(item, fields, rewrite, isText))
+  if (!Predicate.isObject(value)) return value
+  return Object.fromEntries(
+    Object.entries(value).map(([name, item]) => [name, rewriteFields(item, fields, rewrite, fields.includes(name))]),
+  )
+}
+
+const rewriteText = (event: unknown, rewrite: Rewrite): unknown => {
+  const fields = TEXT_FIELDS.get(tagOf(event))
+  return fields ? rewriteFields(event, fields, rewrite) : event
+}
+
+/** How to clean one file's old text. It reads the whole file, since a model's headline may repeat a secret bare. */
+export const oldTextCleaner = (redactor: Redactor, eachCommit: EachCommit): Rewrite =>
+  redactor.knowing((visit) => {
+    const look: Rewrite = (text) => {
+      visit(text)
+      return text
+    }
+    eachCommit((commit) => {
+      if (holdsOldText(commit)) for (const event of commit.events()) rewriteText(event, look)
+    })
+  })
+
+/** A commit as this release would have written it. */
+export const upcast = (commit: Commit, clean: Rewrite): Commit => {
+  if (!holdsOldText(commit)) return commit
+  let events: ReadonlyArray<unknown> | undefined
+  return {
+    ...commit,
+    events: () => {
+      events ??= commit.events().map((event) => rewriteText(event, clean))
+      return events
+    },
+  }
+}
+
+/** An event fit to show. The log keeps an applied fix word for word, and one of format 1 may hold a secret. */
+export const shownEvent = (event: unknown, { redact }: Redactor): unknown =>
+  tagOf(event) === "FixApplied" ? rewriteFields(event, ["added"], redact) : event
