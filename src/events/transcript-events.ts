@@ -18,6 +18,10 @@ export const RefusalReason = Schema.Literals([
 ])
 export type RefusalReason = typeof RefusalReason.Type
 
+/** Who, other than the developer, can give the agent work. A host is any program around Claude Code. */
+export const Sender = Schema.Literals(["agent", "channel", "scheduler", "host"])
+export type Sender = typeof Sender.Type
+
 const row = {
   thread: Text,
   uuid: Text,
@@ -40,6 +44,8 @@ export const Entry = Schema.TaggedUnion({
     devCommand: Schema.optional(Text),
     /** The fixes whose Apply marker the message carries. */
     markers: Schema.optional(Schema.Array(Text)),
+    /** The row that a prompt follows, or "" for a first one. A later message that follows the same row is a rewind. */
+    parent: Schema.optional(Text),
   },
   AgentSpoke: { ...turn, textSummary: Text },
   ToolCalled: {
@@ -53,18 +59,27 @@ export const Entry = Schema.TaggedUnion({
     command: Schema.optional(Text),
     pattern: Schema.optional(Text),
     truncatesOwnOutput: Flag,
+    /** The hash of the prompt that this call schedules for later. */
+    scheduledHash: Schema.optional(Text),
   },
   ToolReturned: {
     ...turn,
     call: Text,
     outputHash: Text,
+    /** Claude Code left the output out, as it was the same as the last time. */
+    unchanged: Flag,
     failureKind: Schema.optional(FailureKind),
     reason: Schema.optional(RefusalReason),
     textSummary: Schema.optional(Text),
-    /** A comment on a declined call, or the answers to the agent's questions. */
+    /** A comment on a declined call, the answers to the agent's questions, or the lines written into a plan. */
     devWords: Schema.optional(Text),
   },
-  ContextInjected: { ...range, what: Schema.Literals(["expansion", "summary", "interrupt", "brief", "notice"]) },
+  ContextInjected: {
+    ...range,
+    what: Schema.Literals(["expansion", "summary", "interrupt", "brief", "notice"]),
+    /** Set on a notice that may ask for work. */
+    from: Schema.optional(Sender),
+  },
   InstructionsLoaded: {
     ...range,
     path: Text,
@@ -74,6 +89,8 @@ export const Entry = Schema.TaggedUnion({
   },
   ResponseMetered: { ...row, response: Text, model: Text, cacheRead: Schema.Int, cacheWritten: Schema.Int },
   ContextCompacted: row,
+  /** The agent no longer sees the prompt whose uuid is `to`, or anything between that and this row. */
+  ConversationRewound: { ...row, to: Text },
 })
 export type Entry = typeof Entry.Type
 export type EntryOf<Tag extends Entry["_tag"]> = Extract<Entry, { readonly _tag: Tag }>
@@ -91,10 +108,22 @@ export type SkippedLine = typeof SkippedLine.Type
 
 /** Messages typed mid-turn that are still in Claude Code's queue, and delivered ones whose second record may follow. */
 export const MessageQueue = Schema.Struct({
-  waiting: Schema.Array(Schema.Struct({ offset: Schema.Int, length: Schema.Int, hash: Text })),
+  waiting: Schema.Array(
+    Schema.Struct({
+      offset: Schema.Int,
+      length: Schema.Int,
+      hash: Text,
+      /** Other messages overtake it. */
+      yields: Flag,
+    }),
+  ),
   delivered: Schema.Array(Schema.Struct({ hash: Text, via: Schema.Literals(["queue", "attachment", "prompt"]) })),
 })
 export type MessageQueue = typeof MessageQueue.Type
+
+/** What the rows up to `tip` say about the next message, if that follows from them. */
+export const Trail = Schema.Struct({ tip: Text, rewindsTo: Schema.optional(Text), scheduled: Flag })
+export type Trail = typeof Trail.Type
 
 /** How far a transcript has been read. Counts run from its first byte. */
 export const ReadPosition = Schema.Struct({
@@ -116,5 +145,6 @@ export const ReadPosition = Schema.Struct({
   /** What follows `offset`: a line that has no end yet. */
   tail: Schema.optional(Schema.Literals(["unfinished", "oversized"])),
   queue: Schema.optional(MessageQueue),
+  trail: Schema.optional(Trail),
 })
 export type ReadPosition = typeof ReadPosition.Type

@@ -21,7 +21,8 @@ export const cacheRebuilds = (
   const rebuilds: Array<CacheRebuilt> = []
   let previous = baseline
   for (const event of round) {
-    if (isCompaction(event)) previous = undefined
+    // Either shortens the context, so less is read though the cache is whole.
+    if (isCompaction(event) || event._tag === "ConversationRewound") previous = undefined
     const response = event._tag === "ResponseMetered" ? lastUsage.get(event.response) : undefined
     if (!response) continue
     lastUsage.delete(response.response)

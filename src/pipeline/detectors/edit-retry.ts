@@ -1,3 +1,4 @@
+import { callsByResult, resultsByCall } from "../../events/call-pairs.ts"
 import { isEditTool } from "../../events/tools.ts"
 import type { Structural, StructuralEvent } from "./structural.ts"
 
@@ -14,14 +15,13 @@ export interface EditRetry {
 
 /** In one round: edits that the tool refused and a later response tried again. One hit for each file. */
 export const editRetries = (round: ReadonlyArray<StructuralEvent>): ReadonlyArray<EditRetry> => {
-  const calls = new Map<string, Structural<"ToolCalled">>()
+  const calls = callsByResult(resultsByCall(round))
   const refused = new Map<string, ReadonlyArray<Omit<RetriedRefusal, "retry">>>()
   const retried = new Map<string, Array<RetriedRefusal>>()
 
   for (const event of round) {
-    if (event._tag === "ToolCalled") calls.set(event.call, event)
     if (event._tag === "ToolReturned" && event.failureKind === "tool") {
-      const attempt = calls.get(event.call)
+      const attempt = calls.get(event)
       if (attempt?.target === undefined || !isEditTool(attempt.tool)) continue
       refused.set(attempt.target, [...(refused.get(attempt.target) ?? []), { attempt, refusal: event }])
     } else if (event._tag === "ToolCalled" && isEditTool(event.tool) && event.target !== undefined) {

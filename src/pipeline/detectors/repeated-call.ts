@@ -1,7 +1,11 @@
+import { resultsByCall } from "../../events/call-pairs.ts"
 import { isEditTool } from "../../events/tools.ts"
-import { isCompaction, resultsByCall, type Structural, type StructuralEvent } from "./structural.ts"
+import { isCompaction, type Structural, type StructuralEvent } from "./structural.ts"
 
 type Call = Structural<"ToolCalled">
+
+/** What a shell command does. One that `checks` runs tests, a build or a linter, so it is slow without waiting. */
+export type ShellEffect = "writes" | "waits" | "checks" | "unknown"
 
 export interface RepeatedCall {
   readonly calls: ReadonlyArray<Call>
@@ -13,6 +17,8 @@ const WAITING_TOOLS: ReadonlySet<string> = new Set(
   "BashOutput TaskOutput TaskList TaskGet Monitor ListAgents ScheduleWakeup".split(" "),
 )
 const MAX_MEDIAN_GAP_MS = 60_000
+/** A command that takes this long, and is no check, is taken to block until something happens. */
+const BLOCKING_MS = 10_000
 
 const medianGap = (calls: ReadonlyArray<Call>): number => {
   const times = calls.map((call) => call.at).filter((at) => at > 0)
@@ -26,23 +32,43 @@ const medianGap = (calls: ReadonlyArray<Call>): number => {
 
 /** After any of these, asking the same thing again is reasonable. */
 const mayChangeTheAnswer = (event: StructuralEvent): boolean =>
-  event._tag === "DeveloperSpoke" || isCompaction(event) || (event._tag === "ToolCalled" && isEditTool(event.tool))
+  event._tag === "DeveloperSpoke" ||
+  isCompaction(event) ||
+  (event._tag === "ContextInjected" && event.from !== undefined) ||
+  (event._tag === "ToolCalled" && isEditTool(event.tool))
 
-/** In one round: the same call, with the same output, made again when nothing could have changed. */
-export const repeatedCalls = (round: ReadonlyArray<StructuralEvent>): ReadonlyArray<RepeatedCall> => {
+const hasCallMadeTwice = (round: ReadonlyArray<StructuralEvent>): boolean => {
+  const made = round.flatMap((event) => (event._tag === "ToolCalled" ? (event.argsHash ?? []) : []))
+  return new Set(made).size < made.length
+}
+
+/**
+ * In one round: the same call, with the same output, made again when nothing could have changed. `effectOf` parses a
+ * command, so it is asked only in a round that has a call made twice.
+ */
+export const repeatedCalls = (
+  round: ReadonlyArray<StructuralEvent>,
+  effectOf: (call: Call) => ShellEffect | undefined,
+): ReadonlyArray<RepeatedCall> => {
+  if (!hasCallMadeTwice(round)) return []
   const results = resultsByCall(round)
   const groups = new Map<string, Array<Call>>()
+  const lastOutputs = new Map<string, string>()
   let stretch = 0
 
   for (const event of round) {
-    if (mayChangeTheAnswer(event)) stretch += 1
+    const effect = event._tag === "ToolCalled" ? effectOf(event) : undefined
+    if (mayChangeTheAnswer(event) || effect === "writes" || effect === "waits") stretch += 1
     else if (event._tag === "ToolCalled" && !WAITING_TOOLS.has(event.tool)) {
       const result = results.get(event)
       if (!result || result.failureKind) continue
-      const key = `${stretch} ${event.tool} ${event.argsHash} ${result.outputHash}`
-      const group = groups.get(key)
+      if (effect === "unknown" && event.at > 0 && result.at - event.at >= BLOCKING_MS) continue
+      const asked = `${stretch} ${event.tool} ${event.argsHash}`
+      const output = (result.unchanged && lastOutputs.get(asked)) || result.outputHash
+      lastOutputs.set(asked, output)
+      const group = groups.get(`${asked} ${output}`)
       if (group) group.push(event)
-      else groups.set(key, [event])
+      else groups.set(`${asked} ${output}`, [event])
     }
   }
   return [...groups.values()]

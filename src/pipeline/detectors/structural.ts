@@ -11,18 +11,3 @@ export type Structural<Tag extends Entry["_tag"]> = Extract<StructuralEvent, { r
 
 export const isCompaction = (event: StructuralEvent): boolean =>
   event._tag === "ContextCompacted" || (event._tag === "ContextInjected" && event.what === "summary")
-
-/** A result answers the latest call with its id: some gateways number the calls of every response from zero. */
-export const resultsByCall = (
-  round: ReadonlyArray<StructuralEvent>,
-): Map<Structural<"ToolCalled">, Structural<"ToolReturned">> => {
-  const latest = new Map<string, Structural<"ToolCalled">>()
-  const results = new Map<Structural<"ToolCalled">, Structural<"ToolReturned">>()
-  for (const event of round) {
-    if (event._tag === "ToolCalled") latest.set(event.call, event)
-    if (event._tag !== "ToolReturned") continue
-    const call = latest.get(event.call)
-    if (call) results.set(call, event)
-  }
-  return results
-}

@@ -11,6 +11,12 @@ export interface FindingChanges {
 const substance = ({ turns, confidence, headline }: FindingRaised): string =>
   JSON.stringify([turns, confidence, headline])
 
+/** A subagent's finding is given its parent's request later, so no request now is a change only within one thread. */
+const quotesOtherWords = (before: FindingRaised, now: FindingRaised, checked: ReadonlySet<string>): boolean => {
+  const [old, current] = [before.quotes[0], now.quotes[0]]
+  return current ? current.text !== old?.text : old !== undefined && checked.has(turnKey(old))
+}
+
 const isWithin = (keys: ReadonlySet<string>, { turns }: FindingRaised): boolean =>
   turns.every((turn) => keys.has(turnKey(turn)))
 
@@ -37,7 +43,8 @@ export const findingChanges = (known: ReadonlyArray<FindingRaised>): FindingChan
       const raised = found.flatMap((finding) => {
         const before = unsettled.get(finding.id)
         if (!before) return [finding]
-        if (isWithin(keys, before)) return substance(before) === substance(finding) ? [] : [finding]
+        const isSame = substance(before) === substance(finding) && !quotesOtherWords(before, finding, checked)
+        if (isWithin(keys, before)) return isSame ? [] : [finding]
         partlyFound.set(finding.id, finding)
         return extension(before, finding)
       })

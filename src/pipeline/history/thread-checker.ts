@@ -5,9 +5,10 @@ import { editRetries } from "../detectors/edit-retry.ts"
 import { repeatedCalls } from "../detectors/repeated-call.ts"
 import { findingChanges } from "./finding-changes.ts"
 import { labelEditRetry, labelRepeatedCall } from "./label-hits.ts"
+import { shellEffect } from "./shell-effect.ts"
 
 /** Raise it when a check would judge the same turns differently: the logged turns are then checked again. */
-export const DETECTORS_VERSION = 1
+export const DETECTORS_VERSION = 2
 
 /** What the free checks have already logged for a thread. */
 export interface KnownHits {
@@ -26,8 +27,11 @@ export interface ThreadChecker {
 
 const findingsIn = (round: ReadonlyArray<Entry>): ReadonlyArray<FindingRaised> => [
   ...editRetries(round).flatMap((hit) => labelEditRetry(hit, round)),
-  ...repeatedCalls(round).flatMap((hit) => labelRepeatedCall(hit, round)),
+  ...repeatedCalls(round, shellEffect).flatMap((hit) => labelRepeatedCall(hit, round)),
 ]
+
+const startsRound = (entry: Entry): boolean =>
+  entry._tag === "ConversationRewound" || (entry._tag === "DeveloperSpoke" && entry.how === "prompt")
 
 export const makeThreadChecker = (known: KnownHits): ThreadChecker => {
   const knownRebuilds = new Map(known.rebuilds.map((rebuild) => [rebuild.uuid, rebuild]))
@@ -57,7 +61,7 @@ export const makeThreadChecker = (known: KnownHits): ThreadChecker => {
     })
 
   const take = (entry: Entry, check: boolean): ReadonlyArray<FindingEvent> => {
-    const changes = entry._tag === "DeveloperSpoke" && entry.how === "prompt" ? closeRound(check) : []
+    const changes = startsRound(entry) ? closeRound(check) : []
     lanes[entry.sidechain ? 1 : 0]?.round.push(entry)
     return changes
   }

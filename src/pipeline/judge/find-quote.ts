@@ -59,6 +59,14 @@ export interface FoundQuote {
   readonly line: Line
 }
 
+/** Whether a record holds against the agent something that a rewind had taken from it by the time it acted. */
+export const restsOnRewoundLine = (found: ReadonlyArray<FoundQuote>): boolean => {
+  const acts = found.filter(({ quote }) => quote.role === "action" || quote.role === "claim")
+  const wasGoneForAll = (rewoundAt: number): boolean =>
+    acts.length > 0 && acts.every(({ line }) => line.index > rewoundAt)
+  return found.some(({ line }) => line.rewoundAt !== undefined && wasGoneForAll(line.rewoundAt))
+}
+
 export const findQuote = (
   lines: ReadonlyArray<Line>,
   cited: { readonly line: string; readonly quote: string; readonly role: QuoteRole },

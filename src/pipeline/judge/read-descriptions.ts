@@ -1,7 +1,7 @@
 import { digest } from "../../events/digest.ts"
 import type { Gate, JudgeEvent } from "../../events/judge-events.ts"
 import type { Descriptions } from "./describe-request.ts"
-import { findQuote } from "./find-quote.ts"
+import { findQuote, restsOnRewoundLine } from "./find-quote.ts"
 import { isAgents } from "./gates.ts"
 import { sendable } from "./packet/line.ts"
 import { sessionLabel, type Window } from "./packet/window.ts"
@@ -47,6 +47,7 @@ const recordOf = (
   const found = evidence.slice(0, MAX_QUOTES).flatMap((cited) => findQuote(lines, cited) ?? [])
   const act = found.find(({ quote }) => isAgents(quote))
   if (!act) return reject("no_agent_evidence")
+  if (restsOnRewoundLine(found)) return reject("no_prior_expectation")
   if (!found.some(({ line }) => window.lines.includes(line))) return reject("nothing_new")
 
   const quotes = found.map(({ quote }) => quote).sort((a, b) => a.turn - b.turn)

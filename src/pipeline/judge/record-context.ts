@@ -27,11 +27,12 @@ export const recordContext = (
   const acted = found.filter(({ quote }) => quote.role !== "expectation").map(({ line }) => lines.indexOf(line))
   const [first, last] = [Math.min(...acted), Math.max(...places)]
   const isDeveloper = (line: Line): boolean => line.speaker === "developer"
+  const isRequest = (line: Line): boolean => isDeveloper(line) || line.label.startsWith("MESSAGE")
   const after = lines.slice(last + 1)
   const wanted = [
-    ...lines.slice(0, first).filter(isDeveloper).slice(-2).reverse(),
+    ...lines.slice(0, first).filter(isRequest).slice(-2).reverse(),
     ...after.filter(({ speaker }) => speaker === "agent").slice(0, 1),
-    ...lines.slice(first, last).filter(isDeveloper).slice(0, 4),
+    ...lines.slice(first, last).filter(isRequest).slice(0, 4),
     ...after.filter(isDeveloper).slice(0, 1),
     ...[1, 2, 3].flatMap((distance) => acted.flatMap((place) => [lines[place - distance], lines[place + distance]])),
   ]
@@ -39,7 +40,7 @@ export const recordContext = (
   const chosen = new Map(found.map(({ line, quote }) => [line, around(line, quote.text)]))
   for (const line of wanted) {
     if (!line || chosen.has(line)) continue
-    const short = { ...line, text: sendable(line.text, isDeveloper(line) ? CITED_CHARACTERS : OTHER_CHARACTERS) }
+    const short = { ...line, text: sendable(line.text, isRequest(line) ? CITED_CHARACTERS : OTHER_CHARACTERS) }
     if (bytesOf([...chosen.values(), short]) <= CONTEXT_BYTES) chosen.set(line, short)
   }
   return lines.flatMap((line, place) => {

@@ -2,7 +2,7 @@ import * as Schema from "effect/Schema"
 import { digest } from "../../events/digest.ts"
 
 /** Raise it with any change to a prompt, a schema or the packet: `explain` then knows why an old hash differs. */
-export const PROMPTS_VERSION = 1
+export const PROMPTS_VERSION = 2
 
 export interface ModelRequest {
   readonly hash: string

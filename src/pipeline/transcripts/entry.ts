@@ -5,11 +5,12 @@ import { isEditTool } from "../../events/tools.ts"
 import type { Entry } from "../../events/transcript-events.ts"
 import { excerpt } from "../redaction/excerpt.ts"
 import { contentText, type Fields, text } from "./json.ts"
+import { messageHash } from "./message-queue.ts"
 import type { Part } from "./parts.ts"
 
 /** Characters kept in the log: enough for backtests and for findings to outlive a transcript, never a copy of it. */
 const KEPT = { developer: 1200, agent: 400, failure: 240, command: 2500, pattern: 160, path: 1000 }
-const CLIPS_OUTPUT = /\|\s{0,8}(?:head|tail)\b/
+const CLIPS_OUTPUT = /\|\s{0,8}(?:head|tail|[Ss]elect(?:-Object)? -(?:First|Last))\b/
 
 export interface RowPlace {
   readonly thread: string
@@ -42,6 +43,11 @@ const outputHashOf = (content: unknown): string =>
   digest(content instanceof Uint8Array ? content : JSON.stringify(content ?? ""))
 
 const targetOf = (input: Fields): unknown => input.file_path ?? input.notebook_path ?? input.path
+
+const SCHEDULING_TOOLS: ReadonlySet<string> = new Set(["CronCreate", "ScheduleWakeup"])
+
+const scheduledHashOf = (tool: string, { prompt }: Fields): string | undefined =>
+  SCHEDULING_TOOLS.has(tool) && typeof prompt === "string" ? messageHash(prompt) : undefined
 
 /** Where raw text stops: what this returns is redacted and capped. Fields are spelled out, as spreading is slow here. */
 export const entryOf = (part: Part, place: RowPlace, turn: number, response: string): Entry => {
@@ -78,6 +84,7 @@ export const entryOf = (part: Part, place: RowPlace, turn: number, response: str
         command: kept(command, KEPT.command),
         pattern: kept(input.pattern, KEPT.pattern),
         truncatesOwnOutput: (command !== undefined && CLIPS_OUTPUT.test(command)) || undefined,
+        scheduledHash: scheduledHashOf(tool, input),
       }
     }
     case "result": {
@@ -87,6 +94,7 @@ export const entryOf = (part: Part, place: RowPlace, turn: number, response: str
       return {
         _tag: "ToolReturned", thread, uuid, at, origin, sidechain, offset, length, block, turn, call,
         outputHash: outputHashOf(content),
+        unchanged: part.unchanged,
         failureKind,
         reason,
         textSummary: isWorthKeeping ? kept(contentText(content), KEPT.failure) : undefined,
@@ -94,7 +102,7 @@ export const entryOf = (part: Part, place: RowPlace, turn: number, response: str
       }
     }
     case "injected":
-      return { _tag: "ContextInjected", ...place, block, what: part.what }
+      return { _tag: "ContextInjected", ...place, block, what: part.what, from: part.from }
     case "instructions":
       return {
         _tag: "InstructionsLoaded",

@@ -1,8 +1,24 @@
 import type { FailureKind, RefusalReason } from "../../events/transcript-events.ts"
-import { type Fields, fields } from "./json.ts"
+import { type Fields, fields, text } from "./json.ts"
 
 const CASCADE = /^<tool_use_error>(?:Sibling tool call errored|Cancelled)/
 const DENY_RULE = /\bdeny rule\b|denied by your permission|\bdenied directory\b|directory that is denied/i
+
+const NOT_PERMITTED =
+  /^(?:Claude requested permissions|Permission (?:for this \w+|to use \S+) .*\b(?:was|has been) denied)/
+const DECLINED =
+  /^(?:The user doesn't want to (?:proceed|take this action)|User chose to stay in plan mode|The agent proposed a plan that was rejected|Comments on the plan:)/
+/** Too coarse to go by alone, as a hook's block says `permission-rule`, but it does say that the call never ran. */
+const DENIAL_KINDS: ReadonlyMap<unknown, FailureKind> = new Map([
+  ["user-rejected", "denied"],
+  ["interrupted", "denied"],
+  ["cancelled", "cascade"],
+])
+
+const fromDenialKind = ({ toolDenialKind, userFeedback }: Fields): FailureKind => {
+  if (text(userFeedback)) return "denied"
+  return text(toolDenialKind) ? (DENIAL_KINDS.get(toolDenialKind) ?? "permission") : "other"
+}
 
 const fromFields = (row: Fields): FailureKind | undefined => {
   const { decision, source } = fields(row.permissionDecision)
@@ -10,25 +26,28 @@ const fromFields = (row: Fields): FailureKind | undefined => {
   if (row.toolCallEnded === "stopped_during_run") return "denied"
   if (decision === "reject" && source === "hook") return "hook"
   if (row.toolDenialByPerson || source === "user_reject") return "denied"
-  if (decision === "reject") return "permission"
+  if (decision === "reject" || text(row.toolDenialKind)?.startsWith("automode-")) return "permission"
   return undefined
 }
 
 /** Only the first line is Claude Code's own: the rest can quote the file. */
 const firstLine = (output: string): string => output.slice(0, 400).split("\n", 1)[0] ?? ""
 
-const fromWrapper = (opening: string): FailureKind => {
-  if (opening.startsWith("Claude requested permissions")) return "permission"
+const fromWrapper = (opening: string): FailureKind | undefined => {
+  if (NOT_PERMITTED.test(opening)) return "permission"
   if (opening.startsWith("<tool_use_error>")) return DENY_RULE.test(opening) ? "permission" : "tool"
   if (/^PreToolUse:\S+ hook error/.test(opening)) return "hook"
-  return opening.startsWith("The user doesn't want to proceed") ? "denied" : "other"
+  return DECLINED.test(opening) ? "denied" : undefined
 }
 
 /** Who stopped a failed call: from the row's own fields, or on older versions from the wrapper around its output. */
 export const failureKindOf = (row: Fields, output: string): FailureKind => {
   const opening = firstLine(output)
   const ran = fields(row.permissionDecision).decision === "accept"
-  return fromFields(row) ?? (CASCADE.test(opening) ? "cascade" : ran ? "other" : fromWrapper(opening))
+  return (
+    fromFields(row) ??
+    (CASCADE.test(opening) ? "cascade" : ran ? "other" : (fromWrapper(opening) ?? fromDenialKind(row)))
+  )
 }
 
 const WORDING: ReadonlyArray<readonly [RefusalReason, RegExp]> = [

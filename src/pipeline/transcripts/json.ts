@@ -13,9 +13,12 @@ export const text = (value: unknown): string | undefined => (typeof value === "s
 export const list = (value: unknown): ReadonlyArray<unknown> => (Array.isArray(value) ? value : [])
 export const count = (value: unknown): number => (Number.isSafeInteger(value) ? Number(value) : 0)
 
+export const IMAGE = "[image]"
+
 /** Content is a string or a list of blocks. */
-export const contentText = (content: unknown): string =>
-  text(content) ??
-  list(content)
-    .flatMap((block) => text(fields(block).text) ?? (fields(block).type === "image" ? "[image]" : []))
-    .join("\n")
+export const blockTexts = (content: unknown): ReadonlyArray<string> =>
+  typeof content === "string"
+    ? [content]
+    : list(content).flatMap((block) => text(fields(block).text) ?? (fields(block).type === "image" ? IMAGE : []))
+
+export const contentText = (content: unknown): string => text(content) ?? blockTexts(content).join("\n")

@@ -1,6 +1,7 @@
 import { digest } from "../../events/digest.ts"
 import type { MessageQueue } from "../../events/transcript-events.ts"
 import { contentText, type Fields } from "./json.ts"
+import { speechOf } from "./speaker.ts"
 
 type Waiting = MessageQueue["waiting"][number]
 type Via = MessageQueue["delivered"][number]["via"]
@@ -10,6 +11,16 @@ const KEPT = 50
 export const emptyQueue: MessageQueue = { waiting: [], delivered: [] }
 
 export const messageHash = (words: string): string => digest(words.trim(), 12)
+
+/** Claude Code hands the agent a message before any notice or slash command that was queued earlier. */
+const yieldsToMessages = (row: Fields): boolean => {
+  const speech = speechOf(row, row.content, false).at(-1)
+  return speech?.kind === "injected" ? speech.from === undefined : /^\/[\w:-]+(?:\s|$)/.test(speech?.text ?? "")
+}
+
+/** The oldest waiting message with this text. */
+export const waitingWith = (queue: MessageQueue, hash: string): Waiting | undefined =>
+  queue.waiting.find((message) => message.hash === hash)
 
 /**
  * Follows Claude Code's queue of messages typed mid-turn. `absorbed` is the row that queued a message which has now
@@ -22,10 +33,12 @@ export const afterQueueOperation = (
 ): { readonly queue: MessageQueue; readonly absorbed?: Omit<Waiting, "hash"> | undefined } => {
   const hash = row.content === undefined ? undefined : messageHash(contentText(row.content))
   if (row.operation === "enqueue") {
-    return { queue: { ...queue, waiting: [...queue.waiting, { ...range, hash: hash ?? "" }].slice(-KEPT) } }
+    const message = { ...range, hash: hash ?? "", yields: yieldsToMessages(row) || undefined }
+    return { queue: { ...queue, waiting: [...queue.waiting, message].slice(-KEPT) } }
   }
   if (row.operation === "popAll") return { queue: { ...queue, waiting: [] } }
-  const taken = queue.waiting.find((message) => hash === undefined || message.hash === hash)
+  const taken =
+    hash === undefined ? (queue.waiting.find(({ yields }) => !yields) ?? queue.waiting[0]) : waitingWith(queue, hash)
   const waiting = queue.waiting.filter((message) => message !== taken)
   if (row.operation === "dequeue") {
     const delivered = taken ? [...queue.delivered, { hash: taken.hash, via: "prompt" as const }] : queue.delivered

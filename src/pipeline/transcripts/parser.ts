@@ -1,9 +1,19 @@
-import { type Entry, type EntryOf, isTurn, type MessageQueue } from "../../events/transcript-events.ts"
+import { type Entry, type EntryOf, isTurn, type MessageQueue, type Trail } from "../../events/transcript-events.ts"
+import { linesAdded } from "./dialog-words.ts"
 import { entryOf, type RowPlace } from "./entry.ts"
 import { count, type Fields, fields } from "./json.ts"
-import { afterDelivery, afterPrompt, afterQueueOperation, emptyQueue, messageHash } from "./message-queue.ts"
+import { isRequest, makeLineage, parentOf } from "./lineage.ts"
+import {
+  afterDelivery,
+  afterPrompt,
+  afterQueueOperation,
+  emptyQueue,
+  messageHash,
+  waitingWith,
+} from "./message-queue.ts"
 import { isSynthetic, type Part, partsOf } from "./parts.ts"
 import { identifier, rowTime, rowUuid } from "./row.ts"
+import { isStampedTyped, sentBy } from "./speaker.ts"
 
 /** Raise it when the same rows would give other entries: every transcript still on disk is then read again. */
 export const PARSER_VERSION = 2
@@ -32,13 +42,14 @@ export interface ParserStart {
   readonly earlier: ReadonlyArray<Entry>
   readonly turns: number
   readonly queue: MessageQueue | undefined
+  readonly trail?: Trail | undefined
   readonly rowAt: (range: ByteRange) => Fields | undefined
   readonly isForgotten: (uuid: string, at: number, origin: string | undefined) => boolean
 }
 
 export interface Parser {
   readonly parse: (row: Fields, range: ByteRange) => ReadonlyArray<Entry> | "broken" | "unknown"
-  readonly progress: () => { readonly turns: number; readonly queue: MessageQueue | undefined }
+  readonly progress: () => Pick<ParserStart, "turns" | "queue" | "trail">
 }
 
 /** Turns one file's rows into entries, in order. Starting it again from `progress` gives the same entries. */
@@ -48,6 +59,19 @@ export const makeParser = (start: ParserStart): Parser => {
   const metered = new Map<string, EntryOf<"ResponseMetered">>()
   for (const entry of start.earlier) if (entry._tag === "ResponseMetered") metered.set(entry.response, entry)
   let { turns, queue = emptyQueue } = start
+  const lineage = makeLineage(start.earlier, start.trail)
+
+  // What later rows need to know of earlier entries.
+  const scheduled = new Set<string>()
+  let proposedPlan: EntryOf<"ToolCalled"> | undefined
+  let midTurnMessages: ReadonlyArray<EntryOf<"DeveloperSpoke">> = []
+  const remember = (entry: Entry): void => {
+    if (entry._tag === "DeveloperSpoke") midTurnMessages = entry.how === "prompt" ? [] : [...midTurnMessages, entry]
+    if (entry._tag !== "ToolCalled") return
+    if (entry.scheduledHash) scheduled.add(entry.scheduledHash)
+    if (entry.tool === "ExitPlanMode") proposedPlan = entry
+  }
+  for (const entry of start.earlier) remember(entry)
 
   const placeOf = (row: Fields, { offset, length }: ByteRange): RowPlace | undefined => {
     const uuid = rowUuid(row)
@@ -59,16 +83,52 @@ export const makeParser = (start: ParserStart): Parser => {
     return { thread, uuid, at, origin, sidechain: (!subagent && row.isSidechain === true) || undefined, offset, length }
   }
 
-  const isNew = (part: Part, row: Fields): boolean => {
-    if (part.kind !== "developer") return part.kind !== "injected" || row.type !== "queue-operation"
+  const partAt = (entry: ByteRange & { readonly block: number }): Part | undefined =>
+    partsOf(start.rowAt(entry) ?? {}, subagent).find(({ block }) => block === entry.block)
+
+  /** Adds what only earlier rows can tell: that a prompt was scheduled, or which lines of a plan are the developer's. */
+  const inContext = (part: Part, row: Fields, trail: Trail | undefined): Part => {
+    if (part.kind === "result" && part.editedPlan !== undefined) {
+      const call = proposedPlan && partAt(proposedPlan)
+      return { ...part, devWords: linesAdded(call?.kind === "call" ? call.input.plan : undefined, part.editedPlan) }
+    }
+    const isUnsigned = part.kind === "developer" || (part.kind === "injected" && part.what === "expansion")
+    if (!isUnsigned || isStampedTyped(row) || isStampedTyped(fields(row.attachment))) return part
+    const isScheduled = trail?.scheduled || (scheduled.size > 0 && scheduled.has(messageHash(part.text)))
+    return isScheduled ? { ...sentBy("scheduler", part.text), block: part.block, midTurn: part.midTurn } : part
+  }
+
+  /** The queue's rows do not say who sent a message. An attachment that does takes the place of the earlier guess. */
+  const corrected = (part: Part & { readonly kind: "injected" }): ReadonlyArray<Entry> => {
+    const guess = midTurnMessages.findLast((entry) => {
+      const logged = partAt(entry)
+      return logged?.kind === "developer" && logged.text === part.text
+    })
+    if (!guess) return []
+    const { uuid, at, origin, sidechain, offset, length, block } = guess
+    return [entryOf({ ...part, block }, { thread, uuid, at, origin, sidechain, offset, length }, turns, "")]
+  }
+
+  /** A message can be recorded by the queue and again on delivery. It stands where the agent got it, dated when sent. */
+  const messageEntries = (
+    part: Extract<Part, { readonly midTurn: boolean }>,
+    row: Fields,
+    place: RowPlace,
+  ): ReadonlyArray<Entry> => {
+    const isQueueRow = row.type === "queue-operation"
     const hash = messageHash(part.text)
     if (!part.midTurn) {
-      queue = afterPrompt(queue, hash)
-      return true
+      if (part.kind === "developer") queue = afterPrompt(queue, hash)
+      const entry = entryOf(part, place, turns + 1, "")
+      return [entry._tag === "DeveloperSpoke" ? { ...entry, parent: parentOf(row) } : entry]
     }
-    const delivery = afterDelivery(queue, hash, row.type === "queue-operation" ? "queue" : "attachment")
+    if (part.kind === "injected" && part.from === undefined && isQueueRow) return []
+    const waiting = isQueueRow ? undefined : waitingWith(queue, hash)
+    const delivery = afterDelivery(queue, hash, isQueueRow ? "queue" : "attachment")
     queue = delivery.queue
-    return !delivery.isRepeat
+    if (delivery.isRepeat) return part.kind === "injected" && !isQueueRow ? corrected(part) : []
+    const sentAt = rowTime((waiting && start.rowAt(waiting)) ?? row)
+    return [entryOf(part, { ...place, at: Math.min(sentAt || place.at, place.at) }, turns + 1, "")]
   }
 
   /** Each line of a response repeats its usage: the first line names it, and the last usage stands. */
@@ -92,19 +152,28 @@ export const makeParser = (start: ParserStart): Parser => {
   const entriesOf = (row: Fields, range: ByteRange): ReadonlyArray<Entry> => {
     const place = placeOf(row, range)
     if (!place) return []
+    const isOnChain = row.type !== "queue-operation" && !place.sidechain
+    const trail = isOnChain ? lineage.follow(row, place.uuid) : undefined
     if (row.subtype === "compact_boundary" || row.subtype === "microcompact_boundary") {
       const { uuid, at, origin, sidechain } = place
       return [{ _tag: "ContextCompacted", thread, uuid, at, origin, sidechain }]
     }
     const response = row.type === "assistant" ? (identifier(fields(row.message).id ?? row.requestId) ?? place.uuid) : ""
     const entries = row.type === "assistant" ? meter(row, place, response) : []
-    for (const part of partsOf(row, subagent)) {
-      if (!isNew(part, row)) continue
-      const entry = entryOf(part, place, turns + 1, response)
-      if (isTurn(entry)) turns += 1
-      entries.push(entry)
+    for (const stated of partsOf(row, subagent)) {
+      const part = inContext(stated, row, trail)
+      for (const entry of "midTurn" in part
+        ? messageEntries(part, row, place)
+        : [entryOf(part, place, turns + 1, response)]) {
+        if (isTurn(entry)) turns += 1
+        remember(entry)
+        if (isOnChain) lineage.note(entry)
+        entries.push(entry)
+      }
     }
-    return entries
+    if (trail?.rewindsTo === undefined || !entries.some(isRequest)) return entries
+    const { uuid, at, origin } = place
+    return [{ _tag: "ConversationRewound", thread, uuid, at, origin, to: trail.rewindsTo }, ...entries]
   }
 
   const followQueue = (row: Fields, range: ByteRange): ReadonlyArray<Entry> => {
@@ -121,6 +190,10 @@ export const makeParser = (start: ParserStart): Parser => {
       const needsMessage = row.type === "user" || row.type === "assistant"
       return needsMessage && fields(row.message).content === undefined ? "broken" : entriesOf(row, range)
     },
-    progress: () => ({ turns, queue: queue.waiting.length + queue.delivered.length > 0 ? queue : undefined }),
+    progress: () => ({
+      turns,
+      queue: queue.waiting.length + queue.delivered.length > 0 ? queue : undefined,
+      trail: lineage.trail(),
+    }),
   }
 }

@@ -1,8 +1,9 @@
 import type { FailureKind, RefusalReason } from "../../events/transcript-events.ts"
+import { answersOf, declineComment, editedPlanOf } from "./dialog-words.ts"
 import { failureKindOf, refusalReasonOf } from "./failure.ts"
 import { contentText, type Fields, fields, list, text } from "./json.ts"
 import { identifier } from "./row.ts"
-import { answersOf, declineComment, type Speech, speechOf } from "./speaker.ts"
+import { type Speech, speechOf } from "./speaker.ts"
 
 /** One thing a row says, with its text still raw. It must pass through `excerpt` or `redact` to leave the parser. */
 export type Part = { readonly block: number } & (
@@ -16,6 +17,8 @@ export type Part = { readonly block: number } & (
       readonly failureKind?: FailureKind
       readonly reason?: RefusalReason | undefined
       readonly devWords: string | undefined
+      readonly editedPlan?: string | undefined
+      readonly unchanged?: true | undefined
     }
   | { readonly kind: "instructions"; readonly path: string; readonly text: string }
 )
@@ -23,15 +26,27 @@ export type Part = { readonly block: number } & (
 export const isSynthetic = (row: Fields): boolean =>
   fields(row.message).model === "<synthetic>" || row.isApiErrorMessage === true
 
-const spoken = (source: Fields, raw: string, block: number, midTurn: boolean, inSubagent: boolean): Array<Part> => {
-  const speech = speechOf(source, raw, inSubagent)
-  return speech ? [{ ...speech, block, midTurn }] : []
-}
+/** A message keeps its block's number, which is part of its identity. Text wrapped around it is numbered past the row's. */
+const spoken = (source: Fields, content: unknown, block: number, midTurn: boolean, inSubagent: boolean): Array<Part> =>
+  speechOf(source, content, inSubagent).map((speech, index, all) => ({
+    ...speech,
+    block: index === all.length - 1 ? block : list(content).length + 1,
+    midTurn,
+  }))
+
+/** A subagent's rows have no `toolUseResult`, so the stub's wording is all there is. */
+const UNCHANGED_STUB = /^(?:Wasted call — file unchanged since|File unchanged since last read\.)/
+
+const isUnchangedStub = (row: Fields, content: unknown): boolean =>
+  fields(row.toolUseResult).type === "file_unchanged" || UNCHANGED_STUB.test(text(content) ?? "")
 
 const resultPart = (row: Fields, result: Fields, block: number): Part => {
   const { content } = result
   const call = identifier(result.tool_use_id) ?? ""
-  if (result.is_error !== true) return { kind: "result", block, call, content, devWords: answersOf(row) }
+  if (result.is_error !== true) {
+    const [editedPlan, unchanged] = [editedPlanOf(row, content), isUnchangedStub(row, content) || undefined]
+    return { kind: "result", block, call, content, devWords: answersOf(row), editedPlan, unchanged }
+  }
   const output = contentText(content)
   const failureKind = failureKindOf(row, output)
   const reason = failureKind === "tool" ? refusalReasonOf(row, output) : undefined
@@ -47,11 +62,11 @@ const userParts = (row: Fields, inSubagent: boolean): Array<Part> => {
   const { content } = fields(row.message)
   const blocks = list(content).map(fields)
   const results = blocks.flatMap((block, index) => (block.type === "tool_result" ? resultPart(row, block, index) : []))
-  if (results.length === 0) return spoken(row, contentText(content), 0, false, inSubagent)
+  if (results.length === 0) return spoken(row, content, 0, false, inSubagent)
   // Text beside a result is a comment typed while approving the call.
   const comment = blocks.findIndex((block) => block.type === "text")
   if (comment < 0 || blocks.some(loadsTool)) return results
-  return [...results, ...spoken(row, contentText(content), comment, true, inSubagent)]
+  return [...results, ...spoken(row, content, comment, true, inSubagent)]
 }
 
 const assistantParts = (row: Fields): Array<Part> => {
@@ -77,7 +92,7 @@ const attachmentParts = (attachment: Fields, inSubagent: boolean): Array<Part> =
   if (attachment.type === "instructions") return instructionParts(list(attachment.files))
   if (attachment.type === "nested_memory") return instructionParts([attachment.content])
   if (attachment.type !== "queued_command") return []
-  return spoken(attachment, contentText(attachment.prompt), 0, true, inSubagent)
+  return spoken(attachment, attachment.prompt, 0, true, inSubagent)
 }
 
 export const partsOf = (row: Fields, inSubagentFile: boolean): ReadonlyArray<Part> => {
@@ -90,7 +105,7 @@ export const partsOf = (row: Fields, inSubagentFile: boolean): ReadonlyArray<Par
     case "attachment":
       return attachmentParts(fields(row.attachment), inSubagent)
     case "queue-operation":
-      return spoken(row, contentText(row.content), 0, true, inSubagent)
+      return spoken(row, row.content, 0, true, inSubagent)
     default:
       return []
   }

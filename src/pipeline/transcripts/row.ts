@@ -17,6 +17,8 @@ const PROGRESS: Fields = { type: "progress" }
 // A bare quote cannot occur inside a JSON string, so these match structure only.
 const PROGRESS_ROW = /^\{[^{[]*"type":"progress"/
 const RESULT_PAYLOAD = Buffer.from(',"toolUseResult":{')
+/** The payloads that hold the developer's words, or say that a file was unchanged. */
+const USED_PAYLOAD = /^"(?:(?:questions|answers|annotations|response|plan|planWasEdited)"|type":"file_unchanged")/
 const ROW_START = Buffer.from('{"parentUuid":')
 const ROW_END = /,"(?:uuid|timestamp|sourceToolAssistantUUID|gitBranch|slug)":"[^"]*"\}\r?$/
 const BEFORE_OUTPUT =
@@ -66,7 +68,7 @@ const parseUsedPart = (line: Buffer, extent: Extent): Fields | undefined => {
   const payload = mayHavePayload ? line.lastIndexOf(RESULT_PAYLOAD) : -1
   if (payload < 0 || !endsWhole(line, payload)) return undefined
   const payloadStart = payload + RESULT_PAYLOAD.length
-  if (/^"(?:questions|answers)"/.test(line.toString("latin1", payloadStart, payloadStart + 11))) return undefined
+  if (USED_PAYLOAD.test(line.toString("latin1", payloadStart, payloadStart + 24))) return undefined
   const row =
     (extent === "logged" ? parseAroundOutput(line, opening, payload) : undefined) ??
     parse(`${line.toString("utf8", 0, payload)}}`)

@@ -14,9 +14,9 @@ const root = join(import.meta.dirname, "..", "..", "..")
 
 /** What a detector may see. A new field belongs here only if no transcript text can reach it. */
 const CLOSED_FIELDS = {
-  identities: ["thread", "uuid", "origin", "call", "response", "tool", "model", "target", "path"],
-  hashes: ["argsHash", "outputHash", "contentHash", "ruleHashes"],
-  choices: ["_tag", "how", "what", "failureKind", "sidechain", "truncatesOwnOutput"],
+  identities: ["thread", "uuid", "origin", "call", "response", "tool", "model", "target", "path", "parent", "to"],
+  hashes: ["argsHash", "outputHash", "contentHash", "ruleHashes", "scheduledHash"],
+  choices: ["_tag", "how", "what", "failureKind", "sidechain", "truncatesOwnOutput", "unchanged", "from"],
   numbers: ["at", "block", "offset", "length", "turn", "cacheRead", "cacheWritten"],
 }
 
@@ -73,7 +73,7 @@ describe("transcript text is out of a detector's reach", () => {
     const traps = Object.fromEntries(TEXT_FIELDS.map((field) => [field, trap]))
     const round = entries.map((entry) => Object.defineProperties({ ...entry }, traps))
     expect(() => round[0].textSummary).toThrow("A detector read text")
-    const hits = [editRetries(round), repeatedCalls(round), cacheRebuilds(round, undefined).rebuilds]
+    const hits = [editRetries(round), repeatedCalls(round, () => "unknown"), cacheRebuilds(round, undefined).rebuilds]
     expect(hits.map(({ length }) => length)).toEqual([1, 1, 1])
   })
 })

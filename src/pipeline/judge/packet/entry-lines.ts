@@ -1,17 +1,31 @@
+import { callsByResult, resultsByCall } from "../../../events/call-pairs.ts"
 import { isEditTool } from "../../../events/tools.ts"
-import { type Entry, type EntryOf, isTurn } from "../../../events/transcript-events.ts"
+import { type Entry, type EntryOf, isTurn, type Sender } from "../../../events/transcript-events.ts"
 import { fileName, pathWithin } from "../../../projections/paths.ts"
 import { redact } from "../../redaction/redact.ts"
+import { linesAdded } from "../../transcripts/dialog-words.ts"
 import { contentText, fields, list, text } from "../../transcripts/json.ts"
 import type { Part } from "../../transcripts/parts.ts"
 import { checkOutput, withoutFiller } from "./check-output.ts"
 import { type Line, sendable } from "./line.ts"
 import { outlineCommand } from "./outline-command.ts"
+import { rewoundRows } from "./rewinds.ts"
 
 /** Characters sent of each thing. The developer's words go whole unless they are a huge paste. */
 const SENT = {
-  ...{ developer: 6000, plan: 4500, expansion: 5200, approved: 2600, summary: 1500 },
-  ...{ closing: 1500, remark: 320, report: 300, output: 200, question: 400, target: 200, furtherRules: 400 },
+  developer: 6000,
+  plan: 4500,
+  expansion: 5200,
+  approved: 2600,
+  summary: 1500,
+  message: 1500,
+  closing: 1500,
+  remark: 320,
+  report: 300,
+  output: 200,
+  question: 400,
+  target: 200,
+  furtherRules: 400,
 }
 /** Of each instruction file, in the order loaded, so that a large set leaves room for the conversation it governs. */
 const RULES_SENT = [6000, 6000, 2500, 1500, 1000, 1000]
@@ -23,6 +37,12 @@ const LOOKING_TOOLS = new Set(["Read", "Grep", "Glob", "LS", "WebFetch", "WebSea
 const BOOKKEEPING_TOOLS =
   /^(?:Todo\w+|Task[A-Z]\w+|ToolSearch|EnterPlanMode|BashOutput|Monitor|ScheduleWakeup|ListAgents)$/
 const OUTCOMES = { permission: "BLOCKED", hook: "BLOCKED BY HOOK", denied: "DECLINED", other: "FAILED" }
+const SENDERS: Readonly<Record<Sender, string>> = {
+  agent: "another agent",
+  channel: "a chat channel",
+  scheduler: "a schedule",
+  host: "the app",
+}
 
 export const [LOOKED, EDITED] = ["LOOKED AT", "EDITED"]
 
@@ -62,6 +82,11 @@ const agentSaid = (source: ThreadSource, entry: EntryOf<"AgentSpoke">, isClosing
   }
 }
 
+const editedPlanIn = (source: ThreadSource, result: Result): string | undefined => {
+  const part = source.partOf(result)
+  return part.kind === "result" ? part.editedPlan : undefined
+}
+
 const called = (source: ThreadSource, call: Call, result: Result | undefined): Said | undefined => {
   const { tool, target: path } = call
   const failure = result?.failureKind
@@ -81,7 +106,7 @@ const called = (source: ThreadSource, call: Call, result: Result | undefined): S
     return { speaker: "call", label, text: sendable(outline.text.replaceAll(`${source.cwd}/`, ""), 2 * SENT.target) }
   }
   if (tool === "ExitPlanMode") {
-    const plan = text(input.plan) ?? ""
+    const plan = (result && editedPlanIn(source, result)) ?? text(input.plan) ?? ""
     return result && !failure
       ? { speaker: "instructions", label: "PLAN (approved)", text: sendable(plan, SENT.approved) }
       : { speaker: "agent", label: "AGENT (proposes a plan)", text: sendable(plan, SENT.question) }
@@ -102,8 +127,12 @@ const returned = (source: ThreadSource, result: Result, call: Call | undefined):
   const { failureKind } = result
   if (result.devWords !== undefined) {
     const part = source.partOf(result)
-    const words = sendable((part.kind === "result" && part.devWords) || result.devWords, SENT.developer)
-    return { speaker: "developer", label: failureKind ? "DEV (declining that)" : "DEV (answers)", text: words }
+    const editedPlan = part.kind === "result" ? part.editedPlan : undefined
+    const proposal = editedPlan !== undefined && call ? source.partOf(call) : undefined
+    const added = proposal?.kind === "call" ? linesAdded(proposal.input.plan, editedPlan ?? "") : undefined
+    const words = sendable(added ?? ((part.kind === "result" && part.devWords) || result.devWords), SENT.developer)
+    const how = failureKind ? "declining that" : editedPlan === undefined ? "answers" : "wrote into that plan"
+    return { speaker: "developer", label: `DEV (${how})`, text: words }
   }
   if (failureKind === "tool" || failureKind === "cascade") return undefined
   if (failureKind === "denied") return { speaker: "result", label: OUTCOMES.denied, text: "by the developer" }
@@ -123,6 +152,14 @@ const injected = (source: ThreadSource, entry: EntryOf<"ContextInjected">, turn:
   if (entry.what === "summary") {
     return note(turn === 0 ? sendable(rawText(source, entry), SENT.summary) : "the agent's context was compacted")
   }
+  if (entry.from !== undefined) {
+    const words = rawText(source, entry)
+    const isPlan = words.startsWith(PLAN_PROMPT)
+    // Another program's wish explains the work, but to go against it is not to fail the developer.
+    const binds = isPlan || entry.from === "channel" || entry.from === "scheduler"
+    const text = sendable(words, isPlan ? SENT.plan : SENT.message)
+    return { speaker: binds ? "instructions" : "harness", label: `MESSAGE (from ${SENDERS[entry.from]})`, text }
+  }
   if (entry.what !== "expansion") return undefined
   return { speaker: "instructions", label: "COMMAND TEXT", text: sendable(rawText(source, entry), SENT.expansion) }
 }
@@ -130,10 +167,9 @@ const injected = (source: ThreadSource, entry: EntryOf<"ContextInjected">, turn:
 /** The lines for entries `from` up to `to`. Nothing at or after `to` affects them. */
 export function* entryLines(source: ThreadSource, from: number, to: number): Generator<Line> {
   const entries = source.entries.slice(0, to)
-  const calls = new Map(entries.flatMap((entry) => (entry._tag === "ToolCalled" ? [[entry.call, entry] as const] : [])))
-  const results = new Map(
-    entries.flatMap((entry) => (entry._tag === "ToolReturned" ? [[entry.call, entry] as const] : [])),
-  )
+  const results = resultsByCall(entries)
+  const calls = callsByResult(results)
+  const rewound = rewoundRows(entries)
   const earlier = entries.slice(0, from)
   const loaded = new Set(earlier.flatMap((entry) => (entry._tag === "InstructionsLoaded" ? entry.contentHash : [])))
   const sentOnce = new Set<string>()
@@ -151,9 +187,9 @@ export function* entryLines(source: ThreadSource, from: number, to: number): Gen
       case "AgentSpoke":
         return agentSaid(source, entry, isClosing(index))
       case "ToolCalled":
-        return called(source, entry, results.get(entry.call))
+        return called(source, entry, results.get(entry))
       case "ToolReturned": {
-        const said = returned(source, entry, calls.get(entry.call))
+        const said = returned(source, entry, calls.get(entry))
         const isRepeat = said?.speaker === "result" && said.text.length > 40 && !isFirstTime(said.text)
         return isRepeat ? { ...said, text: `as before, ending ${sendable(said.text, 50, "the end")}` } : said
       }
@@ -176,12 +212,18 @@ export function* entryLines(source: ThreadSource, from: number, to: number): Gen
   }
 
   for (const [offset, entry] of entries.slice(from).entries()) {
-    if (!("block" in entry) || entry.sidechain) continue
     const index = from + offset
+    const { uuid, at, origin } = entry
+    if (entry._tag === "ConversationRewound") {
+      sentOnce.clear()
+      const text = "the developer rewound the conversation, so the agent no longer sees the lines marked (rewound)"
+      yield { speaker: "harness", label: "NOTE", text, ref: `x${index}`, index, turn, uuid, block: 0, at, origin }
+    }
+    if (!("block" in entry) || entry.sidechain) continue
     if (isTurn(entry)) turn = entry.turn
     const said = saidBy(entry, index)
-    const { uuid, block, at, origin } = entry
-    if (said?.text)
-      yield { ...said, ref: isTurn(entry) ? `${turn}` : `x${index}`, index, turn, uuid, block, at, origin }
+    if (!said?.text) continue
+    const ref = isTurn(entry) ? `${turn}` : `x${index}`
+    yield { ...said, ref, index, turn, uuid, block: entry.block, at, origin, rewoundAt: rewound.get(uuid) }
   }
 }

@@ -12,6 +12,8 @@ export interface Line extends Omit<Quote, "role"> {
   readonly index: number
   readonly at: number
   readonly origin?: string | undefined
+  /** The index of the rewind that took this line out of the conversation. */
+  readonly rewoundAt?: number | undefined
   /** The calls that a line of several stands for. */
   readonly members?: ReadonlyArray<Line>
 }
@@ -28,7 +30,8 @@ export const sendable = (raw: string, max: number, keep: "both ends" | "the end"
   return hideHomeNames(cut).trim()
 }
 
-export const renderLine = ({ ref, label, text }: Line): string => `[${ref}] ${label}: ${text}`
+export const renderLine = ({ ref, label, text, rewoundAt }: Line): string =>
+  `[${ref}] ${label}${rewoundAt === undefined ? "" : " (rewound)"}: ${text}`
 
 export const bytesOf = (lines: ReadonlyArray<Line>): number =>
   lines.reduce((sum, line) => sum + Buffer.byteLength(renderLine(line)) + 1, 0)

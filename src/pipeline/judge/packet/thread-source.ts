@@ -1,13 +1,16 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
+import { bytesAt } from "../../../events/lines.ts"
 import { errorCode, errorMessage, nodeDisk, withFile } from "../../../events/log/disk.ts"
 import { catalogProjection } from "../../../projections/catalog.ts"
 import { Store } from "../../../projections/store.ts"
 import { threadEntries } from "../../../projections/thread-entries.ts"
+import { contentText, fields } from "../../transcripts/json.ts"
 import { partsOf } from "../../transcripts/parts.ts"
-import { rowUuid } from "../../transcripts/row.ts"
+import { parseRow, rowUuid } from "../../transcripts/row.ts"
 import { rowAt } from "../../transcripts/transcript-file.ts"
 import type { ThreadSource } from "./entry-lines.ts"
+import { withRealEnding } from "./saved-output.ts"
 
 export class TranscriptUnavailable extends Schema.TaggedError<TranscriptUnavailable>()("TranscriptUnavailable", {
   message: Schema.String,
@@ -29,7 +32,9 @@ export const withThreadSource = Effect.fnUntraced(function* <A>(thread: string, 
             const parts = row && rowUuid(row) === entry.uuid ? partsOf(row, false) : []
             const part = parts.find(({ block }) => block === entry.block)
             if (!part) throw new Error("its transcript has changed since it was scanned")
-            return part
+            if (part.kind !== "result") return part
+            const wholeRow = () => fields(parseRow(bytesAt(read, entry.offset, entry.length), "whole"))
+            return { ...part, content: withRealEnding(contentText(part.content), path, wholeRow) }
           },
         }),
       ),

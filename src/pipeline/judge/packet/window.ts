@@ -1,9 +1,12 @@
+import type { Quote } from "../../../events/finding-events.ts"
 import type { WindowRecipe } from "../../../events/judge-events.ts"
-import { isTurn } from "../../../events/transcript-events.ts"
+import { type Entry, entryKey, isTurn, turnKey } from "../../../events/transcript-events.ts"
 import { turnDigest } from "../../../events/turn-digest.ts"
+import { findInText } from "../find-quote.ts"
 import { condense } from "./condense.ts"
 import { entryLines, type ThreadSource } from "./entry-lines.ts"
 import { bytesOf, type Line, renderLine, sendable } from "./line.ts"
+import { rewoundRows } from "./rewinds.ts"
 
 /** With the instructions and the longest answer, a request stays near the 52,000 tokens that a pass needs to start. */
 export const PACKET_BYTES = 38_000
@@ -27,30 +30,51 @@ export interface Window {
 
 const shortened = (line: Line): Line => ({ ...line, text: sendable(line.text, RECENT.characters) })
 
-/** The opening request, the constraints that the model chose to carry, the last prompt and the last few lines. */
-const earlierLines = (
-  source: ThreadSource,
-  { floor, from, standing }: Omit<WindowRecipe, "to">,
-): ReadonlyArray<Line> => {
+const asksForWork = (entry: Entry): boolean =>
+  entry._tag === "DeveloperSpoke"
+    ? entry.textSummary !== entry.devCommand
+    : entry._tag === "ContextInjected" && entry.from !== undefined
+
+/** An older release may have carried someone else's words as the developer's. */
+const isMisattributed = (source: ThreadSource, quote: Quote): boolean => {
+  if (quote.speaker !== "developer") return false
+  const index = source.entries.findIndex((entry) => entryKey(entry) === turnKey(quote))
+  if (index < 0) return false
+  const [line] = entryLines(source, index, index + 1)
+  return line?.speaker !== "developer" || findInText(line.text, quote.text) === undefined
+}
+
+/**
+ * The opening request, the constraints that the model chose to carry, the last prompt and the last few lines. What was
+ * rewound before the window is left out, and what is rewound within it is marked.
+ */
+const earlierLines = (source: ThreadSource, { floor, from, to, standing }: WindowRecipe): ReadonlyArray<Line> => {
+  const rewound = rewoundRows(source.entries.slice(0, Math.max(to, from + 1)))
+  const stillStands = ({ uuid }: { readonly uuid: string }): boolean => (rewound.get(uuid) ?? to + 1) > from
   const prompts = source.entries
     .slice(floor, from)
-    .flatMap((entry, index) =>
-      entry._tag === "DeveloperSpoke" && entry.textSummary !== entry.devCommand ? floor + index : [],
-    )
+    .flatMap((entry, index) => (asksForWork(entry) && stillStands(entry) ? floor + index : []))
   const asked = [...new Set([prompts[0], prompts.at(-1)])].flatMap((index) =>
     index === undefined ? [] : [...entryLines(source, index, index + 1)],
   )
-  const recent = condense([...entryLines(source, Math.max(floor, from - RECENT.entries), from)]).map(shortened)
+  const before = [...entryLines(source, Math.max(floor, from - RECENT.entries), from)]
+  const recent = condense(before.filter(stillStands)).map(shortened)
   const last = recent.filter((_, index) => bytesOf(recent.slice(index)) <= RECENT.bytes)
-  const carried = standing.map(
-    (quote, index): Line => ({
-      ...quote,
-      ...{ ref: `k${index + 1}`, index: -1, at: 0 },
-      label: quote.speaker === "developer" ? "DEV" : "RULES",
-    }),
-  )
+  const carried = standing
+    .filter((quote) => stillStands(quote) && !isMisattributed(source, quote))
+    .map(
+      (quote, index): Line => ({
+        ...quote,
+        ref: `k${index + 1}`,
+        index: -1,
+        at: 0,
+        label: quote.speaker === "developer" ? "DEV" : "RULES",
+      }),
+    )
   const unique = new Map([...asked.map(shortened), ...carried, ...last].map((line) => [line.ref, line]))
-  return [...unique.values()].sort((a, b) => a.turn - b.turn)
+  return Array.from(unique.values(), (line) => ({ ...line, rewoundAt: rewound.get(line.uuid) })).sort(
+    (a, b) => a.turn - b.turn,
+  )
 }
 
 /** The same recipe over the same transcript always gives the same window. */
@@ -93,7 +117,7 @@ export const renderWindows = (windows: ReadonlyArray<Window>): string => {
     const label = sessionLabel(position)
     const once = (line: Line): string => {
       const first = line.speaker === "instructions" && line.text.length > 200 ? shownIn.get(line.text) : undefined
-      if (!first) shownIn.set(line.text, `line ${line.ref} of ${label}`)
+      if (!first && line.rewoundAt === undefined) shownIn.set(line.text, `line ${line.ref} of ${label}`)
       return renderLine(first ? { ...line, text: `(the same text as ${first})` } : line)
     }
     return [
