@@ -22,6 +22,7 @@ import { PARSER_VERSION } from "../transcripts/parser.ts"
 import { type Batch, batchesOf } from "./batches.ts"
 import { forgottenBy } from "./forgotten.ts"
 import { requestIn } from "./label-hits.ts"
+import { misquotedFindings } from "./misquoted-findings.ts"
 import type { ReadJob } from "./read-thread.ts"
 import { type Reader, readersFor } from "./readers.ts"
 import { DETECTORS_VERSION, type KnownHits, makeThreadChecker } from "./thread-checker.ts"
@@ -66,6 +67,19 @@ const withParentsRequest = Effect.fnUntraced(function* (event: Event, session: s
   const parent = [...catalog.threads.values()].find((thread) => thread.session === session && !thread.subagent)
   const entries = parent ? yield* threadEntries(parent.thread, "every") : []
   return { ...event, quotes: requestIn(entries.filter(({ at }) => at <= event.at)) }
+})
+
+/** Only the free checks run again when a newer parser rereads a thread, so other findings are put right here. */
+const correctQuotes = Effect.fnUntraced(function* (lease: Lease, { file, opened, position, logged }: ReadJob) {
+  if (!opened || opened.subagent || position?.parser === PARSER_VERSION) return
+  const store = yield* Store
+  const [catalog, hits] = [yield* store.read(catalogProjection), yield* store.read(hitsProjection)]
+  const findings = [...hits.threads]
+    .filter(([thread]) => catalog.threads.get(thread)?.session === opened.session)
+    .flatMap(([, ofThread]) => Array.from(ofThread.findings.values(), ({ raised }) => raised))
+  if (findings.length === 0) return
+  const changes = misquotedFindings(findings, logged, yield* threadEntries(file.thread, "current"))
+  for (const event of changes) yield* lease.append({ events: [event] })
 })
 
 const reportUnreadable = (unreadable: Discovery["unreadable"], catalog: Catalog): ReadonlyArray<Event> => {
@@ -137,7 +151,9 @@ export const historyPass = Effect.fnUntraced(function* (lease: Lease, options: S
         const labelled = yield* Effect.forEach(events, (event) => withParentsRequest(event, parent, catalog))
         yield* lease.append({ entriesJson, events: labelled })
       })
-      yield* reader(yield* jobFor(file, catalog), commit)
+      const job = yield* jobFor(file, catalog)
+      yield* reader(job, commit)
+      yield* correctQuotes(lease, job)
       progress = { ...progress, files: progress.files + 1, bytes: progress.bytes + bytes }
       options.onProgress?.(progress)
     }
