@@ -122,7 +122,7 @@ export function* readThread(job: ReadJob, read: ReadAt, forgotten: Forgotten): G
     committed = {
       ...fingerprint(read, offset),
       ...{ offset, lines, skipped, firstSkipped, unknownRows, firstAt, lastAt, tail },
-      ...(parser?.progress() ?? { turns: before.turns, queue: before.queue }),
+      ...(parser?.progress() ?? { turns: before.turns, queue: before.queue, trail: before.trail }),
       size: isAtEnd ? file.size : undefined,
       modifiedAt: file.modifiedAt,
       parser: PARSER_VERSION,

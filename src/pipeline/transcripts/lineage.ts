@@ -1,5 +1,5 @@
 import type { Entry, Trail } from "../../events/transcript-events.ts"
-import type { Fields } from "./json.ts"
+import { type Fields, fields, list } from "./json.ts"
 import { identifier } from "./row.ts"
 
 /** The row that a row follows: "" for a first message, and nothing where the row does not say. */
@@ -18,10 +18,17 @@ export const isRequest = (entry: Entry): boolean =>
   (entry._tag === "DeveloperSpoke" && entry.how === "prompt") ||
   (entry._tag === "ContextInjected" && entry.from !== undefined)
 
+/** Replies, results and compactions branch the chain for reasons of their own. */
+const canFollowRewind = (row: Fields): boolean =>
+  row.type !== "assistant" &&
+  row.subtype !== "compact_boundary" &&
+  !row.isCompactSummary &&
+  !list(fields(row.message).content).some((block) => fields(block).type === "tool_result")
+
 /**
  * Follows the parent links that change what a message means. A rewind leaves no row of its own: the conversation goes
- * on from the parent of an earlier prompt. Parallel results and compaction also branch, but never there. Notices and
- * hooks' rows can come first, so a trail is followed down to the next message.
+ * on from the parent of an earlier prompt. Notices and hooks' rows can come first, so a trail is followed down to the
+ * next message.
  */
 export const makeLineage = (earlier: ReadonlyArray<Entry>, resumed: Trail | undefined): Lineage => {
   const promptAfter = new Map<string, string>()
@@ -35,9 +42,8 @@ export const makeLineage = (earlier: ReadonlyArray<Entry>, resumed: Trail | unde
     follow: (row, uuid) => {
       const parent = parentOf(row)
       const inherited = parent === trail?.tip ? trail : undefined
-      const canLeaveBranch = row.type !== "assistant" && row.subtype !== "compact_boundary" && !row.isCompactSummary
-      const rewindsTo =
-        inherited?.rewindsTo ?? (canLeaveBranch && parent !== undefined ? promptAfter.get(parent) : undefined)
+      const replaced = parent === undefined ? undefined : promptAfter.get(parent)
+      const rewindsTo = inherited?.rewindsTo ?? (replaced !== undefined && canFollowRewind(row) ? replaced : undefined)
       const isFiring = row.subtype === "scheduled_task_fire" || (row.type !== "assistant" && inherited?.scheduled)
       trail =
         rewindsTo !== undefined || isFiring ? { tip: uuid, rewindsTo, scheduled: isFiring || undefined } : undefined

@@ -117,7 +117,11 @@ describe("the developer's own words", () => {
   it("include the lines written into a plan, and not the agent's", async () => {
     const proposed = `1. Add a table\n${"2. Fill it\n".repeat(200)}`
     const toolUseResult = { plan: `${proposed}3. Keep the old API`, planWasEdited: true }
-    const session = transcript().prompt("Go").call("ExitPlanMode", { plan: proposed }).result("OK", { toolUseResult })
+    const session = transcript()
+      .prompt("Go")
+      .call("ExitPlanMode", { plan: proposed })
+      .result("OK", { toolUseResult })
+      .edit("a.js")
     expect(devWords(await scanned(session))).toEqual(["3. Keep the old API"])
     expect(await sentFor(session)).toMatch(
       /PLAN \(approved\): 1.*old API\n.*DEV \(wrote into that plan\): 3. Keep the old API\n/,

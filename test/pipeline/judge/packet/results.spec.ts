@@ -50,6 +50,6 @@ describe("an output that was saved to a file", () => {
     ["a link", (path, elsewhere) => symlinkSync(elsewhere, path)],
   ])("is never read from elsewhere by %s", async (_, prepare) => {
     const sent = await sentWith(prepare, { stdout: "ok\n", persistedOutputSize: whole.length })
-    expect(sent).toBe("OUTPUT: ok ok […] (the end of this output was not kept)")
+    expect(sent).toBe("OUTPUT: ok […] (the end of this output was not kept)")
   })
 })
