@@ -34,7 +34,7 @@ const briefingOf = (history: History, now: number): Briefing => ({
     .sort((a, b) => b.position.modifiedAt - a.position.modifiedAt)
     .slice(0, RECENT_KEPT)
     .map(({ thread, position }) => ({ thread, size: position.size ?? position.offset })),
-  backlog: backlogOf(history, now),
+  backlog: backlogOf(history, now, "any_route"),
 })
 
 /** Refreshes what hooks read. Run it after anything that changes findings, settings or the judge's work. */

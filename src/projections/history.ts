@@ -5,6 +5,7 @@ import { type Hits, hitsProjection } from "./findings/hits.ts"
 import { type Finding, mergedFindings, mergedRebuilds, type Rebuild } from "./findings/merge.ts"
 import { type Calls, readCalls } from "./fixes/calls.ts"
 import { type Setup, setupProjection } from "./fixes/setup.ts"
+import { type Clearances, clearancesProjection } from "./judge/clearances.ts"
 import { type JudgeProgress, judgeProgressProjection } from "./judge/progress.ts"
 import { type Sessions, sessionsOf } from "./sessions.ts"
 import { type Settings, settingsOf } from "./settings.ts"
@@ -18,6 +19,7 @@ export interface History {
   readonly catalog: Catalog
   readonly hits: Hits
   readonly judge: JudgeProgress
+  readonly clearances: Clearances
   readonly sessions: Sessions
   readonly findings: ReadonlyArray<Finding>
   readonly rebuilds: ReadonlyArray<Rebuild>
@@ -30,9 +32,22 @@ export const readHistory: Effect.Effect<History, LogError, Store> = Effect.gen(f
   const status = yield* store.read(statusProjection)
   const hits = yield* store.read(hitsProjection)
   const judge = yield* store.read(judgeProgressProjection)
+  const clearances = yield* store.read(clearancesProjection)
   const catalog = yield* store.read(catalogProjection)
   const sessions = sessionsOf(catalog)
   const [findings, rebuilds] = [mergedFindings(hits, sessions), mergedRebuilds(hits, sessions)]
   const [setup, calls] = [yield* store.read(setupProjection), yield* readCalls(findings)]
-  return { status, settings: settingsOf(status), catalog, hits, judge, sessions, findings, rebuilds, setup, calls }
+  return {
+    status,
+    settings: settingsOf(status),
+    catalog,
+    hits,
+    judge,
+    clearances,
+    sessions,
+    findings,
+    rebuilds,
+    setup,
+    calls,
+  }
 })

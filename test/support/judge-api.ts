@@ -78,7 +78,11 @@ export const payingUser = async (transport, episodes = []) => {
   installClaude(bin, `import(${JSON.stringify(pathToFileURL(STAND_IN))})`)
   for (const name of Object.keys(user.env)) if (/^path$|_proxy$/i.test(name)) delete user.env[name]
   Object.assign(user.env, { PATH: bin, ANTHROPIC_BASE_URL: api.url })
-  if (transport === "sdk") user.env.ANTHROPIC_API_KEY = TEST_KEY
+  if (transport === "sdk") {
+    user.env.ANTHROPIC_API_KEY = TEST_KEY
+    // Left to itself, the judge reaches any address but Anthropic's through `claude`.
+    user.ok("config", "set", "judge.transport", "sdk")
+  }
 
   const start = async (...args) => {
     const { status, stdout, stderr } = await runProgram(process.execPath, [cli, ...args], {

@@ -12,6 +12,14 @@ import { transcript } from "./transcript.ts"
 
 export const WORST_CASE = 10_000
 
+/** The route of a user who has only one. */
+export const DIRECT = {
+  route: { id: "direct", provider: "anthropic", account: "key" },
+  isConsoleLogin: false,
+  namedBy: "settings",
+  coversSession: () => true,
+}
+
 /** A model in this process. `reply` gives the answer or an Effect in its place, at once or as a promise. */
 export const modelReplying = (reply) => ({
   transport: "sdk",
@@ -60,14 +68,22 @@ export const judgedStore = (episodes = []) => {
         event._tag === (type ?? event._tag) ? event : [],
       ),
     /** Scans, then runs one pass. `intercept` sees each request first, and may reply in the model's place. */
-    judge: async ({ reach = "everything", intercept = (_request) => undefined, scan = true } = {}) => {
+    judge: async ({
+      reach = "everything",
+      route = DIRECT,
+      transport = "sdk",
+      intercept = (_request) => undefined,
+      scan = true,
+    } = {}) => {
       if (scan) await store.scan()
       const requests = []
       const model = modelReplying(async (request) => {
         requests.push({ ...request, stage: stageOf(request) })
         return (await intercept(requests.at(-1))) ?? scriptedAnswer(request, episodes)
       })
-      const pass = Effect.flatMap(claimWhenFree("judge", Effect.void), (lease) => runJudge(lease, model, reach))
+      const pass = Effect.flatMap(claimWhenFree("judge", Effect.void), (lease) =>
+        runJudge(lease, { ...model, transport }, { turns: reach, route }),
+      )
       const outcome = await store.inStore(Effect.catch(pass, (error) => Effect.succeed({ error })))
       const sent = requests.map(({ prompt }) => prompt).join("\n")
       return { ...outcome, requests, sent, newLines: newLinesIn(requests) }

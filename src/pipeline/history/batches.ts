@@ -1,12 +1,13 @@
 import type { FindingEvent } from "../../events/finding-events.ts"
 import type { FixEvent } from "../../events/fix-events.ts"
+import type { RouteEvent } from "../../events/route-events.ts"
 import type { ThreadEvent } from "../../events/thread-events.ts"
 import type { Entry } from "../../events/transcript-events.ts"
 
 /** One commit's worth of reading. */
 export interface Batch {
   readonly entriesJson?: Uint8Array
-  readonly events: ReadonlyArray<ThreadEvent | FindingEvent | FixEvent>
+  readonly events: ReadonlyArray<ThreadEvent | FindingEvent | FixEvent | RouteEvent>
 }
 
 /** Leaves room in a commit for its envelope and read position. */
@@ -27,7 +28,7 @@ const runsOf = <A>(items: ReadonlyArray<A>): Array<{ readonly items: ReadonlyArr
  */
 export const batchesOf = (
   entries: ReadonlyArray<Entry>,
-  hits: ReadonlyArray<FindingEvent | FixEvent>,
+  hits: ReadonlyArray<FindingEvent | FixEvent | RouteEvent>,
   marks: {
     readonly opening: ReadonlyArray<ThreadEvent>
     readonly unmoved: (isFirst: boolean) => ThreadEvent

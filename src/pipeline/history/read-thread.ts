@@ -1,6 +1,7 @@
 import type { FindingEvent } from "../../events/finding-events.ts"
 import { type FixEvent, fixEventOf } from "../../events/fix-events.ts"
 import { type Line, linesOf, type ReadAt } from "../../events/lines.ts"
+import type { RouteEvent } from "../../events/route-events.ts"
 import type { ThreadEvent, ThreadOpened } from "../../events/thread-events.ts"
 import type { Entry, ReadPosition, SkippedLine } from "../../events/transcript-events.ts"
 import { driverOf } from "../transcripts/attendance.ts"
@@ -8,6 +9,7 @@ import type { TranscriptFile } from "../transcripts/discover.ts"
 import { type Fields, text } from "../transcripts/json.ts"
 import { makeParser, PARSER_VERSION, type Parser } from "../transcripts/parser.ts"
 import { isRepositoryGone, projectOf } from "../transcripts/project.ts"
+import { makeRouteTracer } from "../transcripts/route-trace.ts"
 import { identifier, MAX_LINE_BYTES, parseRow } from "../transcripts/row.ts"
 import { canContinue, fingerprint, rowAt } from "../transcripts/transcript-file.ts"
 import { type Batch, batchesOf, ENTRIES_PER_BATCH } from "./batches.ts"
@@ -69,7 +71,8 @@ export function* readThread(job: ReadJob, read: ReadAt, forgotten: Forgotten): G
   const earlier = resumed ? job.logged : []
   const checker = makeThreadChecker(job.known)
   let entries: Array<Entry> = []
-  let hits: Array<FindingEvent | FixEvent> = []
+  const traceIn = makeRouteTracer()
+  let hits: Array<FindingEvent | FixEvent | RouteEvent> = []
   for (const entry of earlier) {
     if (committed.detectors === DETECTORS_VERSION) checker.skip(entry)
     else hits.push(...checker.add(entry))
@@ -100,6 +103,9 @@ export function* readThread(job: ReadJob, read: ReadAt, forgotten: Forgotten): G
     }
     const driver = opened.driver === "person" ? undefined : driverOf(row)
     if (driver && driver !== opened.driver) opened = { ...opened, driver }
+    const trace = file.subagent ? undefined : traceIn(row)
+    if (trace && !isForgotten("", file.modifiedAt))
+      hits.push({ _tag: "RouteTraced", thread: file.thread, after: lastAt, trace })
     // An old subagent file's parent is unknown until a row names it, and rows before that say nothing.
     if (parser === undefined && file.session === undefined && !row.sessionId && !row.uuid) return
     const parsed = parseLine(parserOf(), row, line)

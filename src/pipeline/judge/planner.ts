@@ -9,15 +9,20 @@ import { isIdle } from "../../projections/judge/due.ts"
 import { judgedTurnsProjection } from "../../projections/judge/judged-turns.ts"
 import { progressOf } from "../../projections/judge/progress.ts"
 import { isSetAside, pendingRecords, type UnreadThread, unreadThreads } from "../../projections/judge/queue.ts"
+import type { PassRoute } from "../../projections/judge/routes.ts"
 import { Store } from "../../projections/store.ts"
 import { withThreadSource } from "./packet/thread-source.ts"
 import { nextWindow } from "./packet/window.ts"
 import { planTasks } from "./plan.ts"
 import { type ThreadWindow, windowRead } from "./read-descriptions.ts"
-import { nextStretch } from "./stretch.ts"
+import { barredEntries, nextStretch } from "./stretch.ts"
 
-/** `due` leaves a busy session's few new turns, and sessions set aside, for later. `everything` is for a typed command. */
-export type Reach = "due" | "everything"
+/** What a pass may send. */
+export interface Reach {
+  /** `due` leaves a busy session's few new turns, and sessions set aside, for later. `everything` is for a typed command. */
+  readonly turns: "due" | "everything"
+  readonly route: PassRoute | "exchange"
+}
 
 /** A fork has no constraints of its own at first, and takes those that were quoted from the part it copied. */
 const standingFor = ({ judge }: History, thread: string, before: ReadonlyArray<Entry>): ReadonlyArray<Quote> => {
@@ -28,12 +33,18 @@ const standingFor = ({ judge }: History, thread: string, before: ReadonlyArray<E
   return inherited.reduce((most, quotes) => (quotes.length > most.length ? quotes : most), standing)
 }
 
-const unreadWindow = (history: History, judged: ReadonlySet<string>, { thread, reading, notBefore }: UnreadThread) =>
-  withThreadSource(thread, (source): ThreadWindow => {
-    const { floor, from, to, isLast: isLastStretch } = nextStretch(source.entries, judged, notBefore)
+const unreadWindow = (history: History, judged: ReadonlySet<string>, unread: UnreadThread) =>
+  withThreadSource(unread.thread, (source): ThreadWindow => {
+    const { thread, reading } = unread
+    const { floor, from, to, isLast: isLastStretch } = nextStretch(source.entries, judged, unread)
     const entries = source.entries.slice(0, to)
-    const standing = standingFor(history, thread, entries.slice(floor, from))
-    const { problems } = progressOf(history.judge, thread)
+    // What an earlier window carried may come from turns that this pass may not send.
+    const isBarred = barredEntries(source.entries, unread)
+    const barredRows = new Set(source.entries.flatMap(({ uuid }, index) => (isBarred[index] ? uuid : [])))
+    const standing = standingFor(history, thread, entries.slice(floor, from)).filter(
+      ({ uuid }) => !barredRows.has(uuid),
+    )
+    const problems = isBarred.slice(0, from).includes(true) ? [] : progressOf(history.judge, thread).problems
     const window = nextWindow({ ...source, entries }, { thread, floor, from, standing, problems })
     const isLast = window.isLast && isLastStretch
     // Turns can be missing from the log, after damage or an erasure: the end is the end all the same.
@@ -55,9 +66,9 @@ export const makePlanner = (reach: Reach) => {
     const judged = yield* (yield* Store).read(judgedTurnsProjection)
     const { settings, judge } = history
     const isInReach = ({ thread }: { readonly thread: string }): boolean =>
-      reach === "everything" || !isSetAside(history, thread)
+      reach.turns === "everything" || !isSetAside(history, thread)
     const isDue = (unread: UnreadThread): boolean =>
-      reach === "everything" ||
+      reach.turns === "everything" ||
       built.get(unread.thread)?.isLong === true ||
       unread.isCatchingUp ||
       unread.unread >= settings["judge.dueTurns"] ||
@@ -66,7 +77,7 @@ export const makePlanner = (reach: Reach) => {
     const windows: Array<ThreadWindow> = []
     /** What needs no model: threads with nothing to judge, and those whose transcript is gone. */
     const settled: Array<JudgeEvent> = []
-    for (const unread of unreadThreads(history, now).filter(isInReach).filter(isDue)) {
+    for (const unread of unreadThreads(history, now, reach.route).filter(isInReach).filter(isDue)) {
       const { thread, reading } = unread
       const place = `${reading} ${progressOf(judge, thread).through}`
       // What the user has deleted since it was planned is not sent.
@@ -90,6 +101,6 @@ export const makePlanner = (reach: Reach) => {
       const { strikes, setbacks } = progressOf(judge, thread)
       return strikes + setbacks
     }
-    return { settled, tasks: planTasks(windows, pendingRecords(history).filter(isInReach), failuresOf) }
+    return { settled, tasks: planTasks(windows, pendingRecords(history, reach.route).filter(isInReach), failuresOf) }
   })
 }

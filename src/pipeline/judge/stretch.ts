@@ -1,5 +1,6 @@
 import { type Entry, isTurn } from "../../events/transcript-events.ts"
 import { turnDigest } from "../../events/turn-digest.ts"
+import { isWithheld, type UnreadThread } from "../../projections/judge/queue.ts"
 
 /** Indexes into a thread's entries. */
 export interface Stretch {
@@ -11,24 +12,44 @@ export interface Stretch {
   readonly isLast: boolean
 }
 
+/** For each entry, whether it may not be sent. One with no time of its own goes with the entry before it. */
+export const barredEntries = (
+  entries: ReadonlyArray<Entry>,
+  { withheld }: Pick<UnreadThread, "withheld">,
+): ReadonlyArray<boolean> => {
+  let at = 0
+  return entries.map((entry) => {
+    at = entry.at || at
+    return isWithheld(withheld, at)
+  })
+}
+
 /**
- * The first run of entries that the judge has not read in any file. Judged turns can follow it, since a fork that was
- * read first may have copied only the end of this thread.
+ * The first run of entries that may be sent and that the judge has not read in any file. Judged turns can follow it,
+ * since a fork that was read first may have copied only the end of this thread.
  */
-export const nextStretch = (entries: ReadonlyArray<Entry>, judged: ReadonlySet<string>, notBefore: number): Stretch => {
+export const nextStretch = (
+  entries: ReadonlyArray<Entry>,
+  judged: ReadonlySet<string>,
+  unread: Pick<UnreadThread, "notBefore" | "withheld">,
+): Stretch => {
   const isJudged = entries.map((entry) => "block" in entry && judged.has(turnDigest(entry)))
-  const isOld = ({ at }: Entry): boolean => at < notBefore
+  const isBarred = barredEntries(entries, unread)
+  const isOld = ({ at }: Entry): boolean => at < unread.notBefore
   // A fork's old part may serve as context when all of it has been sent already.
   const holdsUnsent = entries.some((entry, index) => "block" in entry && isOld(entry) && !isJudged[index])
-  const floor = holdsUnsent ? entries.findLastIndex(isOld) + 1 : 0
-  const nextTurn = (start: number, wasJudged: boolean): number => {
-    const found = entries.findIndex((entry, index) => index >= start && isTurn(entry) && isJudged[index] === wasJudged)
+  const start = holdsUnsent ? entries.findLastIndex(isOld) + 1 : 0
+  const find = (from: number, matches: (entry: Entry, index: number) => boolean | undefined): number => {
+    const found = entries.findIndex((entry, index) => index >= from && matches(entry, index))
     return found < 0 ? entries.length : found
   }
+  const nextOpenTurn = (from: number): number =>
+    find(from, (entry, index) => isTurn(entry) && !isJudged[index] && !isBarred[index])
 
-  const first = nextTurn(floor, false)
+  const first = nextOpenTurn(start)
+  const floor = Math.max(start, isBarred.lastIndexOf(true, first) + 1)
   if (first === entries.length) return { floor, from: first, to: first, isLast: true }
-  const to = nextTurn(first, true)
+  const to = find(first, (entry, index) => isBarred[index] || (isTurn(entry) && isJudged[index]))
   const from = Math.max(floor, isJudged.lastIndexOf(true, first) + 1)
-  return { floor, from, to, isLast: nextTurn(to, false) === entries.length }
+  return { floor, from, to, isLast: nextOpenTurn(to) === entries.length }
 }

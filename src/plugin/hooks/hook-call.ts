@@ -1,6 +1,9 @@
 import { existsSync } from "node:fs"
 import { isAbsolute } from "node:path"
 import type { HookName, HookSnag } from "../../events/control-events.ts"
+import { sessionHash } from "../../events/digest.ts"
+import type { RouteSeen } from "../../events/route-events.ts"
+import { routeInEffect, surroundingsOf } from "../../pipeline/claude-code/route.ts"
 import { text } from "../../pipeline/transcripts/json.ts"
 import { parseHookInput } from "./hook-input.ts"
 
@@ -11,6 +14,8 @@ export interface HookCall {
   readonly hook: HookName
   readonly transcript?: string | undefined
   readonly snag?: HookSnag | undefined
+  /** The route that serves this session. Only a hook can tell, since a transcript does not name the address. */
+  readonly routeSeen?: RouteSeen | undefined
   /** Whether a person will see what the hook says, which in `claude -p` nobody does. */
   readonly isSeen: boolean
   readonly wantsSummary: boolean
@@ -23,6 +28,13 @@ const snagOf = (hook: HookName, sent: string, transcript: string | undefined): H
   return hook === "Stop" && !existsSync(transcript) ? "missing_transcript" : undefined
 }
 
+const routeSeenBy = (hook: HookName, session: string, env: NodeJS.ProcessEnv): RouteSeen => ({
+  _tag: "RouteSeen",
+  sessionHash: sessionHash(session),
+  route: routeInEffect(surroundingsOf(env, process.cwd())).route,
+  isStart: hook === "SessionStart",
+})
+
 /** What Claude Code is asking for, from the text that it sent on stdin and the variables that it set. */
 export const hookCallOf = (hook: HookName, sent: string, env: NodeJS.ProcessEnv): HookCall => {
   const input = parseHookInput(sent)
@@ -30,10 +42,12 @@ export const hookCallOf = (hook: HookName, sent: string, env: NodeJS.ProcessEnv)
   const transcript = isAbsolute(path) && path.length <= MAX_PATH_LENGTH ? path : undefined
   // Older clients say only how they were started.
   const attended = env.CLAUDE_CODE_SESSION_ATTENDED ?? (env.CLAUDE_CODE_ENTRYPOINT?.startsWith("sdk") ? "0" : "1")
+  const session = text(input.session_id)
   return {
     hook,
     transcript,
     snag: snagOf(hook, sent, transcript),
+    routeSeen: session === undefined ? undefined : routeSeenBy(hook, session, env),
     isSeen: attended !== "0",
     wantsSummary: hook === "SessionStart" && input.source !== "compact",
     presetOverride: env.VIBESENPAI_PRESET,

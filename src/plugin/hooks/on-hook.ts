@@ -16,6 +16,7 @@ import { loadSnapshot } from "../../projections/view.ts"
 import { judgeNotice } from "../text/notice.ts"
 import { oneLine } from "../text/plain.ts"
 import type { HookCall } from "./hook-call.ts"
+import { eventsOfRun } from "./hook-run.ts"
 import { Launcher } from "./launcher.ts"
 import { REBUILDING, summaryOf } from "./summary.ts"
 
@@ -64,9 +65,9 @@ const greet = Effect.fnUntraced(function* (call: HookCall, briefing: Briefing | 
 })
 
 const supervise = Effect.fnUntraced(function* (call: HookCall) {
-  const { hook, transcript, snag } = call
+  const { hook, transcript } = call
   const store = yield* Store
-  yield* store.commit({ stream: "hooks", events: [{ _tag: "HookRan", hook, snag }] })
+  yield* store.commit({ stream: "hooks", events: eventsOfRun(call) })
   const { state: seen, cursor } = yield* store.viewed(statusProjection)
   const briefing = yield* readBriefing(store.home, cursor)
 
@@ -93,8 +94,9 @@ const supervise = Effect.fnUntraced(function* (call: HookCall) {
   return lines
 })
 
-const leaveItToWorker = Effect.fnUntraced(function* ({ hook, transcript, snag, wantsSummary }: HookCall) {
-  yield* (yield* Launcher)({ hook, transcript, snag })
+const leaveItToWorker = Effect.fnUntraced(function* (call: HookCall) {
+  const { hook, transcript, snag, routeSeen, wantsSummary } = call
+  yield* (yield* Launcher)({ hook, transcript, snag, routeSeen })
   return wantsSummary ? [REBUILDING] : []
 })
 

@@ -1,5 +1,6 @@
 import * as Schema from "effect/Schema"
 import { HookName, HookSnag } from "../../events/control-events.ts"
+import { RouteEvent } from "../../events/route-events.ts"
 
 /** What a hook asks of the worker that it starts. */
 export const WorkOrder = Schema.Struct({
@@ -10,5 +11,6 @@ export const WorkOrder = Schema.Struct({
   transcript: Schema.optional(Schema.String),
   /** For the worker to log, when the hook could not. */
   snag: Schema.optional(HookSnag),
+  routeSeen: Schema.optional(RouteEvent.cases.RouteSeen),
 })
 export type WorkOrder = typeof WorkOrder.Type

@@ -6,6 +6,7 @@ import { newId } from "../../events/log/event-log.ts"
 import { historyPass } from "../../pipeline/history/history-pass.ts"
 import { runJudge } from "../../pipeline/judge/judge-pass.ts"
 import { ChooseModel } from "../../pipeline/judge/model/choose.ts"
+import { payerOf } from "../../pipeline/judge/payer.ts"
 import { mayLaunch } from "../../pipeline/supervise/decide.ts"
 import type { Lease } from "../../pipeline/supervise/lease.ts"
 import { claim, runPass } from "../../pipeline/supervise/run-pass.ts"
@@ -17,6 +18,7 @@ import { backlogOf } from "../../projections/judge/queue.ts"
 import { settingsOf } from "../../projections/settings.ts"
 import { type Status, statusProjection } from "../../projections/status.ts"
 import { Store } from "../../projections/store.ts"
+import { eventsOfRun } from "./hook-run.ts"
 import type { WorkOrder } from "./work-order.ts"
 
 /** Stop can fire before the agent's last reply has reached the transcript. */
@@ -72,18 +74,24 @@ const judgeInBackground = Effect.fnUntraced(function* (order: WorkOrder) {
   const history = yield* readHistory
   // With no sessions yet there is nothing to freeze the catch-up from.
   if (history.sessions.all.length === 0) return
-  const backlog = backlogOf(history, yield* Clock.currentTimeMillis)
+  const payer = payerOf(history.settings)
+  const now = yield* Clock.currentTimeMillis
+  const backlog = backlogOf(history, now, payer.passRoute)
   const lease = yield* claimFor("judge", order.judge, (status, now) => isJudgeDue(status, backlog, now))
   if (!lease) return
-  yield* runJudge(lease, (yield* ChooseModel)(history.settings), "due", () => briefHooks)
+  // A hook launches the judge for work on any route. A pass with none of its own must not count as a success.
+  if (!isJudgeDue(history.status, backlog, now))
+    return yield* lease.append({ events: [{ _tag: "PassInterrupted", job: "judge" }] })
+  const model = (yield* ChooseModel)(history.settings, payer)
+  yield* runJudge(lease, model, { turns: "due", route: payer.passRoute }, () => briefHooks)
 })
 
 /** What a hook's detached worker does. Failures are in the log, where hooks and `doctor` read them. */
 export const work = Effect.fnUntraced(function* (order: WorkOrder) {
-  const { hook, snag, history, judge } = order
+  const { hook, history, judge } = order
   const store = yield* Store
   const orderedAt = yield* Clock.currentTimeMillis
-  if (!history && !judge) yield* store.commit({ stream: "hooks", events: [{ _tag: "HookRan", hook, snag }] })
+  if (!history && !judge) yield* store.commit({ stream: "hooks", events: eventsOfRun(order) })
   const stands = judge !== undefined || (yield* readHistoryInBackground(order, orderedAt))
   if (stands && hook === "Stop") yield* Effect.exit(judgeInBackground(order))
   yield* store.saveSnapshots

@@ -21,7 +21,7 @@ import { type Scene, sceneOf } from "./view/scene.ts"
 /** Apply logs nothing: a fix is requested once the user has sent its request. */
 const perform = (action: Action | undefined): Effect.Effect<unknown, Error, Store | EventLog> => {
   if (action?._tag === "Answer") return answerFinding(action.finding, action.answer)
-  return action?._tag === "SwitchJudge" ? switchJudge(action.isOn, "/vibesenpai:judge") : Effect.void
+  return action?._tag === "SwitchJudge" ? switchJudge(action.isOn ? "on" : "off", "/vibesenpai:judge") : Effect.void
 }
 
 const openedConversation = Effect.fnUntraced(function* (history: History, { opened }: Place) {

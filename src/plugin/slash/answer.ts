@@ -38,7 +38,8 @@ const insights = Effect.fnUntraced(function* (args: string, cwd: string) {
 
 const judge = Effect.fnUntraced(function* (args: string) {
   const command = "/vibesenpai:judge"
-  if (args === "on" || args === "off") return page.paragraph(yield* switchJudge(args === "on", command))
+  if (args === "on" || args === "off") return page.paragraph(yield* switchJudge(args, command))
+  if (/^on +--include-missed$/.test(args)) return page.paragraph(yield* switchJudge("on_with_missed", command))
   if (args !== "" && args !== "status")
     return yield* refuse(`Use ${command} on, ${command} off, or ${command} alone for its status.`)
   return renderJudgeStatus(page, yield* readHistory, yield* Clock.currentTimeMillis, command)

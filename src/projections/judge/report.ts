@@ -1,13 +1,16 @@
 import type { Gate } from "../../events/judge-events.ts"
 import { isoTime } from "../coverage.ts"
+import { isExcluded } from "../exclusion.ts"
 import { underPreset } from "../findings/presets.ts"
 import type { History } from "../history.ts"
 import { type Holder, isHeld } from "../job-health.ts"
+import type { Session } from "../sessions.ts"
 import { spentOn } from "../status.ts"
 import { describeFailure } from "./causes.ts"
+import { overlaps } from "./clearances.ts"
 import { localDay, tokensLeft, tokensNeeded } from "./due.ts"
 import { wasJudged } from "./progress.ts"
-import { isExcluded, isSetAside, pendingRecords, unreadThreads } from "./queue.ts"
+import { isSetAside, pendingRecords, unreadThreads } from "./queue.ts"
 
 /** What `judge status --json` prints, beside how the model is reached. */
 export interface JudgeReport {
@@ -22,6 +25,8 @@ export interface JudgeReport {
     readonly judged: number
     readonly unread: number
     readonly excluded: number
+    /** Those with turns from a time when the judge was off, which stay unsent. */
+    readonly missed: number
     readonly total: number
   }
   readonly pendingRecords: number
@@ -53,6 +58,9 @@ export const judgeReportOf = (
     (finding) => finding.method === "model" && (finding.answer || underPreset(finding, settings.preset)),
   )
   const answered = (answer: string): number => findings.filter((finding) => finding.answer === answer).length
+  const ranWhileOff = (session: Session): boolean =>
+    !isExcluded(history, session) &&
+    history.clearances.offPeriods.some((period) => overlaps(period, session.firstAt, session.lastAt))
   const needed = tokensNeeded(settings, judge.shortfall, now)
   const states: ReadonlyArray<readonly [JudgeReport["state"], boolean]> = [
     ["off", !settings["judge.enabled"]],
@@ -70,11 +78,12 @@ export const judgeReportOf = (
     tokensNeeded: needed,
     sessions: {
       judged: read.filter((session) => wasJudged(judge, session)).length,
-      unread: new Set(unreadThreads(history, now).map(({ session }) => session)).size,
+      unread: new Set(unreadThreads(history, now, "any_route").map(({ session }) => session)).size,
       excluded: read.filter((session) => isExcluded(history, session)).length,
+      missed: read.filter(ranWhileOff).length,
       total: read.length,
     },
-    pendingRecords: pendingRecords(history).length,
+    pendingRecords: pendingRecords(history, "any_route").length,
     lastFinishedAt: isoTime(health.finishedAt ?? 0),
     failure: failure
       ? { cause: failure.cause, paidFailures: health.paidFailures, retryAt: isoTime(health.retryAt ?? 0) }

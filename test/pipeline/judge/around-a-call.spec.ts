@@ -8,7 +8,7 @@ import { claimWhenFree } from "../../../src/pipeline/supervise/run-pass.ts"
 import { statusProjection } from "../../../src/projections/status.ts"
 import { intercepted } from "../../support/disks.ts"
 import { scriptedAnswer } from "../../support/judge.ts"
-import { chat, judgedStore, modelReplying } from "../../support/judge-store.ts"
+import { chat, DIRECT, judgedStore, modelReplying } from "../../support/judge-store.ts"
 import { openAs, setting } from "../../support/logs.ts"
 
 /** The steps of a pass over one session, in order. `after(step, other)` may act as another process at each. */
@@ -40,7 +40,9 @@ const stepsOfPass = async (after = (_step, _other) => {}) => {
         "ready",
       ),
   }
-  const pass = Effect.flatMap(claimWhenFree("judge", Effect.void), (lease) => runJudge(lease, model, "everything"))
+  const pass = Effect.flatMap(claimWhenFree("judge", Effect.void), (lease) =>
+    runJudge(lease, model, { turns: "everything", route: DIRECT }),
+  )
   await store.inStore(Effect.ignore(pass), disk)
   return steps
 }

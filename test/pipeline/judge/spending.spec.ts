@@ -25,7 +25,7 @@ const withLongSessions = async (count, episodes = []) => {
 
 const isDue = async (store, now = Date.now()) => {
   const { history } = await store.scan()
-  return isJudgeDue(history.status, backlogOf(history, now), now)
+  return isJudgeDue(history.status, backlogOf(history, now, "any_route"), now)
 }
 
 afterEach(() => {

@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest"
 import { PACKET_BYTES } from "../../../src/pipeline/judge/packet/window.ts"
 import { answerSaying, BANNED_PUSH, bannedPush, judgeWith, sessionsIn } from "../../support/judge.ts"
 import { payingUser, TRANSPORTS } from "../../support/judge-api.ts"
-import { chat, forkOf, judgedStore, withRounds } from "../../support/judge-store.ts"
+import { chat, DIRECT, forkOf, judgedStore, withRounds } from "../../support/judge-store.ts"
 import { machine } from "../../support/machine.ts"
 import { recorded } from "../../support/scanner.ts"
 import { plantedSecrets } from "../../support/secrets.ts"
@@ -143,7 +143,7 @@ describe("the packet", () => {
   it("holds no subagent's thread", async () => {
     const store = judgedStore()
     const { threads } = await store.scan([recorded(12), recorded(12).replace(".jsonl", "")])
-    await store.judge({ scan: false })
+    await store.judge({ scan: false, route: { ...DIRECT, route: { ...DIRECT.route, address: "mock" } } })
     expect(threads.filter(({ subagent }) => subagent)).toHaveLength(2)
     const asked = (await store.events("RequestPrepared")).flatMap((request) => request.threads)
     expect(asked).toEqual(threads.flatMap(({ thread, subagent }) => (subagent ? [] : thread)))
@@ -233,7 +233,7 @@ describe("an excluded project", () => {
     for (const [index, below] of ["", "/src", "/.claude/worktrees/a"].entries())
       store.save(chat(`closed-${index}`, 1, onDay(2, { cwd: `/work/client${below}` })))
     expect((await store.judge()).newLines).toEqual(["ask open 1", "reply open 1"])
-    expect((await store.report()).sessions).toEqual({ judged: 1, unread: 0, excluded: 3, total: 4 })
+    expect((await store.report()).sessions).toEqual({ judged: 1, unread: 0, excluded: 3, missed: 0, total: 4 })
   })
 
   it("keeps back a session from elsewhere whose subagent worked in it", async () => {

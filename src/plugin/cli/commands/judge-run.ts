@@ -14,6 +14,7 @@ import { tokensLeft } from "../../../projections/judge/due.ts"
 import { statusProjection } from "../../../projections/status.ts"
 import { Store } from "../../../projections/store.ts"
 import { judgeNotice } from "../../text/notice.ts"
+import { describeOtherRoute, otherRoutesOf } from "../../text/other-routes.ts"
 import { counted, grouped } from "../../text/words.ts"
 import { jsonFlag, textFlag } from "../flags.ts"
 import { aside, printJson, refuse, say } from "../output.ts"
@@ -97,16 +98,21 @@ const runNow = Effect.fnUntraced(function* (exchange: string | undefined, json: 
     yield* Effect.onError(clearToSpend(current), () => release)
     yield* announce(current)
   }
-  const model = folder === undefined ? (yield* ChooseModel)(current.settings) : exchangeModel(folder)
+  const payer = payerOf(current.settings)
+  const model = folder === undefined ? (yield* ChooseModel)(current.settings, payer) : exchangeModel(folder)
+  const route = folder === undefined ? payer.passRoute : "exchange"
   const progress = (answered: number) => (folder ? Effect.void : aside(`${counted(answered, "request")} answered…`))
-  const outcome = yield* runJudge(lease, model, "everything", progress).pipe(
+  const outcome = yield* runJudge(lease, model, { turns: "everything", route }, progress).pipe(
     Effect.catchTag("JudgeFailed", ({ why, message }) => {
       const step = folder === undefined ? NEXT_STEPS[why] : MEND_IT
       return refuse(`The judge failed: ${message.replace(/[.\s]+$/, "")}. Nothing was lost. ${step}`)
     }),
   )
-  const findings = modelFindings(yield* readHistory) - modelFindings(current)
-  yield* json ? printJson({ ...outcome, findings }) : say(describe(outcome, findings, folder))
+  const after = yield* readHistory
+  const findings = modelFindings(after) - modelFindings(current)
+  const elsewhere = route === "exchange" ? [] : otherRoutesOf(after, yield* Clock.currentTimeMillis, route)
+  if (json) return yield* printJson({ ...outcome, findings })
+  yield* say([describe(outcome, findings, folder), ...elsewhere.map(describeOtherRoute)].join(" "))
 })
 
 const exchange = textFlag("exchange", "DIR", "Call no model: trade requests and replies as files")

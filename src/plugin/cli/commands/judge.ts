@@ -1,13 +1,15 @@
 import * as Clock from "effect/Clock"
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
+import { payerOf } from "../../../pipeline/judge/payer.ts"
 import { makePlanner } from "../../../pipeline/judge/planner.ts"
 import { wholeText } from "../../../pipeline/judge/request.ts"
 import { readHistory } from "../../../projections/history.ts"
-import { switchJudge } from "../../switch-judge.ts"
+import { type SwitchPosition, switchJudge } from "../../switch-judge.ts"
+import { describeOtherRoute, otherRoutesOf } from "../../text/other-routes.ts"
 import { inert } from "../../text/plain.ts"
 import { counted, grouped } from "../../text/words.ts"
-import { jsonFlag } from "../flags.ts"
+import { jsonFlag, switchFlag } from "../flags.ts"
 import { aside, print, printJson, say, write } from "../output.ts"
 import { judgeStatusOf, renderJudgeStatus } from "../render/judge.ts"
 import { withStore } from "../with-store.ts"
@@ -24,13 +26,15 @@ const showStatus = Effect.fnUntraced(function* (json: boolean) {
 
 const showPreview = Effect.fnUntraced(function* (json: boolean) {
   yield* scanIfNever
-  const requests = (yield* makePlanner("everything")).tasks.map(({ request }) => request)
+  const history = yield* readHistory
+  const { settings } = history
+  const route = payerOf(settings).passRoute
+  const requests = (yield* makePlanner({ turns: "everything", route })).tasks.map(({ request }) => request)
   if (json) return yield* printJson({ requests })
   for (const [index, { hash, system, prompt, schema }] of requests.entries()) {
     const parts = [`######## Request ${index + 1} of ${requests.length}: ${hash}`, "#### System", system, "#### Schema"]
     yield* write(`${inert([...parts, JSON.stringify(schema), "#### Prompt", prompt].join("\n"))}\n\n`)
   }
-  const { settings } = yield* readHistory
   const characters = grouped(requests.reduce((sum, request) => sum + wholeText(request).length, 0))
   const later = "Later windows of long sessions, and the second stage, depend on the answers to these."
   const off = settings["judge.enabled"] ? "" : " The judge is off, so nothing will be."
@@ -39,18 +43,21 @@ const showPreview = Effect.fnUntraced(function* (json: boolean) {
       ? "Nothing is waiting to be sent."
       : `${counted(requests.length, "request")} of ${characters} characters; nothing was sent.${off} ${later}`,
   )
+  for (const other of otherRoutesOf(history, yield* Clock.currentTimeMillis, route))
+    yield* aside(describeOtherRoute(other))
 })
 
-const switchTo = (name: "on" | "off", description: string) =>
-  Command.make(name, {}, () => withStore(Effect.flatMap(switchJudge(name === "on", COMMAND), say))).pipe(
-    Command.withDescription(description),
-  )
+const switchTo = (position: SwitchPosition) => withStore(Effect.flatMap(switchJudge(position, COMMAND), say))
+
+const includeMissed = switchFlag("include-missed", "Also read the turns that took place while it was off")
 
 export const judge = Command.make("judge", {}, () => withStore(showStatus(false))).pipe(
   Command.withDescription("Control the model that reads conversations"),
   Command.withSubcommands([
-    switchTo("on", "Turn it on, and lift a hold"),
-    switchTo("off", "Turn it off; the free checks go on"),
+    Command.make("on", { includeMissed }, ({ includeMissed }) =>
+      switchTo(includeMissed ? "on_with_missed" : "on"),
+    ).pipe(Command.withDescription("Turn it on, and lift a hold")),
+    Command.make("off", {}, () => switchTo("off")).pipe(Command.withDescription("Turn it off; the free checks go on")),
     Command.make("status", { json: jsonFlag }, ({ json }) => withStore(showStatus(json))).pipe(
       Command.withDescription("Show its settings, spend and progress"),
     ),

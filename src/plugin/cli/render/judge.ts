@@ -4,7 +4,9 @@ import { Processes } from "../../../pipeline/supervise/processes.ts"
 import type { History } from "../../../projections/history.ts"
 import { GATES } from "../../../projections/judge/causes.ts"
 import { type JudgeReport, judgeReportOf } from "../../../projections/judge/report.ts"
+import { describeMissed } from "../../switch-judge.ts"
 import { jobTrouble } from "../../text/job-trouble.ts"
+import { describeOtherRoute, otherRoutesOf } from "../../text/other-routes.ts"
 import type { Page } from "../../text/page.ts"
 import { counted, grouped, shortId, shortPath, span } from "../../text/words.ts"
 import { field } from "./insights.ts"
@@ -14,9 +16,15 @@ const SESSIONS_NAMED = 3
 
 /** What `judge status --json` prints. */
 export const judgeStatusOf = (history: History, now: number) => {
-  const { transport, description: billedTo } = payerOf(history.settings)
+  const { transport, description: billedTo, passRoute } = payerOf(history.settings)
   const report = judgeReportOf(history, now, Processes.defaultValue().isRunning)
-  return { ...report, transport, model: history.settings["judge.model"], billedTo }
+  return {
+    ...report,
+    transport,
+    model: history.settings["judge.model"],
+    billedTo,
+    otherRoutes: otherRoutesOf(history, now, passRoute),
+  }
 }
 
 const headingOf = ({ state, tokensNeeded, dailyTokens }: JudgeReport, command: string): string => {
@@ -82,6 +90,8 @@ export const renderJudgeStatus = (
     ["Model", `${report.model} through ${through}, billed to ${report.billedTo}`],
     ["Today", `${grouped(report.tokensToday)} of ${grouped(report.dailyTokens)} tokens`],
     ["Read", report.sessions.total > 0 ? progressOf(report.sessions) : "no sessions have been scanned yet"],
+    ...report.otherRoutes.map((other) => ["Route", describeOtherRoute(other)] as const),
+    ["Missed", report.sessions.missed > 0 && describeMissed(report.sessions.missed, command)],
     ["Excluded", history.settings["judge.exclude"].map(shortPath).join(", ")],
     ["Pending", report.pendingRecords > 0 && `${counted(report.pendingRecords, "record")} awaiting the second stage`],
     ["Last run", health.finishedAt !== null && `${span(now - health.finishedAt)} ago`],

@@ -1,11 +1,9 @@
 import { readFileSync } from "node:fs"
 import { join, parse } from "node:path"
-import { describe, expect, it } from "vitest"
+import { expect, it } from "vitest"
 import { describeRequest } from "../../../../src/pipeline/judge/describe-request.ts"
 import { labelRequest } from "../../../../src/pipeline/judge/label-request.ts"
-import { payerOf } from "../../../../src/pipeline/judge/payer.ts"
 import { Processes } from "../../../../src/pipeline/supervise/processes.ts"
-import { defaultSettings } from "../../../../src/projections/settings.ts"
 import { eventually } from "../../../support/eventually.ts"
 import { BANNED_PUSH, bannedPush } from "../../../support/judge.ts"
 import { installClaude, payingUser, TEST_KEY, TRANSPORTS } from "../../../support/judge-api.ts"
@@ -50,7 +48,13 @@ it("the SDK asks Haiku with the user's key and no tools, or the model that is na
 })
 
 it("`claude` runs with no tools, hooks, attachments or saved session, apart from the session that started it", async () => {
-  const user = await judged("claude", ({ env }) => Object.assign(env, { CLAUDECODE: "1", CLAUDE_PROJECT_DIR: "/a" }))
+  const user = await judged("claude", ({ env }) => {
+    writeFile(
+      join(env.CLAUDE_CONFIG_DIR, "settings.json"),
+      JSON.stringify({ env: { ANTHROPIC_BASE_URL: env.ANTHROPIC_BASE_URL } }),
+    )
+    Object.assign(env, { CLAUDECODE: "1", CLAUDE_PROJECT_DIR: "/a" })
+  })
   const { args, env, cwd } = user.model.requests[0].body.launch
   expect(args).toEqual(expect.arrayContaining(["--safe-mode", "--strict-mcp-config", "--no-session-persistence"]))
   expect(args[args.indexOf("--tools") + 1]).toBe("")
@@ -71,53 +75,6 @@ it.skipIf(process.platform === "win32")("a time-out ends what a wrapper around `
   })
   const pid = Number(readFileSync(pidFile, "utf8"))
   await eventually(() => !Processes.defaultValue().isRunning({ pid }), undefined, 5000)
-})
-
-describe("who pays", () => {
-  const key = { ANTHROPIC_API_KEY: TEST_KEY }
-  const answered = (answer) => ({ customApiKeyResponses: { [answer]: [TEST_KEY.slice(-20)] } })
-  const signedIn = { oauthAccount: {} }
-  const gateway = { ANTHROPIC_BASE_URL: "https://gateway.invalid" }
-  const [BY_KEY, BY_ACCOUNT] = [/API_KEY/, /signed in/]
-
-  it.for([
-    ["no key", {}, "claude", BY_ACCOUNT],
-    ["a blank key", { env: { ANTHROPIC_API_KEY: " " } }, "claude", BY_ACCOUNT],
-    ["a key", { env: key }, "sdk", BY_KEY],
-    ["a key that was declined", { env: key, config: answered("rejected") }, "claude", BY_ACCOUNT],
-    ["a subscriber's key, never approved", { env: key, config: signedIn }, "claude", BY_ACCOUNT],
-    ["a subscriber's approved key", { env: key, config: { ...signedIn, ...answered("approved") } }, "sdk", BY_KEY],
-    ["a key beside Bedrock", { env: { ...key, CLAUDE_CODE_USE_BEDROCK: "1" } }, "claude", /provider/],
-    ["a key, with Bedrock switched off", { env: { ...key, CLAUDE_CODE_USE_BEDROCK: "0" } }, "sdk", BY_KEY],
-    [
-      "a key, with Vertex in the settings",
-      { env: key, settings: { CLAUDE_CODE_USE_VERTEX: "1" } },
-      "claude",
-      /provider/,
-    ],
-    ["a key behind a proxy", { env: { ...key, HTTPS_PROXY: "http://proxy.invalid" } }, "claude", BY_KEY],
-    ["a gateway that only the settings name", { env: key, settings: gateway }, "claude", BY_KEY],
-    ["a gateway that a hook inherited", { env: { ...key, ...gateway }, settings: gateway }, "sdk", BY_KEY],
-    ["a key that only the settings hold", { settings: key }, "claude", BY_KEY],
-    ["`claude` by choice", { env: key, chosen: "claude" }, "claude", BY_KEY],
-    ["the SDK by choice", { env: key, config: answered("rejected"), chosen: "sdk" }, "sdk", BY_KEY],
-  ])("%s", ([, { env, config = {}, settings, chosen = "auto" }, transport, payer]) => {
-    const folder = scratchFolder()
-    const asWindowsSavesIt = (json) => `\ufeff${JSON.stringify(json, null, 2).replaceAll("\n", "\r\n")}`
-    writeFile(join(folder, ".claude.json"), asWindowsSavesIt(config))
-    writeFile(join(folder, "settings.json"), asWindowsSavesIt({ env: settings }))
-    const found = payerOf({ ...defaultSettings, "judge.transport": chosen }, { CLAUDE_CONFIG_DIR: folder, ...env })
-    expect([found.transport, found.description]).toEqual([transport, expect.stringMatching(payer)])
-  })
-
-  it("a declined key, or one in a project's .env, reaches no request", async () => {
-    const user = await judged("sdk", ({ env, home }) => {
-      writeFile(join(env.CLAUDE_CONFIG_DIR, ".claude.json"), JSON.stringify(answered("rejected")))
-      writeFile(join(home, ".env"), `ANTHROPIC_API_KEY=${TEST_KEY}\n`)
-    })
-    expect(user.findings()).toHaveLength(1)
-    expect(JSON.stringify(user.api.requests)).not.toContain(TEST_KEY)
-  })
 })
 
 it("both schemas are of the kind that structured output accepts: closed, complete and with no limits", () => {

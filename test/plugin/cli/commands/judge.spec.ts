@@ -33,7 +33,7 @@ describe("judge run", () => {
     expect(order).toEqual(["NoticeShown", "TokensReserved", "TokensReserved"])
     const second = await user.judge()
     expect([second.stderr, second.stdout]).toEqual([
-      "Asking haiku, billed to your ANTHROPIC_API_KEY.",
+      `Asking haiku, billed to your ANTHROPIC_API_KEY at ${new URL(user.api.url).host}.`,
       "Nothing is waiting to be read.",
     ])
   })
