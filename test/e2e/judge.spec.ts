@@ -18,7 +18,7 @@ const logged = (user, type) => user.events("--type", type)
 it.for(["sdk", "claude"])("a Stop leads through %s to a model finding at the next start", async (transport) => {
   const user = await workstation({ judge: true })
   const model = judgeOn(user.api, [BANNED_PUSH])
-  if (transport === "claude") user.ok("config", "set", "judge.transport", "claude")
+  user.ok("config", "set", "judge.transport", transport)
   // A hook of the user's own, which the judge's child must not fire either.
   const fired = join(user.home, "fired")
   const counting = [{ hooks: [{ type: "command", command: `mkdir -p ${fired} && mktemp -p ${fired} >/dev/null` }] }]
