@@ -32,6 +32,8 @@ export const ControlEvent = Schema.TaggedUnion({
   PassFailed: { ...pass, paid: Schema.Boolean, cause: Text, retryAt: Schema.Int },
   /** The pass was stopped through no fault of its own: by the user, or by an erasure. */
   PassInterrupted: { job: Job },
+  /** A subscription's limit is used up or nearly so, and paid overage would follow. No call starts until it resets. */
+  PlanLimitReached: { job: Job, detail: Text, resetsAt: Schema.Int },
   JobResumed: { job: Job },
   /** `day` is the user's local date. Until settled, the whole reservation counts as spent. */
   TokensReserved: { reservation: Text, request: Text, tokens: Schema.Int, day: Text },

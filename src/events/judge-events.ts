@@ -38,6 +38,8 @@ export const FailureCause = Schema.Literals([
   "malformed",
   "rejected",
   "unredacted",
+  "overage",
+  "content",
 ])
 export type FailureCause = typeof FailureCause.Type
 

@@ -29,6 +29,7 @@ export const JobHealth = Schema.Struct({
   failures: Schema.Array(Schema.Struct({ at: Schema.Int, cause: Text })),
   paidFailures: Schema.Int,
   retryAt: Schema.NullOr(Schema.Int),
+  planLimit: Schema.optional(Schema.Struct({ detail: Text, resetsAt: Schema.Int })),
   /** The last pass was cut short, so its work is still due. */
   unfinished: Schema.Boolean,
 })
@@ -39,6 +40,10 @@ const noStreak = { failures: [], paidFailures: 0, retryAt: null } as const
 export const idleJob: JobHealth = { holder: null, launched: null, finishedAt: null, unfinished: false, ...noStreak }
 
 export const isHeld = (health: JobHealth): boolean => health.paidFailures >= PAID_FAILURES_TO_HOLD
+
+/** The subscription's limit that the job is waiting out, if any. */
+export const planLimitAt = ({ planLimit }: JobHealth, now: number): JobHealth["planLimit"] =>
+  planLimit && now < planLimit.resetsAt ? planLimit : undefined
 
 const withFailure = (health: JobHealth, at: number, cause: string, paid: boolean): JobHealth => ({
   ...health,
@@ -76,11 +81,18 @@ export const evolveJob = (
     }
     case "PassFinished":
       return holder ? { ...health, ...noStreak, holder: null, finishedAt: at, unfinished: false } : health
-    case "PassFailed":
-      return holder ? { ...withFailure(health, at, event.cause, event.paid), retryAt: event.retryAt } : health
+    case "PassFailed": {
+      if (!holder) return health
+      // A plan's limit passes by itself, so it never leads to a hold.
+      const limit = planLimitAt(health, at)
+      const failed = withFailure(health, at, event.cause, event.paid && !limit)
+      return { ...failed, retryAt: limit?.resetsAt ?? event.retryAt }
+    }
+    case "PlanLimitReached":
+      return { ...health, planLimit: { detail: event.detail, resetsAt: event.resetsAt } }
     case "PassInterrupted":
       return { ...health, holder: null, launched: null, unfinished: health.unfinished || health.holder !== null }
     case "JobResumed":
-      return { ...health, ...noStreak }
+      return { ...health, ...noStreak, planLimit: undefined }
   }
 }

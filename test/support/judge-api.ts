@@ -42,6 +42,21 @@ export const judgeOn = (api, episodes = []) => {
 /** What the API can do in place of answering, the cause that must be logged, and whether the call was billed. */
 export const FAULTS = [
   { fault: "a 400", reply: () => ({ status: 400 }), cause: "rejected" },
+  {
+    fault: "a disabled organisation",
+    reply: () => ({ status: 400, message: "This organization has been disabled." }),
+    cause: "setup",
+  },
+  {
+    fault: "a spend limit",
+    reply: () => ({ status: 400, message: "You have reached your specified workspace API usage limits." }),
+    cause: "billing",
+  },
+  {
+    fault: "too long a prompt",
+    reply: () => ({ status: 400, message: "prompt is too long: 3 tokens > 2 maximum" }),
+    cause: "content",
+  },
   { fault: "a 401", reply: () => ({ status: 401 }), cause: "login" },
   { fault: "a 402", reply: () => ({ status: 402 }), cause: "billing" },
   { fault: "no credit", reply: () => ({ status: 400, message: "Your credit balance is too low" }), cause: "billing" },
@@ -51,6 +66,14 @@ export const FAULTS = [
   ...[
     { fault: "a refusal", reply: () => ({ content: "No.", stop_reason: "refusal" }), cause: "refusal" },
     { fault: "a cut-off answer", reply: () => ({ content: '{"a', stop_reason: "max_tokens" }), cause: "cut_off" },
+    {
+      fault: "a schema that could not be enforced",
+      reply: (request) => ({
+        content: JSON.stringify(scriptedAnswer(request)),
+        stop_reason: "schema_enforcement_failed",
+      }),
+      cause: "malformed",
+    },
     { fault: "prose", reply: () => "I found nothing wrong in these sessions.", cause: "malformed" },
     { fault: "JSON of another shape", reply: ({ carrying }) => carrying({ findings: [] }), cause: "malformed" },
   ].map((fault) => ({ ...fault, isBilled: true })),

@@ -1,50 +1,52 @@
-// Stands in for `claude -p --verbose --output-format json`: it asks the mock API once, and prints what Claude Code
-// 2.1.358 prints for that reply. The end-to-end tests put the same faults through the real one.
-import { text } from "node:stream/consumers"
+// Stands in for `claude -p` with stream-json in and out: it answers control requests, asks the mock API once, and
+// prints what Claude Code 2.1.358 prints for that reply. The end-to-end tests put the same faults through the real one.
+import { readFileSync } from "node:fs"
+import { createInterface } from "node:readline"
 
 const args = process.argv.slice(2)
 const option = (name) => args[args.indexOf(name) + 1]
+const print = (line) => console.log(JSON.stringify(line))
 
-const finish = (result, { content = [], usage = {} } = {}) => {
-  const modelUsage = {
-    haiku: {
-      inputTokens: usage.input_tokens,
-      outputTokens: usage.output_tokens,
-      cacheReadInputTokens: usage.cache_read_input_tokens,
-      cacheCreationInputTokens: usage.cache_creation_input_tokens,
-    },
-  }
-  const last = { type: "result", subtype: "success", is_error: true, usage, modelUsage, ...result }
-  console.log(JSON.stringify([{ type: "system" }, { type: "assistant", message: { content } }, last]))
-  process.exitCode = last.is_error ? 1 : 0
+const settings = JSON.parse(readFileSync(option("--settings"), "utf8"))
+const env = { ...process.env, ...settings.env }
+
+const CONTROL_RESPONSES = {
+  get_settings: { effective: settings, applied: { model: option("--model") } },
+  // The real client gets the limits from Anthropic's own address, which no test can reach.
+  get_usage: JSON.parse(env.STAND_IN_USAGE ?? '{ "rate_limits_available": false, "rate_limits": null }'),
+  apply_flag_settings: {},
 }
-const apiError = (result, fields, message) => finish({ terminal_reason: "api_error", result, ...fields }, message)
 
-const ask = async () => {
-  const schema = JSON.parse(option("--json-schema"))
-  const response = await fetch(`${process.env.ANTHROPIC_BASE_URL}/v1/messages`, {
+const apiError = (result, fields) =>
+  print({ type: "result", subtype: "success", is_error: true, terminal_reason: "api_error", result, ...fields })
+
+const ask = async (content) => {
+  if (env.STAND_IN_LOGGED_OUT) return apiError("Not logged in · Please run /login", { api_error: "no_credential" })
+  const hasSchema = args.includes("--json-schema")
+  const response = await fetch(`${env.ANTHROPIC_BASE_URL}/v1/messages`, {
     method: "POST",
     body: JSON.stringify({
       model: option("--model"),
       system: option("--system-prompt"),
-      messages: [{ role: "user", content: await text(process.stdin) }],
-      tools: [{ name: "StructuredOutput", input_schema: schema }],
-      launch: { args, env: process.env, cwd: process.cwd(), pid: process.pid },
+      messages: [{ role: "user", content }],
+      tools: hasSchema ? [{ name: "StructuredOutput", input_schema: JSON.parse(option("--json-schema")) }] : [],
+      launch: { args, env, cwd: process.cwd(), pid: process.pid },
     }),
   })
   const message = await response.json()
   if (!response.ok)
     return apiError(`API Error: ${response.status} ${message.error.message}`, { api_error_status: response.status })
-  const { stop_reason, content } = message
-  if (stop_reason === "refusal") return apiError("API Error: Haiku can't help with this.", { stop_reason }, message)
-  if (stop_reason === "max_tokens")
-    return apiError("API Error: Claude's response exceeded the 8000 output token maximum.", {}, message)
-  const answer = content.find(({ type }) => type === "tool_use")?.input
-  if (!answer) return finish({ errors: ["Reached maximum number of turns (1)"], stop_reason }, message)
-  if (schema.required.every((key) => key in answer))
-    return finish({ is_error: false, structured_output: answer, stop_reason }, message)
-  finish({ errors: ["Failed to provide valid structured output after 1 attempts"], usage: {}, stop_reason }, message)
+  const { stop_reason, usage } = message
+  print({ type: "assistant", message: { ...message, stop_reason: null } })
+  print({ type: "stream_event", event: { type: "message_delta", delta: { stop_reason }, usage } })
+  print({ type: "result", subtype: "error_max_budget_usd", is_error: true })
 }
 
-if (process.env.STAND_IN_LOGGED_OUT) apiError("Not logged in · Please run /login", { api_error: "no_credential" })
-else await ask()
+for await (const line of createInterface({ input: process.stdin })) {
+  const { type, request_id, request, message } = JSON.parse(line)
+  if (type === "user") await ask(message.content)
+  else {
+    const response = CONTROL_RESPONSES[request.subtype]
+    print({ type: "control_response", response: { subtype: "success", request_id, response } })
+  }
+}

@@ -6,7 +6,8 @@ import * as Semaphore from "effect/Semaphore"
 import { FailureCause } from "../../events/judge-events.ts"
 import { briefHooks } from "../../projections/brief-hooks.ts"
 import { readHistory } from "../../projections/history.ts"
-import { describeFailure } from "../../projections/judge/causes.ts"
+import { planLimitAt } from "../../projections/job-health.ts"
+import { describeFailure, isOfUnknownReach } from "../../projections/judge/causes.ts"
 import { localDay, tokensLeft } from "../../projections/judge/due.ts"
 import { catchUpAsOf } from "../../projections/judge/queue.ts"
 import { settingsOf } from "../../projections/settings.ts"
@@ -49,6 +50,8 @@ const nextWave = Effect.fnUntraced(function* (lease: Lease, tasks: ReadonlyArray
   const settings = settingsOf(status)
   if (model.transport === "exchange") return tasks
   if (!settings["judge.enabled"]) return "off"
+  const limit = planLimitAt(status.jobs.judge, now)
+  if (limit) return yield* new JudgeFailed({ why: "overage", message: describeFailure("overage", limit.detail) })
   // A call that the deadline cut short would cost its whole reservation.
   const lastStart = (status.jobs.judge.holder?.deadline ?? 0) - settings["judge.timeoutSeconds"] * 1000
   if (!isFirst && now > lastStart) return "deadline"
@@ -103,9 +106,9 @@ const judgePass = Effect.fnUntraced(function* (lease: Lease, reach: Reach, onPro
       if (outcome.kind === "answered") failuresInARow = []
       if (outcome.kind === "failed") failuresInARow.push(outcome)
     }
-    // A server error that comes back for the same sessions, while others are answered, is no outage.
+    // An error that comes back for the same sessions, while others are answered, is not the API's or the account's.
     const isItsOwn = ({ threads }: Task, { why }: Failure): boolean =>
-      why === "unavailable" && count("answered") > 0 && threads.every((thread) => setBack.has(thread))
+      isOfUnknownReach(why) && count("answered") > 0 && threads.every((thread) => setBack.has(thread))
     const failures = results.flatMap(({ task, outcome }) =>
       outcome.kind === "failed" && !isItsOwn(task, outcome) ? outcome : [],
     )

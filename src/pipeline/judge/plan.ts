@@ -3,6 +3,7 @@ import * as Schema from "effect/Schema"
 import type { Event } from "../../events/event.ts"
 import type { Recipe, RecordDescribed } from "../../events/judge-events.ts"
 import { Descriptions, describeRequest } from "./describe-request.ts"
+import { withEnumCase } from "./enum-case.ts"
 import { labelRequest, renderRecord, Verdicts } from "./label-request.ts"
 import { MAX_WINDOW_ENTRIES, PACKET_BYTES } from "./packet/window.ts"
 import { readDescriptions, type ThreadWindow } from "./read-descriptions.ts"
@@ -22,9 +23,12 @@ export interface Task {
   readonly read: (answer: string) => Result.Result<ReadonlyArray<Event>, string>
 }
 
+const parseJson = Schema.decodeUnknownResult(Schema.fromJsonString(Schema.Unknown))
+
 /** Models that are not held to a schema like to fence their JSON. */
-const decode = <A>(schema: Schema.Codec<A, unknown>, answer: string): Result.Result<A, string> =>
-  Schema.decodeUnknownResult(Schema.fromJsonString(schema))(answer.trim().replace(/^```(?:json)?|```$/g, "")).pipe(
+const decode = <A>(schema: Schema.Codec<A, unknown>, request: ModelRequest, answer: string): Result.Result<A, string> =>
+  parseJson(answer.trim().replace(/^```(?:json)?|```$/gi, "")).pipe(
+    Result.flatMap((json) => Schema.decodeUnknownResult(schema)(withEnumCase(json, request.schema))),
     Result.mapError((error) => error.message),
   )
 
@@ -34,7 +38,8 @@ const describeTask = (windows: ReadonlyArray<ThreadWindow>): Task => {
     request,
     recipe: { stage: "describe", prompts: PROMPTS_VERSION, windows: windows.map(({ recipe }) => recipe) },
     threads: windows.map(({ recipe }) => recipe.thread),
-    read: (answer) => Result.map(decode(Descriptions, answer), (said) => readDescriptions(request.hash, windows, said)),
+    read: (answer) =>
+      Result.map(decode(Descriptions, request, answer), (said) => readDescriptions(request.hash, windows, said)),
   }
 }
 
@@ -45,7 +50,7 @@ const labelTask = (records: ReadonlyArray<RecordDescribed>): Task => {
     recipe: { stage: "label", prompts: PROMPTS_VERSION, records: records.map(({ record }) => record) },
     threads: [...new Set(records.map(({ thread }) => thread))],
     read: (answer) =>
-      Result.flatMap(decode(Verdicts, answer), (said) =>
+      Result.flatMap(decode(Verdicts, request, answer), (said) =>
         Result.fromNullishOr(readVerdicts(request.hash, records, said), () => "the answer left a record undecided"),
       ),
   }

@@ -7,11 +7,14 @@ import type { FailureCause } from "../../events/judge-events.ts"
 import { MAX_COMMIT_BYTES } from "../../events/log/envelope.ts"
 import { newId } from "../../events/log/event-log.ts"
 import { isExcluded } from "../../projections/exclusion.ts"
-import { readHistory } from "../../projections/history.ts"
+import { type History, readHistory } from "../../projections/history.ts"
+import { planLimitAt } from "../../projections/job-health.ts"
 import { localDay, tokensLeft } from "../../projections/judge/due.ts"
+import { Store } from "../../projections/store.ts"
 import { excerpt } from "../redaction/excerpt.ts"
 import { hideHomeNames, redact } from "../redaction/redact.ts"
 import type { Lease } from "../supervise/lease.ts"
+import { CallWatch } from "./model/call-watch.ts"
 import { Model, ModelFailed } from "./model/model.ts"
 import type { Task } from "./plan.ts"
 import { wholeText } from "./request.ts"
@@ -20,29 +23,50 @@ const ANSWER_KEPT = 40_000
 /** For the envelope, and the events that go with an answer. */
 const SPARE_BYTES = 4000
 const DETAIL_KEPT = 240
+const EXCHANGE_SECONDS = 60
 
-/** These would fail any request, so they end the pass. The rest may be the fault of the sessions in one request. */
-const FAILS_EVERY_REQUEST: ReadonlyArray<FailureCause> = ["login", "billing", "rate_limit", "unavailable", "setup"]
+/** These may fail any request, so they end the pass. The rest may be the fault of the sessions in one request. */
+const FAILS_EVERY_REQUEST: ReadonlyArray<FailureCause> = [
+  "login",
+  "billing",
+  "rate_limit",
+  "unavailable",
+  "setup",
+  "rejected",
+  "overage",
+]
 
 export type TaskOutcome =
-  /** `put_off`: the judge was turned off, or the calls beside it left too little budget. */
+  /** `put_off`: the judge was turned off or met a plan's limit, or the calls beside it left too little budget. */
   | { readonly kind: "answered" | "waiting" | "excluded" | "put_off" }
   | { readonly kind: "failed"; readonly why: FailureCause; readonly detail: string; readonly isFatal: boolean }
 
 const roomBeside = (events: ReadonlyArray<Event>): number =>
   MAX_COMMIT_BYTES - SPARE_BYTES - Buffer.byteLength(JSON.stringify(events))
 
-/** Checks, just before a call, all that may have changed since it was planned, and makes its reservation durable. */
+const hasExcluded = (history: History, { threads }: Task): boolean =>
+  threads.some((thread) => {
+    const session = history.sessions.ofThread.get(thread)
+    return !session || isExcluded(history, session)
+  })
+
+const maySpend = ({ settings, status }: History, now: number): boolean =>
+  settings["judge.enabled"] && !planLimitAt(status.jobs.judge, now)
+
+/** Checks all that may have changed since a call was planned, and makes its reservation durable. */
 const reserve = Effect.fnUntraced(function* (lease: Lease, task: Task, prepared: Event) {
   const model = yield* Model
   const history = yield* readHistory
-  const sessions = task.threads.map((thread) => history.sessions.ofThread.get(thread))
-  if (sessions.some((session) => !session || isExcluded(history, session))) return "excluded"
+  if (hasExcluded(history, task)) return "excluded"
   const tokens = model.worstCase(task.request)
   if (model.transport === "exchange")
-    return yield* Effect.as(lease.append({ events: [prepared] }), { reservation: undefined })
+    return yield* Effect.as(lease.append({ events: [prepared] }), {
+      reservation: undefined,
+      day: undefined,
+      seconds: EXCHANGE_SECONDS,
+    })
   const now = yield* Clock.currentTimeMillis
-  if (!history.settings["judge.enabled"] || tokens > tokensLeft(history.status, now)) return "put_off"
+  if (!maySpend(history, now) || tokens > tokensLeft(history.status, now)) return "put_off"
   const reservation = newId()
   const reserved: Event = {
     _tag: "TokensReserved",
@@ -52,7 +76,49 @@ const reserve = Effect.fnUntraced(function* (lease: Lease, task: Task, prepared:
     day: localDay(now),
   }
   yield* lease.append({ events: [prepared, reserved], sync: true })
-  return { reservation, timeoutSeconds: history.settings["judge.timeoutSeconds"] }
+  return { reservation, day: localDay(now), seconds: history.settings["judge.timeoutSeconds"] }
+})
+
+/**
+ * Asks the model, unless the call is withdrawn while the transport gets ready. That can take any time, if the process
+ * is suspended, so the transport has all of it checked once more as its last step. A reservation is for one `day`.
+ */
+const askUnlessWithdrawn = Effect.fnUntraced(function* (
+  lease: Lease,
+  task: Task,
+  day: string | undefined,
+  seconds: number,
+) {
+  const store = yield* Store
+  const isWanted = Effect.gen(function* () {
+    const history = yield* readHistory
+    yield* lease.confirm
+    const now = yield* Clock.currentTimeMillis
+    return maySpend(history, now) && !hasExcluded(history, task) && localDay(now) === day
+  }).pipe(
+    Effect.provideService(Store, store),
+    Effect.orElseSucceed(() => false),
+  )
+  let isWithdrawn = false
+  const watch: CallWatch = {
+    lastCheck: Effect.gen(function* () {
+      isWithdrawn = !(yield* isWanted)
+      if (isWithdrawn) return yield* new ModelFailed({ why: "setup", detail: "the call was withdrawn", tokens: 0 })
+    }),
+    // If the log cannot be written, the entry that follows the call fails too, and ends the pass.
+    onPlanLimit: (limit) =>
+      Effect.ignore(lease.append({ events: [{ _tag: "PlanLimitReached", job: "judge", ...limit }], sync: true })),
+  }
+  const timedOut = () => Effect.fail(new ModelFailed({ why: "timeout", detail: `no answer in ${seconds} s` }))
+  yield* lease.confirm
+  const asked = yield* (yield* Model)
+    .ask(task.request)
+    .pipe(
+      Effect.provideService(CallWatch, watch),
+      Effect.timeoutOrElse({ duration: seconds * 1000, orElse: timedOut }),
+      Effect.result,
+    )
+  return { asked, isWithdrawn }
 })
 
 /** Makes one request and logs all that came of it. `budget` lets one reservation be decided at a time. */
@@ -96,16 +162,13 @@ export const runTask = Effect.fnUntraced(function* (lease: Lease, budget: Semaph
 
   const reserved = yield* budget.withPermit(reserve(lease, task, prepared))
   if (typeof reserved === "string") return outcome(reserved)
-  const { reservation } = reserved
+  const { reservation, day, seconds } = reserved
   const settled = (tokens: number | undefined): ReadonlyArray<Event> =>
     reservation === undefined || tokens === undefined ? [] : [{ _tag: "TokensSettled", reservation, tokens }]
 
-  yield* lease.confirm
-  const seconds = "timeoutSeconds" in reserved ? reserved.timeoutSeconds : 60
-  const timedOut = () => Effect.fail(new ModelFailed({ why: "timeout", detail: `no answer in ${seconds} s` }))
-  const asked = yield* Effect.result(
-    Effect.timeoutOrElse(model.ask(request), { duration: seconds * 1000, orElse: timedOut }),
-  )
+  const { asked, isWithdrawn } = yield* askUnlessWithdrawn(lease, task, day, seconds)
+  if (Result.isFailure(asked) && isWithdrawn)
+    return yield* Effect.as(lease.append({ events: settled(asked.failure.tokens) }), outcome("put_off"))
   if (Result.isFailure(asked))
     return yield* fail(asked.failure.why, asked.failure.detail, settled(asked.failure.tokens))
 

@@ -1,5 +1,5 @@
 import type { Job } from "../../events/control-events.ts"
-import { isHeld, type JobHealth } from "../../projections/job-health.ts"
+import { isHeld, type JobHealth, planLimitAt } from "../../projections/job-health.ts"
 import { oneLine } from "./plain.ts"
 import { span } from "./words.ts"
 
@@ -11,6 +11,9 @@ export const jobTrouble = (job: Job, health: JobHealth, now: number, howToResume
   if (!failure) return undefined
   const cause = oneLine(failure.cause).replace(/\.$/, "")
   if (isHeld(health)) return `${JOB_NAMES[job]} is on hold after three paid failures, until ${howToResume} (${cause}).`
+  const limit = planLimitAt(health, now)
+  if (limit)
+    return `${JOB_NAMES[job]} waits ${span(limit.resetsAt - now)} so as not to spend paid overage (${limit.detail}).`
   if (health.holder || health.launched) return `${JOB_NAMES[job]} failed and is trying again (${cause}).`
   const wait = health.retryAt !== null && health.retryAt > now ? `in ${span(health.retryAt - now)}` : "soon"
   return `${JOB_NAMES[job]} failed and will try again ${wait} (${cause}).`

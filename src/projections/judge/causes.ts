@@ -11,8 +11,13 @@ export const FAILURE_CAUSES: Readonly<Record<FailureCause, string>> = {
   cut_off: "the model's answer was cut off",
   malformed: "the model's answer was not in the form asked for",
   rejected: "the API rejected the request",
+  content: "the API would not take the text of the request",
+  overage: "it stopped so as not to spend paid overage",
   unredacted: "the request still held something to redact, so it was not sent",
 }
+
+/** These may hit every request or only those that hold one session's text, and nothing in the error says which. */
+export const isOfUnknownReach = (cause: FailureCause): boolean => cause === "unavailable" || cause === "rejected"
 
 export const describeFailure = (cause: FailureCause, detail: string): string =>
   detail ? `${FAILURE_CAUSES[cause]}: ${detail}` : FAILURE_CAUSES[cause]

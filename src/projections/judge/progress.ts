@@ -5,6 +5,7 @@ import { FailureCause, Gate, JudgeEvent, type RecordDescribed } from "../../even
 import { selectEvents } from "../../events/select-events.ts"
 import { byThread } from "../catalog.ts"
 import type { Projection } from "../projection.ts"
+import { isOfUnknownReach } from "./causes.ts"
 import { Shortfall } from "./due.ts"
 
 const PROBLEMS_CARRIED = 6
@@ -20,7 +21,7 @@ const ThreadProgress = Schema.Struct({
   problems: Schema.Array(Schema.String),
   /** Since its last success: 1 once a shared request has failed, then one more for each that failed alone. */
   strikes: Schema.Int,
-  /** Since its last success: requests that met a server error, which may be an outage or something in the session. */
+  /** Since its last success: requests that met an error which may be the API's, the account's or the session's. */
   setbacks: Schema.Int,
   failure: Schema.NullOr(Schema.Struct({ cause: FailureCause, detail: Schema.String })),
   unavailable: Schema.NullOr(JudgeEvent.cases.TranscriptUnavailable),
@@ -67,7 +68,7 @@ const evolve = (progress: JudgeProgress, event: JudgeEvent, at: number): void =>
       for (const thread of event.threads) {
         update(thread, ({ strikes, setbacks }) => ({
           strikes: event.strike ? Math.max(strikes, 1) + (event.threads.length === 1 ? 1 : 0) : strikes,
-          setbacks: setbacks + (event.cause === "unavailable" ? 1 : 0),
+          setbacks: setbacks + (!event.strike && isOfUnknownReach(event.cause) ? 1 : 0),
           failure: { cause: event.cause, detail: event.detail },
         }))
       }
@@ -124,7 +125,7 @@ const isSnapshot = Schema.is(
 
 export const judgeProgressProjection: Projection<JudgeProgress> = {
   name: "judge",
-  version: 3,
+  version: 4,
   empty: () => ({ catchUp: null, shortfall: undefined, threads: new Map(), pending: new Map(), rejected: new Map() }),
   fold: (progress, commit) => {
     // The history stream is most of the log, and holds nothing of the judge's.

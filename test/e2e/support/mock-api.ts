@@ -37,13 +37,13 @@ const blockEvents = (block, index) => {
   ]
 }
 
-const eventStream = (message) =>
-  [
+const eventStream = (message, edit) =>
+  edit([
     { type: "message_start", message: { ...message, content: [], stop_reason: null } },
     ...message.content.flatMap(blockEvents),
     { type: "message_delta", delta: { stop_reason: message.stop_reason, stop_sequence: null }, usage: message.usage },
     { type: "message_stop" },
-  ]
+  ])
     .map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`)
     .join("")
 
@@ -58,7 +58,8 @@ const scriptedReply = (scripts, { messages }) => {
 
 /**
  * A Messages API on loopback, streaming or not as asked, closed when the test ends.
- * A reply is text, a list of content blocks, `{ content, usage?, stop_reason? }` or `{ status, message?, headers? }`,
+ * A reply is text, a list of content blocks, `{ status, message?, headers? }`,
+ * `{ content, model?, usage?, stop_reason?, headers?, editStream? }`, where `editStream` changes the list of events,
  * or a function of the request's body that gives one, at once or as a promise. Unscripted requests get "OK."
  */
 export const mockApi = async () => {
@@ -89,9 +90,10 @@ export const mockApi = async () => {
 
     const reply = await replyTo(body)
     if (reply.status) return refuse(reply)
-    const message = messageOf(body.model, reply)
-    if (!body.stream) return send(200, message)
-    response.writeHead(200, { "content-type": "text/event-stream" }).end(eventStream(message))
+    const { headers, editStream = (events) => events, ...fields } = reply
+    const message = messageOf(body.model, fields)
+    if (!body.stream) return send(200, message, headers)
+    response.writeHead(200, { "content-type": "text/event-stream", ...headers }).end(eventStream(message, editStream))
   })
   await once(server.listen(0, "127.0.0.1"), "listening")
   onTestFinished(() => void server.close().closeAllConnections())

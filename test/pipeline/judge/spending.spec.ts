@@ -1,7 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises"
 import * as Effect from "effect/Effect"
 import { afterEach, describe, expect, it, vi } from "vitest"
+import { CallWatch } from "../../../src/pipeline/judge/model/call-watch.ts"
 import { ModelFailed } from "../../../src/pipeline/judge/model/model.ts"
+import { mayLaunch } from "../../../src/pipeline/supervise/decide.ts"
+import { jobTrouble } from "../../../src/plugin/text/job-trouble.ts"
 import { isJudgeDue, localDay } from "../../../src/projections/judge/due.ts"
 import { backlogOf } from "../../../src/projections/judge/queue.ts"
 import { BANNED_PUSH, bannedPush, scriptedAnswer } from "../../support/judge.ts"
@@ -172,12 +175,15 @@ describe("a running pass", () => {
     expect([(await store.report()).failure, await isDue(store)]).toEqual([null, true])
   })
 
-  it.for(["login", "billing", "rate_limit", "unavailable"])("ends at once on a failure of %s", async (why) => {
-    const store = await withLongSessions(9)
-    const { error, requests } = await store.judge({ intercept: () => failing(why, 0) })
-    expect([error._tag, requests.length]).toEqual(["JudgeFailed", 3])
-    expect(await store.report()).toMatchObject({ troubled: [], failure: { paidFailures: 0 } })
-  })
+  it.for(["login", "billing", "rate_limit", "unavailable", "rejected", "overage"])(
+    "ends at once on a failure of %s",
+    async (why) => {
+      const store = await withLongSessions(9)
+      const { error, requests } = await store.judge({ intercept: () => failing(why, 0) })
+      expect([error._tag, requests.length]).toEqual(["JudgeFailed", 3])
+      expect(await store.report()).toMatchObject({ troubled: [], failure: { paidFailures: 0 } })
+    },
+  )
 
   it("gives up on a model that answers nothing well, long before the budget is gone", async () => {
     const store = await withLongSessions(20)
@@ -213,12 +219,95 @@ it("one session that always fails blocks no other, is set aside short of a hold,
   expect((await store.judge({ reach: "due" })).newLines).toEqual(["ask cursed 1", "reply cursed 1"])
 })
 
-it.for([1, 3])("one session that always draws a server error blocks no other, %i calls at once", async (calls) => {
+it("a 400 that hits every request sets no session aside, however often it comes", async () => {
+  const store = await withLongSessions(2)
+  for (let pass = 0; pass < 4; pass += 1) await store.judge({ intercept: () => failing("rejected", 0) })
+  expect((await store.events("RequestFailed")).filter(({ strike }) => strike)).toEqual([])
+  await store.judge()
+  expect(await store.report()).toMatchObject({ state: "idle", troubled: [], sessions: { judged: 2 } })
+})
+
+describe("at a plan's limit", () => {
+  const meetingLimit = (resetsAt, then) =>
+    Effect.flatMap(CallWatch, (watch) => Effect.andThen(watch.onPlanLimit({ detail: "all used", resetsAt }), then))
+
+  it("no pass calls before it resets, none is held for it, and no session is blamed", async () => {
+    const store = await withLongSessions(1)
+    for (let times = 0; times < 4; times += 1) {
+      const resetsAt = Date.now() + 3 * HOUR
+      expect(
+        (await store.judge({ intercept: () => meetingLimit(resetsAt, failing("overage")) })).requests,
+      ).toHaveLength(1)
+      setClock(resetsAt - MINUTE)
+      expect(await store.judge()).toMatchObject({ requests: [], error: { why: "overage" } })
+      const { judge } = (await store.history()).status.jobs
+      expect([mayLaunch(judge, resetsAt - 1), mayLaunch(judge, resetsAt)]).toEqual([false, true])
+      expect(jobTrouble("judge", judge, Date.now(), "")).toMatch(/waits .* paid overage \(all used\)/)
+      setClock(resetsAt)
+    }
+    await store.judge()
+    expect(await store.report()).toMatchObject({ state: "idle", troubled: [], sessions: { judged: 1 } })
+  })
+
+  it("an answer that brought the news is kept, and `judge on` ends the wait", async () => {
+    const store = await withLongSessions(2)
+    await store.set("judge.concurrency", 1)
+    const pass = await store.judge({ intercept: (request) => meetingLimit(Date.now() + HOUR, costing(100)(request)) })
+    expect([pass.requests.length, pass.error.why, (await store.report()).sessions.judged]).toEqual([1, "overage", 1])
+    await store.record({ _tag: "JobResumed", job: "judge" })
+    expect((await store.judge()).answered).toBe(1)
+  })
+})
+
+describe("a call that is held up on its way out", () => {
+  /** The first call waits for `meanwhile` before its last check. Gives how many calls then left. */
+  const sentAfter = async (store, meanwhile) => {
+    let [calls, sent] = [0, 0]
+    await store.judge({
+      intercept: async (request) => {
+        if (++calls === 1) await meanwhile()
+        const send = Effect.suspend(() => {
+          sent += 1
+          return costing(100)(request)
+        })
+        return Effect.flatMap(CallWatch, ({ lastCheck }) => Effect.andThen(lastCheck, send))
+      },
+    })
+    return sent
+  }
+
+  it.for([
+    ["judge.enabled", false],
+    ["judge.exclude", ["/work/shop"]],
+  ])("is not sent, and costs nothing, if %s has become %j", async ([key, value]) => {
+    const store = await withLongSessions(1)
+    expect(await sentAfter(store, () => store.set(key, value))).toBe(0)
+    expect(await store.report()).toMatchObject({ tokensToday: 0, failure: null })
+  })
+
+  it("until the next day is reserved again on that day", async () => {
+    const late = new Date(2027, 0, 5, 23, 59).getTime()
+    setClock(late)
+    const store = await withLongSessions(1)
+    expect(await sentAfter(store, () => setClock(late + 2 * MINUTE))).toBe(1)
+    expect((await store.history()).status.spend).toEqual([
+      { day: "2027-01-05", tokens: 0 },
+      { day: "2027-01-06", tokens: 100 },
+    ])
+  })
+})
+
+it.for([
+  ["unavailable", 1],
+  ["unavailable", 3],
+  ["rejected", 1],
+  ["rejected", 3],
+])("one session that always fails as %s blocks no other, %i calls at once", async ([why, calls]) => {
   const store = await withLongSessions(0, [BANNED_PUSH])
   await store.set("judge.concurrency", calls)
   for (const session of [chat("cursed", 1, { startAt: Date.UTC(2026, 5) }), bannedPush(), chat("fine")])
     store.save(session)
-  const intercept = ({ prompt }) => (prompt.includes("cursed") ? failing("unavailable", 0) : undefined)
+  const intercept = ({ prompt }) => (prompt.includes("cursed") ? failing(why, 0) : undefined)
   let passes = 1
   while ((await store.judge({ reach: "due", intercept })).error && passes < 3) passes += 1
   expect(await store.findings()).toHaveLength(1)

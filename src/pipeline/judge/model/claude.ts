@@ -1,125 +1,101 @@
-import { parse } from "node:path"
+import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import * as Option from "effect/Option"
-import * as Schema from "effect/Schema"
-import type { FailureCause } from "../../../events/judge-events.ts"
-import { findClaude } from "../../claude-executable.ts"
-import { contentText, type Fields, fields, list, text } from "../../transcripts/json.ts"
+import * as Semaphore from "effect/Semaphore"
+import type { Fields } from "../../transcripts/json.ts"
 import type { ModelRequest } from "../request.ts"
-import { runChild } from "./child.ts"
-import {
-  type Answer,
-  type Connection,
-  causeOfStatus,
-  MAX_OUTPUT_TOKENS,
-  type Model,
-  ModelFailed,
-  tokensIn,
-  worstCaseInput,
-} from "./model.ts"
-import { privateFile } from "./private-file.ts"
+import { CallWatch } from "./call-watch.ts"
+import { type Client, openClient } from "./client.ts"
+import type { Purpose } from "./client-launch.ts"
+import { answerOf, failureOf, readReply } from "./client-reply.ts"
+import { type Connection, type Model, ModelFailed, tokensIn, worstCaseInput } from "./model.ts"
+import { isOverageOff, limitInEvent, limitInUsage, type PlanLimit } from "./overage.ts"
+import { outputCap } from "./thinking.ts"
 
-/** Even with retries off, the client asks again up to three times after a cut-off answer, resending what came before. */
-export const MAX_REQUESTS = 4
+/** The requests that the API answers in one call, apart from a subscription's probe. */
+export const MAX_REQUESTS = 1
 /** Its own system text and the definition of its answer tool. */
-const CLIENT_TOKENS = 3000
+const CLIENT_TOKENS = 1000
+/** Room for a probe, and for the client's tries to continue one that was cut off. */
+const PROBE_TOKENS = 2000
 
-const CHILD_VARIABLES = {
-  VIBESENPAI_DISABLE: "1",
-  // Otherwise `@path` in a transcript would attach that file.
-  CLAUDE_CODE_DISABLE_ATTACHMENTS: "1",
-  CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK: "1",
-  CLAUDE_CODE_MAX_RETRIES: "0",
-  CLAUDE_CODE_MAX_OUTPUT_TOKENS: String(MAX_OUTPUT_TOKENS),
-  MAX_STRUCTURED_OUTPUT_RETRIES: "1",
-}
-const OF_THE_PARENT_SESSION =
-  /^(?:CLAUDECODE|CLAUDE_(?:PID|PROJECT_DIR|ENV_FILE|PLUGIN_\w+)|CLAUDE_CODE_(?:ENTRYPOINT|SSE_PORT|SESSION_\w+|MESSAGING_\w+)|ANTHROPIC_API_KEY)$/
+/**
+ * With retries off and one turn allowed, the client still asks again after an answer that is cut off, empty or
+ * broken. It checks its dollar budget first, though, and any billed request passes this one.
+ */
+const ONE_REQUEST = ["--max-budget-usd", "0.000000001"]
 
-const argumentsFor = ({ system, schema }: ModelRequest, model: string, settings: string): ReadonlyArray<string> => [
-  ...["-p", "--model", model, "--effort", "low", "--max-turns", "1", "--system-prompt", system, "--tools", ""],
-  ...["--safe-mode", "--strict-mcp-config", "--disable-slash-commands", "--no-session-persistence"],
-  ...["--settings", settings],
-  ...["--verbose", "--output-format", "json", "--json-schema", JSON.stringify(schema)],
-]
+/** A client that stops at its budget says nothing of the plan's limits. So a request of a few words asks for them. */
+const PROBE: Purpose = { system: "Reply OK.", maxTokens: 16, flags: [] }
 
-const parseJson = Schema.decodeUnknownOption(Schema.fromJsonString(Schema.Unknown))
+const judging = ({ system, schema }: ModelRequest, set: string): Purpose => ({
+  system,
+  maxTokens: outputCap(set),
+  flags: [...ONE_REQUEST, "--json-schema", JSON.stringify(schema)],
+})
 
-const causeOf = (result: Fields, detail: string): FailureCause => {
-  if (typeof result.api_error_status === "number") return causeOfStatus(result.api_error_status, detail)
-  if (result.api_error === "no_credential" || /not logged in|\/login/i.test(detail)) return "login"
-  if (result.stop_reason === "refusal") return "refusal"
-  if (/output token maximum|truncated output/.test(detail)) return "cut_off"
-  return result.terminal_reason === "api_error" ? "unavailable" : "malformed"
-}
+/** The client cannot look up the plan behind a token from `claude setup-token`. */
+const isSubscription = (usage: Fields, { env }: Client): boolean =>
+  usage.rate_limits_available === true || Boolean(usage.subscription_type) || Boolean(env.CLAUDE_CODE_OAUTH_TOKEN)
 
-const PER_MODEL = ["inputTokens", "outputTokens", "cacheCreationInputTokens", "cacheReadInputTokens"]
+const stopAt = Effect.fnUntraced(function* (limit: PlanLimit | undefined, tokens: number) {
+  if (!limit) return
+  yield* (yield* CallWatch).onPlanLimit(limit)
+  return yield* new ModelFailed({ why: "overage", detail: limit.detail, tokens })
+})
 
-/** `usage` is all zeros after an answer that missed the schema, though that was billed. */
-const tokensOf = (result: Fields): number =>
-  Math.max(
-    tokensIn(fields(result.usage)),
-    Object.values(fields(result.modelUsage)).reduce<number>(
-      (sum, usage) => sum + tokensIn(fields(usage), PER_MODEL),
-      0,
-    ),
-  )
+/** Fails if the plan's limit is reached or near. Gives the tokens that it took to find out. */
+const probe = Effect.fnUntraced(function* (connection: Connection) {
+  const client = yield* openClient(connection, PROBE)
+  yield* (yield* CallWatch).lastCheck
+  yield* client.send("OK?")
+  const reply = yield* readReply(client, connection.name)
+  const tokens = reply.hasBegun ? (reply.result && tokensIn(reply.usage)) || PROBE_TOKENS : 0
+  yield* stopAt(limitInEvent(reply.rateLimitEvent ?? {}, client.model, yield* Clock.currentTimeMillis), tokens)
+  return reply.stopReason === undefined ? yield* failureOf(reply) : tokens
+}, Effect.scoped)
 
-const answerOf = (stdout: string, stderr: string): Effect.Effect<Answer, ModelFailed> => {
-  const printed = Option.getOrUndefined(parseJson(stdout))
-  const messages = [printed].flat().map(fields)
-  const result = messages.findLast(({ type }) => type === "result")
-  if (!result) {
-    const detail = `\`claude -p\` gave no result: ${stderr.trim() || stdout.trim() || "it printed nothing"}`
-    return Effect.fail(new ModelFailed({ why: "setup", detail, tokens: /unknown option/.test(stderr) ? 0 : undefined }))
-  }
-  const tokens = tokensOf(result)
-  // `subtype` says "success" for API errors too.
-  if (result.is_error !== true && result.structured_output) {
-    return Effect.succeed({ text: JSON.stringify(result.structured_output), tokens: tokens || undefined })
-  }
-  // The answer tool is offered but not forced, so the model may write its answer as text.
-  const written = contentText(fields(messages.findLast(({ type }) => type === "assistant")?.message).content)
-  if (result.stop_reason === "end_turn" && written !== "")
-    return Effect.succeed({ text: written, tokens: tokens || undefined })
-  const detail = text(result.result) ?? list(result.errors).join("; ")
-  const why = causeOf(result, detail)
-  // A connection that broke may have been billed without the client hearing of it.
-  const isKnown =
-    why !== "unavailable" ||
-    typeof result.api_error_status === "number" ||
-    /refused|ENOTFOUND|unable to connect/i.test(detail)
-  return Effect.fail(new ModelFailed({ why, detail, tokens: isKnown ? tokens : undefined }))
-}
+const plus = (tokens: number | undefined, more: number): number | undefined =>
+  tokens === undefined ? undefined : tokens + more
 
 /** The user's own `claude -p`, with no tools, hooks, plugins, attachments or saved session. */
-export const claudeModel = ({ name, apiKey, timeoutMs, env, clientSettings = {} }: Connection): Model["Service"] => ({
-  transport: "claude",
-  name,
-  worstCase: (request) =>
-    MAX_REQUESTS * (worstCaseInput(request) + CLIENT_TOKENS) +
-    ((MAX_REQUESTS * (MAX_REQUESTS + 1)) / 2) * MAX_OUTPUT_TOKENS,
-  offer: () => Effect.succeed("ready"),
-  ask: Effect.fnUntraced(function* (request) {
-    const claude = findClaude(env)
-    if (!claude) return yield* new ModelFailed({ why: "setup", detail: "`claude` is not on PATH", tokens: 0 })
-    const inherited = Object.fromEntries(
-      Object.entries(env).filter(([variable]) => !OF_THE_PARENT_SESSION.test(variable)),
+export const claudeModel = (connection: Connection): Model["Service"] => {
+  const { name } = connection
+  // One at a time, so that the first to meet overage stops the others.
+  const probing = Semaphore.makeUnsafe(1)
+
+  const checkPlan = Effect.fnUntraced(function* (client: Client) {
+    // This request is marked experimental. A client that refuses it may still be on a subscription.
+    const usage = yield* Effect.orElseSucceed(
+      client.control({ subtype: "get_usage", skip_behaviors: true }),
+      (): Fields => ({ rate_limits_available: true }),
     )
-    // Given again as settings, since the `env` of the user's own settings outranks the environment.
-    const settings = yield* privateFile(
-      JSON.stringify({ ...clientSettings, env: { ...fields(clientSettings.env), ...CHILD_VARIABLES } }),
-    )
-    const { stdout, stderr } = yield* runChild(
-      { command: claude.command, args: [...claude.args, ...argumentsFor(request, name, settings)] },
-      {
-        // The client tells the model its folder, and reads settings from it: the root has neither a name nor any.
-        cwd: parse(process.execPath).root,
-        // Its own time-out ends a child whose pass was killed.
-        env: { ...inherited, ANTHROPIC_API_KEY: apiKey, API_TIMEOUT_MS: String(2 * timeoutMs), ...CHILD_VARIABLES },
-        input: request.prompt,
-      },
-    )
-    return yield* answerOf(stdout, stderr)
-  }, Effect.scoped),
-})
+    yield* stopAt(limitInUsage(usage, client.model, yield* Clock.currentTimeMillis), 0)
+    return isSubscription(usage, client) && !isOverageOff(usage) ? yield* probing.withPermit(probe(connection)) : 0
+  })
+
+  const call = Effect.fnUntraced(function* (client: Client, prompt: string) {
+    const watch = yield* CallWatch
+    yield* watch.lastCheck
+    yield* client.send(prompt)
+    const reply = yield* readReply(client, name)
+    const limit = limitInEvent(reply.rateLimitEvent ?? {}, client.model, yield* Clock.currentTimeMillis)
+    if (limit) yield* watch.onPlanLimit(limit)
+    return yield* Effect.fromResult(answerOf(reply))
+  })
+
+  return {
+    transport: "claude",
+    name,
+    worstCase: (request) => worstCaseInput(request) + CLIENT_TOKENS + PROBE_TOKENS + outputCap(name),
+    offer: () => Effect.succeed("ready"),
+    ask: Effect.fnUntraced(function* (request) {
+      const client = yield* openClient(connection, judging(request, name))
+      const probed = yield* checkPlan(client)
+      const { text, tokens } = yield* Effect.mapError(
+        call(client, request.prompt),
+        ({ why, detail, tokens }) => new ModelFailed({ why, detail, tokens: plus(tokens, probed) }),
+      )
+      return { text, tokens: plus(tokens, probed) }
+    }, Effect.scoped),
+  }
+}

@@ -41,13 +41,13 @@ export const tokensIn = (
   names = ["input_tokens", "output_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"],
 ): number => names.reduce((sum, name) => sum + Math.max(0, count(usage[name])), 0)
 
-export const causeOfStatus = (status: number, message: string): FailureCause => {
-  if (status === 402 || /credit balance|billing|API usage limits/i.test(message)) return "billing"
-  if (status === 401 || status === 403) return "login"
-  if (status === 429) return "rate_limit"
-  if (status === 404) return "setup"
-  return status >= 500 || status === 408 || status === 409 ? "unavailable" : "rejected"
-}
+/** `tokens` is 0 when this was found out before any request. */
+export const otherModel = (set: string, found: string, tokens?: number): ModelFailed =>
+  new ModelFailed({
+    why: "setup",
+    detail: `${found} would run in place of ${set}, and may cost more. Allow ${set} in Claude Code's settings, or change judge.model`,
+    tokens,
+  })
 
 export class Model extends Context.Service<
   Model,

@@ -1,25 +1,17 @@
 import * as Effect from "effect/Effect"
 import { errorCode, errorMessage } from "../../../events/log/disk.ts"
 import { fields } from "../../transcripts/json.ts"
-import {
-  type Answer,
-  type Connection,
-  causeOfStatus,
-  MAX_OUTPUT_TOKENS,
-  type Model,
-  ModelFailed,
-  tokensIn,
-  worstCaseInput,
-} from "./model.ts"
+import { causeOfStatus, causeOfStop } from "./api-errors.ts"
+import { CallWatch } from "./call-watch.ts"
+import { type Answer, type Connection, type Model, ModelFailed, otherModel, tokensIn, worstCaseInput } from "./model.ts"
+import { isDearer, modelId } from "./model-names.ts"
 import type { SdkOutcome } from "./sdk-call.ts"
+import { outputCap, takesEffort, thinkingOff } from "./thinking.ts"
 
-const ALIASES = new Map(
-  Object.entries({ haiku: "claude-haiku-5-5", sonnet: "claude-sonnet-5-6", opus: "claude-opus-5-6" }),
-)
-const CUT_OFF = ["max_tokens", "model_context_window_exceeded"]
+const ANTHROPIC_API = "https://api.anthropic.com"
 const NEVER_SENT = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "ENETUNREACH", "EHOSTUNREACH", "UND_ERR_CONNECT_TIMEOUT"]
 
-const answerOf = (outcome: SdkOutcome): Effect.Effect<Answer, ModelFailed> => {
+const answerOf = (outcome: SdkOutcome, set: string): Effect.Effect<Answer, ModelFailed> => {
   switch (outcome.kind) {
     case "timeout":
       return Effect.fail(new ModelFailed({ why: "timeout", detail: "no answer in time" }))
@@ -35,7 +27,8 @@ const answerOf = (outcome: SdkOutcome): Effect.Effect<Answer, ModelFailed> => {
     case "message": {
       const { text, stopReason } = outcome
       const tokens = tokensIn(fields(outcome.usage)) || undefined
-      const why = stopReason === "refusal" ? "refusal" : CUT_OFF.includes(stopReason ?? "") ? "cut_off" : undefined
+      if (isDearer(set, outcome.model)) return Effect.fail(otherModel(set, outcome.model, tokens))
+      const why = causeOfStop(String(stopReason))
       return why
         ? Effect.fail(new ModelFailed({ why, detail: `stop reason ${stopReason}`, tokens }))
         : Effect.succeed({ text, tokens })
@@ -45,19 +38,35 @@ const answerOf = (outcome: SdkOutcome): Effect.Effect<Answer, ModelFailed> => {
 
 /** The Messages API with the user's key. With no key it fails, and never lets the SDK look for other credentials. */
 export const sdkModel = ({ name, apiKey, timeoutMs, env }: Connection): Model["Service"] => {
-  // A gateway may know the models by other names, which Claude Code takes from these variables.
-  const model = env[`ANTHROPIC_DEFAULT_${name.toUpperCase()}_MODEL`] || (ALIASES.get(name) ?? name)
+  const model = modelId(name, env)
   return {
     transport: "sdk",
     name: model,
-    worstCase: (request) => worstCaseInput(request) + MAX_OUTPUT_TOKENS,
+    worstCase: (request) => worstCaseInput(request) + outputCap(name),
     offer: () => Effect.succeed("ready"),
-    ask: ({ system, prompt, schema }) =>
-      apiKey === undefined
-        ? Effect.fail(new ModelFailed({ why: "login", detail: "ANTHROPIC_API_KEY is not set", tokens: 0 }))
-        : Effect.promise(async (signal) => {
-            const { callSdk } = await import("./sdk-call.ts")
-            return callSdk({ system, prompt, schema, apiKey, model, maxTokens: MAX_OUTPUT_TOKENS, timeoutMs, signal })
-          }).pipe(Effect.flatMap(answerOf)),
+    ask: Effect.fnUntraced(function* ({ system, prompt, schema }) {
+      if (apiKey === undefined)
+        return yield* new ModelFailed({ why: "login", detail: "ANTHROPIC_API_KEY is not set", tokens: 0 })
+      if (isDearer(name, model)) return yield* otherModel(name, model, 0)
+      const { callSdk } = yield* Effect.promise(() => import("./sdk-call.ts"))
+      yield* (yield* CallWatch).lastCheck
+      const outcome = yield* Effect.promise((signal) =>
+        callSdk({
+          system,
+          prompt,
+          schema,
+          apiKey,
+          baseUrl: env.ANTHROPIC_BASE_URL?.trim() || ANTHROPIC_API,
+          customHeaders: env.ANTHROPIC_CUSTOM_HEADERS ?? "",
+          model,
+          thinking: thinkingOff(name, model),
+          effort: takesEffort(model) ? "low" : undefined,
+          maxTokens: outputCap(name),
+          timeoutMs,
+          signal,
+        }),
+      )
+      return yield* answerOf(outcome, name)
+    }),
   }
 }

@@ -75,6 +75,9 @@ const NEXT_STEPS: Readonly<Record<FailureCause, string>> = {
   unavailable: "Check the connection, or run this again later.",
   timeout: "Run this again, or raise judge.timeoutSeconds.",
   unredacted: "Run this again: a session that fails twice is set aside.",
+  overage:
+    "Run this again once the limit has reset. If you have changed account or plan, run `vibesenpai judge on` first.",
+  content: "Run this again: a session that fails twice is set aside.",
   setup: MEND_IT,
   ...{ refusal: TRY_AGAIN, cut_off: TRY_AGAIN, malformed: TRY_AGAIN, rejected: TRY_AGAIN },
 }

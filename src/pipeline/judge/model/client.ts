@@ -1,0 +1,100 @@
+import { parse } from "node:path"
+import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
+import * as Schema from "effect/Schema"
+import type * as Scope from "effect/Scope"
+import type { Environment } from "../../../events/store-paths.ts"
+import { findClaude } from "../../claude-executable.ts"
+import { type Fields, fields, text } from "../../transcripts/json.ts"
+import { startChild } from "./child.ts"
+import { argumentsFor, environmentFor, type Purpose, settingsFor } from "./client-launch.ts"
+import { type Connection, ModelFailed, otherModel } from "./model.ts"
+import { isDearer, mayStandIn } from "./model-names.ts"
+import { privateFile } from "./private-file.ts"
+import { thinkingOff } from "./thinking.ts"
+
+/** A running `claude -p` that has been sent no prompt yet. */
+export interface Client {
+  /** The model that it will ask. */
+  readonly model: string
+  /** Its variables, with those from every settings file. */
+  readonly env: Environment
+  /** Asks the client about itself, which calls no model. */
+  readonly control: (request: Fields) => Effect.Effect<Fields, ModelFailed>
+  readonly send: (prompt: string) => Effect.Effect<void>
+  /** Fails if the client has ended. */
+  readonly next: Effect.Effect<Fields, ModelFailed>
+}
+
+const parseJson = Schema.decodeUnknownOption(Schema.fromJsonString(Schema.Unknown))
+const parseFields = (json: string): Fields => fields(Option.getOrUndefined(parseJson(json)))
+
+const notSent = (detail: string): ModelFailed => new ModelFailed({ why: "setup", detail, tokens: 0 })
+
+const textsIn = (record: unknown): Environment =>
+  Object.fromEntries(Object.entries(fields(record)).map(([name, value]) => [name, String(value)]))
+
+/** Managed settings outrank the judge's own, and so may lift the cap that a reservation rests on. */
+const capIn = (env: Environment): number =>
+  Number(parseFields(env.CLAUDE_CODE_EXTRA_BODY ?? "").max_tokens ?? env.CLAUDE_CODE_MAX_OUTPUT_TOKENS)
+
+/** Starts the user's Claude Code, and checks with it what it would run before it is given anything to send. */
+export const openClient = Effect.fnUntraced(function* (
+  connection: Connection,
+  purpose: Purpose,
+): Effect.fn.Return<Client, ModelFailed, Scope.Scope> {
+  const claude = findClaude(connection.env)
+  if (!claude) return yield* notSent("`claude` is not on PATH")
+  const { maxTokens } = purpose
+  const settingsPath = yield* privateFile(JSON.stringify(settingsFor(connection, maxTokens)))
+  const launchEnv = environmentFor(connection, maxTokens)
+  const child = yield* startChild(
+    { command: claude.command, args: [...claude.args, ...argumentsFor(connection, purpose, settingsPath)] },
+    // The client reads settings from its folder, and the root has none.
+    { cwd: parse(process.execPath).root, env: launchEnv },
+  )
+
+  let lastLine = ""
+  const next = Effect.gen(function* () {
+    const line = yield* child.nextLine
+    if (line === undefined) {
+      const said = (yield* child.stderr).trim() || lastLine || "it printed nothing"
+      return yield* new ModelFailed({ why: "setup", detail: `\`claude -p\` gave no result: ${said}` })
+    }
+    const message = parseFields(line)
+    // Its other messages are never quoted, since one of them holds the settings and their credentials.
+    if (!line.startsWith("{")) lastLine = line.trim() || lastLine
+    return message
+  })
+  const control = Effect.fnUntraced(function* (request: Fields) {
+    yield* child.writeLine(JSON.stringify({ type: "control_request", request_id: request.subtype, request }))
+    for (;;) {
+      const response = fields((yield* Effect.mapError(next, ({ detail }) => notSent(detail))).response)
+      if (response.request_id !== request.subtype) continue
+      if (response.subtype === "success") return fields(response.response)
+      return yield* notSent(`\`claude -p\` refused ${request.subtype}: ${response.error}`)
+    }
+  })
+
+  const { applied, effective } = yield* control({ subtype: "get_settings" })
+  const env = { ...launchEnv, ...textsIn(fields(effective).env) }
+  const sentName = text(fields(applied).model) ?? "a model that it does not name"
+  // `modelOverrides` gives a provider's own name for a model.
+  const renamed = Object.entries(fields(fields(effective).modelOverrides)).find(([, name]) => name === sentName)
+  const model = renamed?.[0] ?? sentName
+  const isAllowed = sentName === connection.name || mayStandIn(connection.name, model, env)
+  if (!isAllowed || isDearer(connection.name, sentName)) return yield* otherModel(connection.name, sentName, 0)
+  if (!(capIn(env) <= maxTokens))
+    return yield* notSent(`managed settings allow ${capIn(env)} tokens of output, and a call reserves ${maxTokens}`)
+
+  const thinking = thinkingOff(connection.name, model)
+  if (thinking)
+    yield* control({
+      subtype: "apply_flag_settings",
+      settings: { env: settingsFor(connection, maxTokens, thinking).env },
+    })
+
+  const send = (content: string) =>
+    child.writeLine(JSON.stringify({ type: "user", message: { role: "user", content } }))
+  return { model, env, control, send, next }
+})
