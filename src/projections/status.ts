@@ -73,7 +73,7 @@ const isStatus = Schema.is(Status)
 
 export const statusProjection: Projection<Status> = {
   name: "status",
-  version: 3,
+  version: 4,
   empty: () => ({
     jobs: { history: idleJob, judge: idleJob },
     lastRuns: { SessionStart: null, Stop: null },

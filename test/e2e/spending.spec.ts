@@ -75,7 +75,6 @@ it("one call makes one request, whatever comes back", async () => {
     ["a missing tool call", { stop_reason: "tool_use" }, undefined],
     ["another schema", { content: toolCall("StructuredOutput", { other: 1 }) }, undefined],
     ["another tool", { content: toolCall("Bash", { command: "true" }) }, undefined],
-    ["ended after a tool call", { content: toolCall("StructuredOutput", {}), editStream: upTo(4) }, "unavailable"],
     ["overloaded", { status: 529 }, "unavailable"],
     ...[1, 3, 4].flatMap((count) => [
       [`ended after ${count} events`, { editStream: upTo(count) }, "unavailable"],
@@ -84,9 +83,16 @@ it("one call makes one request, whatever comes back", async () => {
   ]) {
     model.intercept = () => ({ content: "{", ...reply })
     const { outcome } = await ask()
-    expect.soft([fault, api.requests.splice(0).length, outcome.why]).toEqual([fault, 1, why])
+    expect([fault, api.requests.splice(0).length, outcome.why]).toEqual([fault, 1, why])
   }
 }, 120_000)
+
+it("an answer whose stream broke before its cost was given is kept, at an unknown cost", async () => {
+  const { api, model, ask } = await client()
+  const usage = { input_tokens: 120, output_tokens: 1 }
+  model.intercept = () => ({ content: toolCall("StructuredOutput", {}), usage, editStream: upTo(4) })
+  expect([(await ask()).outcome, api.requests.length]).toEqual([{ text: "{}", tokens: undefined }, 1])
+})
 
 it("reserves a token for each byte that the client sends, and the whole output cap", async () => {
   const { api, ask } = await client()

@@ -20,6 +20,9 @@ export interface Reply {
   readonly result: Fields | undefined
 }
 
+/** A stream opens with an output count of a token or so, and no tool call is that short. */
+const MIN_TOOL_CALL_TOKENS = 5
+
 const NO_REPLY: Reply = {
   hasBegun: false,
   blocks: [],
@@ -97,11 +100,12 @@ export const failureOf = ({ hasBegun, result = {} }: Reply): ModelFailed => {
 export const answerOf = (reply: Reply): Result.Result<Answer, ModelFailed> => {
   const { blocks, stopReason, result } = reply
   if (stopReason === undefined) return Result.fail(failureOf(reply))
-  // With no result, the next request may already have left.
-  const tokens = (result && tokensIn(reply.usage)) || undefined
+  const call = blocks.findLast(({ type }) => type === "tool_use")
+  // With no result, the next request may already have left. A stream that broke after its tool call was never counted.
+  const isCounted = result !== undefined && !(call && count(reply.usage.output_tokens) < MIN_TOOL_CALL_TOKENS)
+  const tokens = (isCounted && tokensIn(reply.usage)) || undefined
   const why = causeOfStop(stopReason)
   if (why) return Result.fail(new ModelFailed({ why, detail: `stop reason ${stopReason}`, tokens }))
   // The answer tool is offered but not forced, so the model may write its answer as text.
-  const call = blocks.findLast(({ type }) => type === "tool_use")
   return Result.succeed({ text: call ? JSON.stringify(call.input ?? null) : contentText(blocks), tokens })
 }

@@ -46,10 +46,10 @@ export const openClient = Effect.fnUntraced(function* (
   const claude = findClaude(connection.env)
   if (!claude) return yield* notSent("`claude` is not on PATH")
   const { maxTokens } = purpose
-  const settingsPath = yield* privateFile(JSON.stringify(settingsFor(connection, maxTokens)))
+  const settingsFile = yield* privateFile(JSON.stringify(settingsFor(connection, maxTokens)))
   const launchEnv = environmentFor(connection, maxTokens)
   const child = yield* startChild(
-    { command: claude.command, args: [...claude.args, ...argumentsFor(connection, purpose, settingsPath)] },
+    { command: claude.command, args: [...claude.args, ...argumentsFor(connection, purpose, settingsFile.path)] },
     // The client reads settings from its folder, and the root has none.
     { cwd: parse(process.execPath).root, env: launchEnv },
   )
@@ -77,6 +77,8 @@ export const openClient = Effect.fnUntraced(function* (
   })
 
   const { applied, effective } = yield* control({ subtype: "get_settings" })
+  // The client keeps what it read at its start.
+  yield* settingsFile.remove
   const env = { ...launchEnv, ...textsIn(fields(effective).env) }
   const sentName = text(fields(applied).model) ?? "a model that it does not name"
   // `modelOverrides` gives a provider's own name for a model.

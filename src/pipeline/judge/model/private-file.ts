@@ -9,6 +9,12 @@ import { ModelFailed } from "./model.ts"
 const onDisk = <A>(run: () => A): Effect.Effect<A, ModelFailed> =>
   Effect.try({ try: run, catch: (error) => new ModelFailed({ why: "setup", detail: errorMessage(error), tokens: 0 }) })
 
+export interface PrivateFile {
+  readonly path: string
+  /** Takes it off the disk ahead of the scope's end, once it has been read. */
+  readonly remove: Effect.Effect<void>
+}
+
 /**
  * A path at which a child can read `content`, and other users cannot, until the scope closes. The client takes its
  * settings only from a regular file, so a pipe will not do. On Linux the file loses its name before it is written,
@@ -16,7 +22,7 @@ const onDisk = <A>(run: () => A): Effect.Effect<A, ModelFailed> =>
  */
 export const privateFile = Effect.fnUntraced(function* (
   content: string,
-): Effect.fn.Return<string, ModelFailed, Scope.Scope> {
+): Effect.fn.Return<PrivateFile, ModelFailed, Scope.Scope> {
   const remove = (folder: string) => onDisk(() => rmSync(folder, { recursive: true, force: true }))
   const folder = yield* Effect.acquireRelease(
     onDisk(() => mkdtempSync(join(tmpdir(), "vibesenpai-"))),
@@ -31,5 +37,5 @@ export const privateFile = Effect.fnUntraced(function* (
   if (isNameless) yield* remove(folder)
   yield* onDisk(() => writeFileSync(descriptor, content))
   // Unlike an inherited descriptor, this path also works behind a wrapper around `claude`.
-  return isNameless ? `/proc/${process.pid}/fd/${descriptor}` : path
+  return { path: isNameless ? `/proc/${process.pid}/fd/${descriptor}` : path, remove: Effect.ignore(remove(folder)) }
 })
