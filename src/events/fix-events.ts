@@ -13,6 +13,17 @@ export type Made = typeof Made.Type
 
 const row = { thread: Text, uuid: Text, at: Schema.Int }
 
+const applied = {
+  project: Text,
+  fix: Text,
+  type: FixType,
+  file: Text,
+  /** Permission entries, or a rule. */
+  added: Texts,
+  paths: Texts,
+  made: Schema.Array(Made),
+}
+
 export const FixEvent = Schema.TaggedUnion({
   /** What one of Claude Code's settings or instruction files now holds. `project` is empty for the user's own files. */
   AgentFileRead: {
@@ -31,21 +42,30 @@ export const FixEvent = Schema.TaggedUnion({
   FixesRequested: { ...row, fixes: Texts },
   /** A session loaded a rule file that fixes write to. */
   RulesLoaded: { ...row, ruleHashes: Texts },
-  /** `added` holds permission entries, or a rule. */
-  FixApplied: {
-    project: Text,
-    fix: Text,
-    type: FixType,
-    file: Text,
-    added: Texts,
-    paths: Texts,
-    made: Schema.Array(Made),
-  },
+  FixApplied: applied,
   FixUndone: { project: Text, fix: Text },
+  /** A process is about to apply `change`, or to undo it. No other write begins until this one has ended. */
+  FixWriteBegan: {
+    project: Text,
+    write: Text,
+    pid: Schema.Int,
+    processStart: Schema.optional(Text),
+    action: Schema.Literals(["apply", "undo"]),
+    change: Schema.Struct(applied),
+    /** The folder that holds the file, with links followed, and so the write's draft. */
+    folder: Text,
+    /** A digest of the text that the file will hold. */
+    result: Text,
+  },
+  /** Its process died or stalled, and may no longer change the file. */
+  FixWriteRevoked: { write: Text },
+  /** If the file was changed, the same commit holds `FixApplied` or `FixUndone`. */
+  FixWriteEnded: { write: Text },
 })
 export type FixEvent = typeof FixEvent.Type
 export type AgentFileRead = typeof FixEvent.cases.AgentFileRead.Type
 export type FixApplied = typeof FixEvent.cases.FixApplied.Type
+export type FixWriteBegan = typeof FixEvent.cases.FixWriteBegan.Type
 
 /** Repeats the few entries that outcomes need as events of their own, so that no view has to read every turn. */
 export const fixEventOf = (entry: Entry): FixEvent | undefined => {

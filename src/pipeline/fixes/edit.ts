@@ -3,7 +3,11 @@ import * as Schema from "effect/Schema"
 import type { Made } from "../../events/fix-events.ts"
 
 /** A file that cannot take a change, or give it back. The message names the cause and the next step. */
-export class EditRefused extends Schema.TaggedError<EditRefused>()("EditRefused", { message: Schema.String }) {}
+export class EditRefused extends Schema.TaggedError<EditRefused>()("EditRefused", {
+  message: Schema.String,
+  /** The file was understood, and does not hold the change. */
+  isMissing: Schema.optional(Schema.Boolean),
+}) {}
 
 /** A file's new text; `undefined` for no file. */
 export interface Edited {
@@ -18,8 +22,11 @@ export type Edit = Result.Result<Edited, EditRefused>
 export const refusal = (message: string): Result.Result<never, EditRefused> => Result.fail(new EditRefused({ message }))
 
 export const editedSince = (file: string, what: string): Result.Result<never, EditRefused> =>
-  refusal(
-    `${file} no longer holds ${what} as it was added, so nothing was changed. If you edited it, remove it by hand.`,
+  Result.fail(
+    new EditRefused({
+      message: `${file} no longer holds ${what} as it was added, so nothing was changed. If you edited it, remove it by hand.`,
+      isMissing: true,
+    }),
   )
 
 export const lineEndingOf = (text: string): string => /\r\n|\n|\r/.exec(text)?.[0] ?? "\n"

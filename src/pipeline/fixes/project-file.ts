@@ -1,28 +1,13 @@
-import {
-  accessSync,
-  chmodSync,
-  chownSync,
-  constants,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs"
+import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from "node:fs"
 import { dirname, isAbsolute, join, relative } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { errorCode, errorMessage } from "../../events/log/disk.ts"
-import { newId } from "../../events/log/event-log.ts"
 import { pathWithin } from "../../projections/paths.ts"
-import { MAX_FILE_BYTES } from "./agent-files.ts"
 import { EditRefused, refusal } from "./edit.ts"
 
-const BOM = "\ufeff"
+export const BOM = "\ufeff"
+const MAX_FILE_BYTES = 2_000_000
 
 /** A file in a project, as it was read. */
 export interface ProjectFile {
@@ -39,7 +24,8 @@ export interface ProjectFile {
 const notUtf8 = (path: string): string =>
   `${path} is not UTF-8 text, and was left as it is. Save it as UTF-8, then try again.`
 
-const onDisk = <A>(path: string, act: () => Result.Result<A, EditRefused>): Effect.Effect<A, EditRefused> =>
+/** Gives a failure of the disk as a refusal that names the file. */
+export const onDisk = <A>(path: string, act: () => Result.Result<A, EditRefused>): Effect.Effect<A, EditRefused> =>
   Effect.try({
     try: act,
     catch: (error) =>
@@ -51,7 +37,7 @@ const onDisk = <A>(path: string, act: () => Result.Result<A, EditRefused>): Effe
       }),
   }).pipe(Effect.flatMap(Effect.fromResult))
 
-const read = (project: string, file: string): Result.Result<ProjectFile, EditRefused> => {
+export const readNow = (project: string, file: string): Result.Result<ProjectFile, EditRefused> => {
   if (!isAbsolute(project) || !existsSync(project))
     return refusal(`The project ${project} is not on this machine. To add the fix to another, run this from there.`)
   const path = join(project, file)
@@ -78,34 +64,4 @@ const read = (project: string, file: string): Result.Result<ProjectFile, EditRef
 
 /** Refuses a file that is, or is in, a link to somewhere outside the project. */
 export const readProjectFile = (project: string, file: string): Effect.Effect<ProjectFile, EditRefused> =>
-  onDisk(join(project, file), () => read(project, file))
-
-const replace = (path: string, content: string): void => {
-  const stats = statSync(path, { throwIfNoEntry: false })
-  // A rename would replace a read-only file without complaint.
-  if (stats) accessSync(path, constants.W_OK)
-  else mkdirSync(dirname(path), { recursive: true })
-  const draft = `${path}.${newId()}.tmp`
-  try {
-    writeFileSync(draft, content, { flag: "wx", flush: true, mode: stats ? 0o600 : 0o666 })
-    if (stats && process.getuid?.() === 0) chownSync(draft, stats.uid, stats.gid)
-    if (stats) chmodSync(draft, stats.mode)
-    renameSync(draft, path)
-  } finally {
-    rmSync(draft, { force: true })
-  }
-}
-
-/** Replaces the file in one step, or removes it, unless it has changed since it was read. */
-export const writeProjectFile = (shown: ProjectFile, text: string | undefined): Effect.Effect<void, EditRefused> => {
-  const path = join(shown.project, shown.file)
-  return onDisk(path, () =>
-    Result.flatMap(read(shown.project, shown.file), (now) => {
-      if (now.text !== shown.text || now.realPath !== shown.realPath)
-        return refusal(`${path} changed after the diff was shown, so nothing was written. Try again.`)
-      return Result.succeed(
-        text === undefined ? rmSync(now.realPath) : replace(now.realPath, (now.hasBom ? BOM : "") + text),
-      )
-    }),
-  )
-}
+  onDisk(join(project, file), () => readNow(project, file))

@@ -23,6 +23,12 @@ const AgentFile = Schema.Struct({
 })
 export type AgentFile = typeof AgentFile.Type
 
+const FixWrite = Schema.Struct({
+  began: FixEvent.cases.FixWriteBegan,
+  state: Schema.Literals(["open", "revoked", "ended"]),
+})
+export type FixWrite = typeof FixWrite.Type
+
 /** How each project's agent is set up, and what became of the fixes offered for it. */
 export interface Setup {
   /** By project, then by path. The user's own files are under the empty project. */
@@ -31,11 +37,14 @@ export interface Setup {
   readonly requested: Map<string, number>
   readonly undone: Map<string, number>
   readonly applied: Map<string, FixApplied>
+  /** The latest writes to projects' files by their ids, oldest first. Only the last can be unfinished. */
+  readonly writes: Map<string, FixWrite>
   /** By the hashes of a rule file's lines, then by thread: when it was first loaded. */
   readonly loads: Map<string, Map<string, number>>
 }
 
 const REMOVED_KEPT = 100
+const WRITES_KEPT = 50
 
 const putFile = ({ files }: Setup, file: AgentFile): void =>
   void files.set(file.project, (files.get(file.project) ?? new Map()).set(file.path, file))
@@ -78,6 +87,17 @@ const evolve = (setup: Setup, event: FixEvent, at: number): unknown => {
     case "FixUndone":
       setup.applied.delete(event.fix)
       return setup.undone.set(event.fix, at)
+    case "FixWriteBegan": {
+      const [oldest = ""] = setup.writes.keys()
+      if (setup.writes.size >= WRITES_KEPT) setup.writes.delete(oldest)
+      return setup.writes.set(event.write, { began: event, state: "open" })
+    }
+    case "FixWriteRevoked":
+    case "FixWriteEnded": {
+      const began = setup.writes.get(event.write)?.began
+      const state = event._tag === "FixWriteEnded" ? "ended" : "revoked"
+      return began && setup.writes.set(event.write, { began, state })
+    }
   }
 }
 
@@ -89,23 +109,32 @@ const isSnapshot = Schema.is(
     requested: Times,
     undone: Times,
     applied: Schema.Array(FixEvent.cases.FixApplied),
+    writes: Schema.Array(FixWrite),
     loads: Schema.Array(Schema.Tuple([Text, Times])),
   }),
 )
 
 export const setupProjection: Projection<Setup> = {
   name: "setup",
-  version: 2,
-  empty: () => ({ files: new Map(), requested: new Map(), undone: new Map(), applied: new Map(), loads: new Map() }),
+  version: 3,
+  empty: () => ({
+    files: new Map(),
+    requested: new Map(),
+    undone: new Map(),
+    applied: new Map(),
+    writes: new Map(),
+    loads: new Map(),
+  }),
   fold: (setup, commit) => {
     for (const event of fixEvents(commit.events())) evolve(setup, event, commit.at)
     return setup
   },
-  toSnapshot: ({ files, requested, undone, applied, loads }) => ({
+  toSnapshot: ({ files, requested, undone, applied, writes, loads }) => ({
     files: [...files.values()].flatMap((ofProject) => [...ofProject.values()]),
     requested: [...requested],
     undone: [...undone],
     applied: [...applied.values()],
+    writes: [...writes.values()],
     loads: Array.from(loads, ([hashes, threads]) => [hashes, [...threads]]),
   }),
   fromSnapshot: (json) => {
@@ -115,6 +144,7 @@ export const setupProjection: Projection<Setup> = {
       requested: new Map(json.requested),
       undone: new Map(json.undone),
       applied: new Map(json.applied.map((applied) => [applied.fix, applied])),
+      writes: new Map(json.writes.map((write) => [write.began.write, write])),
       loads: new Map(json.loads.map(([hashes, threads]) => [hashes, new Map(threads)])),
     }
     for (const file of json.files) putFile(setup, file)

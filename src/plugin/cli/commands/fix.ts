@@ -1,14 +1,9 @@
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import { Preset } from "../../../events/kinds.ts"
-import {
-  asApplied,
-  carryOut,
-  lookAtProject,
-  type Plan,
-  planApply,
-  planUndo,
-} from "../../../pipeline/fixes/change-project.ts"
+import { asApplied, carryOut, lookAtProject, planApply, planUndo } from "../../../pipeline/fixes/change-project.ts"
+import type { Plan } from "../../../pipeline/fixes/plan.ts"
+import { awaitTurn } from "../../../pipeline/fixes/write-turns.ts"
 import { checkoutOf, projectOf } from "../../../pipeline/transcripts/project.ts"
 import { underPreset } from "../../../projections/findings/presets.ts"
 import { type Fix, type FixSummary, isGuard } from "../../../projections/fixes/fix.ts"
@@ -70,7 +65,7 @@ const requireProject = (project: string, { current }: InsightsQuery) =>
     ? Effect.void
     : refuse(`This fix is for ${shortPath(project)}. Run the command there, or add --project ${shellQuoted(project)}`)
 
-const showThenWrite = Effect.fnUntraced(function* (
+const showAndAsk = Effect.fnUntraced(function* (
   plan: Plan,
   heading: (page: Page) => ReadonlyArray<string>,
   question: string,
@@ -80,9 +75,17 @@ const showThenWrite = Effect.fnUntraced(function* (
   const render = (page: Page): ReadonlyArray<string> => [...heading(page), ...renderDiff(page, diff), ""]
   yield* json ? write(`${render(terminalPage(process.stderr)).join("\n")}\n`, process.stderr) : print(render)
   yield* confirm(question, yes)
-  yield* carryOut(plan)
-  return { file: plan.before.realPath, changed: true, diff }
 })
+
+const writtenJson = (plan: Plan): object => ({
+  id: plan.change.fix,
+  file: plan.before.realPath,
+  changed: true,
+  diff: diffOf(plan),
+})
+
+const sayUnchanged = (id: string, file: string, why: string, { json }: Options) =>
+  json ? printJson({ id, file, changed: false, diff: "" }) : say(`${why} Nothing was changed.`)
 
 /** Claude Code takes a worktree's local settings from the main checkout, but not its rules. */
 const whenItApplies = (fix: FixSummary): string => {
@@ -94,6 +97,7 @@ const whenItApplies = (fix: FixSummary): string => {
 }
 
 const applyFix = Effect.fnUntraced(function* (options: Options) {
+  yield* awaitTurn
   const logged = yield* readHistory
   const query = yield* queryOf(logged, options)
   const named = yield* pick(fixesById(logged, query), options.id)
@@ -111,19 +115,20 @@ const applyFix = Effect.fnUntraced(function* (options: Options) {
   }
   // A rule that a session once loaded may since have left the disk.
   const plan = fix.outcome.file === null ? yield* planApply(history.setup, fix) : undefined
-  if (!plan || plan.after === plan.before.text) {
-    const file = fix.outcome.file ?? fix.file
-    return yield* options.json
-      ? printJson({ id: fix.id, file, changed: false, diff: "" })
-      : say(`This fix is already in place, in ${shortPath(file)}. Nothing was changed.`)
-  }
-  const written = yield* showThenWrite(plan, heading, "Write it?", options)
+  const file = fix.outcome.file ?? fix.file
+  const sayInPlace = sayUnchanged(fix.id, file, `This fix is already in place, in ${shortPath(file)}.`, options)
+  if (!plan || plan.after === plan.before.text) return yield* sayInPlace
+  yield* showAndAsk(plan, heading, "Write it?", options)
+  const written = yield* carryOut(plan, (setup) => planApply(setup, fix))
+  if (!written) return yield* sayInPlace
   yield* options.json
-    ? printJson({ id: fix.id, ...written })
+    ? printJson(writtenJson(written))
     : say(`Written. ${whenItApplies(fix)}. To take it back: \`vibesenpai fix undo ${shortId(fix.id)}\`.`)
 })
 
 const undoFix = Effect.fnUntraced(function* (options: Options) {
+  // A write that was cut short may be the one to undo.
+  yield* awaitTurn
   const history = yield* readHistory
   const query = yield* queryOf(history, options)
   const { applied, requested } = history.setup
@@ -143,8 +148,15 @@ const undoFix = Effect.fnUntraced(function* (options: Options) {
     )
   }
   const record = "fix" in named ? named : asApplied(named, [])
-  const written = yield* showThenWrite(yield* planUndo(record), () => [], "Take it out?", options)
-  yield* options.json ? printJson({ id: record.fix, ...written }) : say("Undone.")
+  const undoneAt = history.setup.undone.get(record.fix)
+  const plan = yield* planUndo(record)
+  yield* showAndAsk(plan, () => [], "Take it out?", options)
+  const written = yield* carryOut(plan, (setup) => {
+    const latest = setup.applied.get(record.fix)
+    return latest || setup.undone.get(record.fix) === undoneAt ? planUndo(latest ?? record) : Effect.undefined
+  })
+  if (!written) return yield* sayUnchanged(record.fix, record.file, "This fix has just been undone.", options)
+  yield* options.json ? printJson(writtenJson(written)) : say("Undone.")
 })
 
 const flags = { id: idArgument, project: scopeFlags.project, yes: switchFlag("yes", "Do not ask"), json: jsonFlag }

@@ -1,6 +1,6 @@
 import { isAbsolute } from "node:path"
 import * as TextDiff from "effect/TextDiff"
-import type { Plan } from "../../../pipeline/fixes/change-project.ts"
+import type { Plan } from "../../../pipeline/fixes/plan.ts"
 import { type Backtest, type FixSummary, isGuard } from "../../../projections/fixes/fix.ts"
 import type { FindingView, Insights } from "../../../projections/insights.ts"
 import { fileName } from "../../../projections/paths.ts"
