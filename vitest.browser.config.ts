@@ -1,8 +1,10 @@
 import { defineConfig } from "vitest/config"
+import { noClaudeFiles } from "./test/support/no-claude-files.ts"
 import "./test/support/map-group-by.ts"
 
 export default defineConfig({
   test: {
+    env: noClaudeFiles,
     include: ["test/browser/**/*.spec.ts"],
     globalSetup: "test/support/build.ts",
     fileParallelism: false,

@@ -25,13 +25,13 @@ const applied = {
 }
 
 export const FixEvent = Schema.TaggedUnion({
-  /** What one of Claude Code's settings or instruction files now holds. `project` is empty for the user's own files. */
+  /** What one of Claude Code's settings or instruction files now holds. `project` is empty for the user's own and managed files. */
   AgentFileRead: {
     project: Text,
     path: Text,
     /** Entries of `permissions.ask` and `permissions.deny`. */
     guards: Texts,
-    /** Lines of instructions, redacted and capped. */
+    /** Paragraphs and list items of instructions, redacted and capped. */
     rules: Texts,
     hasStopHook: Schema.Boolean,
     /** The user's home folder when the file was read, which `~` in an entry stands for. */

@@ -9,6 +9,7 @@ const FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
   win32: "C:\\Program Files\\ClaudeCode",
 }
 
+/** The variable is for tests: Claude Code 2.1.358 knows its name, and an ordinary session ignores it. */
 export const managedFolder = (env: NodeJS.ProcessEnv, platform: NodeJS.Platform): string =>
   env.CLAUDE_CODE_MANAGED_SETTINGS_PATH || (FOLDERS[platform] ?? "/etc/claude-code")
 

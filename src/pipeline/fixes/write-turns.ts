@@ -59,7 +59,7 @@ const stepToEnd = Effect.fnUntraced(function* ({ began, state }: FixWrite, versi
 })
 
 /** Ends a write whose process has died, and clears away old drafts. Gives the turn as it then stands. */
-export const endAbandonedWrite = Effect.gen(function* () {
+const endAbandonedWrite = Effect.gen(function* () {
   const { isRunning } = yield* Processes
   for (;;) {
     const turn = yield* readTurn
@@ -74,6 +74,12 @@ export const endAbandonedWrite = Effect.gen(function* () {
     return turn
   }
 })
+
+/** For work that has other business: it does not wait, and leaves a draft that cannot be removed to `fix` to report. */
+export const tidyUpWrites = endAbandonedWrite.pipe(
+  Effect.asVoid,
+  Effect.catchTag("EditRefused", () => Effect.void),
+)
 
 /** Waits until no write is under way, and ends one that has stalled. Gives the version that the next write follows. */
 export const awaitTurn = Effect.gen(function* () {

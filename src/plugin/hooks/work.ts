@@ -3,6 +3,7 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import type { Job } from "../../events/control-events.ts"
 import { newId } from "../../events/log/event-log.ts"
+import { tidyUpWrites } from "../../pipeline/fixes/write-turns.ts"
 import { historyPass } from "../../pipeline/history/history-pass.ts"
 import { runJudge } from "../../pipeline/judge/judge-pass.ts"
 import { ChooseModel } from "../../pipeline/judge/model/choose.ts"
@@ -51,6 +52,7 @@ const sourceOf = (transcript: string | undefined): ReadonlyArray<string> => {
 const readUntilCurrent = Effect.fnUntraced(function* (lease: Lease, transcript: string | undefined) {
   const readStatus = (yield* Store).read(statusProjection)
   const sources = [defaultSource(), ...settingsOf(yield* readStatus).sources, ...sourceOf(transcript)]
+  yield* tidyUpWrites
   for (let round = 1; ; round += 1) {
     const startedAt = yield* Clock.currentTimeMillis
     yield* Effect.ensuring(historyPass(lease, { sources }), briefHooks)

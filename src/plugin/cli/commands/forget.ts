@@ -4,6 +4,7 @@ import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import type { Erasure } from "../../../events/erasure-events.ts"
 import { absolutePath } from "../../../events/store-paths.ts"
+import { tidyUpWrites } from "../../../pipeline/fixes/write-turns.ts"
 import { briefHooks } from "../../../projections/brief-hooks.ts"
 import { previewErasure } from "../../../projections/erasure-preview.ts"
 import { type History, readHistory } from "../../../projections/history.ts"
@@ -103,6 +104,8 @@ export const forget = Command.make("forget", flags, ({ session, project, before,
           "It cannot be undone, and that text will not be read again. Spend, settings and Claude Code's own transcripts stay.",
       )
       yield* confirm("Erase it?", yes)
+      // Afterwards the log may no longer say where a killed `fix` left its draft.
+      yield* tidyUpWrites
       yield* (yield* Store).erase(erase)
       yield* briefHooks
       yield* json ? printJson({ sessions, turns: turns.size, findings: findings.size }) : say("Erased.")

@@ -3,6 +3,7 @@ import * as Command from "effect/cli/Command"
 import * as Flag from "effect/cli/Flag"
 import * as Effect from "effect/Effect"
 import { absolutePath } from "../../../events/store-paths.ts"
+import { tidyUpWrites } from "../../../pipeline/fixes/write-turns.ts"
 import { historyPass } from "../../../pipeline/history/history-pass.ts"
 import { claimWhenFree, runPass } from "../../../pipeline/supervise/run-pass.ts"
 import { defaultSource } from "../../../pipeline/transcripts/discover.ts"
@@ -34,6 +35,7 @@ export const scanNow = Effect.fnUntraced(function* (typed: ReadonlyArray<string>
   const sources = given.length > 0 ? given : [defaultSource(), ...settings.sources]
 
   yield* (yield* Store).upgrade
+  yield* tidyUpWrites
   const lease = yield* claimWhenFree("history", aside("Waiting for the scan that is already running…"))
   const progress = scanProgress()
   const pass = historyPass(lease, { sources, workerScript: builtScript("reader.cjs"), onProgress: progress.show })
