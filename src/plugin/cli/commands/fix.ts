@@ -1,5 +1,6 @@
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
+import type { FixApplied } from "../../../events/fix-events.ts"
 import { Preset } from "../../../events/kinds.ts"
 import { asApplied, carryOut, lookAtProject, planApply, planUndo } from "../../../pipeline/fixes/change-project.ts"
 import type { Plan } from "../../../pipeline/fixes/plan.ts"
@@ -126,15 +127,24 @@ const applyFix = Effect.fnUntraced(function* (options: Options) {
     : say(`Written. ${whenItApplies(fix)}. To take it back: \`vibesenpai fix undo ${shortId(fix.id)}\`.`)
 })
 
+/** The log's record of a fix where it has one, which outlasts the fix's findings. */
+const undoableById = (history: History, query: InsightsQuery): ReadonlyMap<string, FixApplied | Fix | FixSummary> => {
+  const { applied } = history.setup
+  const listed = Array.from(fixesById(history, query), ([id, fix]) => [id, applied.get(fix.id) ?? fix] as const)
+  return new Map([...listed, ...applied])
+}
+
 const undoFix = Effect.fnUntraced(function* (options: Options) {
   // A write that was cut short may be the one to undo.
   yield* awaitTurn
+  const logged = yield* readHistory
+  const query = yield* queryOf(logged, options)
+  const { project } = yield* pick(undoableById(logged, query), options.id)
+  yield* requireProject(project, query)
+  yield* lookAtProject(project)
   const history = yield* readHistory
-  const query = yield* queryOf(history, options)
-  const { applied, requested } = history.setup
-  const listed = Array.from(fixesById(history, query), ([id, fix]) => [id, applied.get(fix.id) ?? fix] as const)
-  const named = yield* pick(new Map([...listed, ...applied]), options.id)
-  yield* requireProject(named.project, query)
+  const { requested } = history.setup
+  const named = yield* pick(undoableById(history, query), options.id)
   if (named.type === "stop_hook")
     return yield* refuse(`A Stop hook is copied in by hand. Remove it from ${named.file} in the same way.`)
   // One that the agent wrote at Apply's request has no record, but is ours to take back.
@@ -143,7 +153,7 @@ const undoFix = Effect.fnUntraced(function* (options: Options) {
     const { file } = named.outcome
     return yield* refuse(
       file === null
-        ? "This fix is not in place, so there is nothing to undo. If it was just added, run `vibesenpai scan` first."
+        ? "This fix is not in place, so there is nothing to undo."
         : `vibesenpai did not add this to ${shortPath(file)}, so it leaves it there. Remove it by hand.`,
     )
   }
