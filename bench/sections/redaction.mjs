@@ -17,7 +17,7 @@ const secondsFor = (work, line, repeats) => {
 
 export const run = async ({ folder, interleaved, report }) => {
   const outfile = join(folder, "redact.mjs")
-  const entry = join(import.meta.dirname, "..", "..", "src", "pipeline", "transcripts", "redact.ts")
+  const entry = join(import.meta.dirname, "..", "..", "src", "pipeline", "redaction", "redact.ts")
   await build({ entryPoints: [entry], outfile, bundle: true, format: "esm", platform: "node" })
   const { redact, hideHomeNames } = await import(pathToFileURL(outfile))
   const work = (line) => hideHomeNames(redact(line))

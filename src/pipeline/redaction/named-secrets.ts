@@ -1,5 +1,7 @@
 // Secrets that can be told only by the name they are assigned to: variables, keys, headers, flags and parameters.
-import { CUT, ID, isReference, JUDGED_LENGTH, looksRandom, REDACTED } from "./secret-values.ts"
+import { WIDE_PUNCTUATION } from "./scripts.ts"
+import { CUT, ID, isReference, JUDGED_LENGTH, looksRandom, NEXT_COMMAND, REDACTED } from "./secret-values.ts"
+import type { Span } from "./spans.ts"
 
 const NAME_END =
   /(pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth(?:orization)?|cookie|sig(?:nature)?|_pat)(?:_?(?:base|value|prod|dev|\d{1,2})|(?<=api_key|token|secret|password)(?!_(?:key|token|secret|password)\b)(_[a-z]{2,16}))?(?:(?:\\{0,7}["'])?\]?(?:: ?(?:str|string)(?= =))?([ \t]{0,24}(?::=|=>|=(?![=~])|:(?!:))[ \t]{0,24})|[ \t]{1,4}(?=[^\s-])|\\?["'], ?(?=\\?["'][^-])|>(?=[^\s<]{1,160}<\/))/gi
@@ -23,7 +25,12 @@ const VARIABLE_NAME =
 const OPENING_QUOTE = /^(?:"""(?=\w)|'''(?=\w)|\\{0,7}["']|`)/
 /** What follows a quote that closes a string instead of opening one, as in `grep "password=" file`. */
 const CLOSED_STRING = /^(?:\s|[,;)\]}|+.]{1,4}(?:[\s"']|$)|\+[\w.]+[(),])/
-const BARE_END = /(?<!\\) |[^\S ]|["'`;|]|\\(?![ !$&#()])|<\/|&&|[&,][\w.-]{1,40}[=:]|$/g
+const BARE_END = new RegExp(
+  String.raw`(?<!\\) |[^\S ]|["'\x60]|[;|](?=$|[\s"'\x60|)}\\<]|\.{0,2}\/|\$[{(A-Z]|${NEXT_COMMAND})|;;|\\(?![ !$&#();|])|<\/|&&|[&,][\w.-]{1,40}[=:]|[${WIDE_PUNCTUATION}]|$`,
+  "g",
+)
+/** Symbols in places where code has none. */
+const SYMBOLS = /\w[!@#%^~]+\w|\d[)\]]?[!@#%^~]|\(\d{4}\)$/
 const LINE_END = /[\r\n"'`\\]| \[…\]| #|$/g
 
 type Kind = "password" | "token" | "maybe"
@@ -36,8 +43,6 @@ interface Assignment {
   readonly inQuery: boolean
   readonly startsLine: boolean
 }
-
-type Span = readonly [start: number, end: number]
 
 const find = (pattern: RegExp, text: string, from: number): number => {
   pattern.lastIndex = from
@@ -87,9 +92,12 @@ const endOfQuoted = (text: string, start: number, opening: string): number => {
 /** Leaves sentence punctuation and the brackets of surrounding code out of a bare value. */
 const trimmedLength = (value: string): number => {
   let end = value.length
-  while (end > 0 && ",.:)]}>&*".includes(value.charAt(end - 1)) && !value.endsWith(REDACTED, end)) end--
+  while (end > 0 && ",.:)]}>&*;|".includes(value.charAt(end - 1)) && !value.endsWith(REDACTED, end)) end--
   return value[end] === ")" && value.includes("(") ? end + 1 : end
 }
+
+const endOfBare = (text: string, start: number): number =>
+  start + trimmedLength(text.slice(start, find(BARE_END, text, start)))
 
 const couldBeSecret = ({ name, kind, inQuery }: Assignment, value: string): boolean => {
   if (isReference(value) || KEYWORD.test(value)) return false
@@ -121,9 +129,15 @@ const bareSecret = (text: string, start: number, assignment: Assignment): Span |
   const head = text.slice(start, start + JUDGED_LENGTH)
   const word = head.slice(0, find(BARE_END, head, 0))
   const value = word.slice(0, trimmedLength(word))
+  // An earlier release hid a value only up to its first `;` or `|`.
+  if (/^\[redacted\][;|]./.test(value)) return [start, endOfBare(text, start)]
   if (/^\[(?:redacted\](?!\w)|email\]|…\])/.test(word) || !couldBeSecret(assignment, value)) return undefined
+  // `string|null` is a type, and `token=|secret=` a pattern.
+  const [first = ""] = value.split(/[;|]/, 1)
+  if (first === "" || KEYWORD.test(first) || (first !== value && VARIABLE_NAME.test(first))) return undefined
   const isSetting = separator === "=" && (inQuery || /^-|^[A-Z\d_]+$/.test(name))
-  if (!isSetting && CODE.test(word) && (!looksRandom(value) || /[([]/.test(word))) return undefined
+  const isCode = CODE.test(word) && !(kind === "password" && SYMBOLS.test(value))
+  if (!isSetting && isCode && (!looksRandom(value) || /[([]/.test(word))) return undefined
   if (!isSetting && /^[A-Za-z_-]+$/.test(value) && !looksRandom(value)) {
     // A plain word is as often prose, a type or a variable, so it counts only where a setting would stand.
     if (SENTENCE_START.test(value) || word !== value) return undefined
@@ -136,7 +150,7 @@ const bareSecret = (text: string, start: number, assignment: Assignment): Span |
     const endsLine = rest.trim() === ""
     if (separator !== "=" && !(endsLine && (kind === "password" || value.length >= 12))) return undefined
   }
-  return [start, start + trimmedLength(text.slice(start, find(BARE_END, text, start)))]
+  return [start, endOfBare(text, start)]
 }
 
 const secretAfter = (text: string, start: number, assignment: Assignment): Span | undefined => {

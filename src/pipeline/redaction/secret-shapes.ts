@@ -1,6 +1,8 @@
 // Secrets that can be told by their own shape. To stay linear and off the regex stack, every unbounded loop is over
 // one character class (`x{8}x*`, as V8 keeps a stack frame per turn of `x{8,}`), and none can restart inside its run.
-import { EMAIL, isReference, JUDGED_LENGTH, looksRandom, REDACTED } from "./secret-values.ts"
+import { redactAddresses } from "./addresses.ts"
+import { redactTokens } from "./provider-tokens.ts"
+import { atLeast, isReference, JUDGED_LENGTH, looksRandom, REDACTED, START } from "./secret-values.ts"
 
 const KEY_LABEL = "[A-Z\\d ]{0,24}PRIVATE KEY(?: BLOCK)?-----"
 const KEY_EDGE = new RegExp(`-----(BEGIN|END) ${KEY_LABEL}`, "g")
@@ -43,33 +45,8 @@ const redactPrivateKeys = (text: string): string => {
   return output + text.slice(done)
 }
 
-const atLeast = (count: number, characters = String.raw`[\w-]`): string => `${characters}{${count}}${characters}*`
-const ALPHANUMERIC = String.raw`[A-Za-z\d]`
-/** The start of a word, which may follow an escape: `\n`, `%3D` or a terminal colour. */
-const START = String.raw`(?<=^|[^A-Za-z\d]|\\[nrt]|%[\dA-F]{2}|[[;]\d{1,3}m)`
-
-const UNMISTAKABLE_TOKENS = [
-  String.raw`sk-ant-[a-z]{2,8}\d\d-${atLeast(8)}`,
-  `gh[pousr]_${atLeast(20, ALPHANUMERIC)}`,
-  `github_pat_${atLeast(20, String.raw`\w`)}`,
-  String.raw`gl(?:pat|ptt|dt|rt|cbt|oas|soat)-${atLeast(20)}(?:\.\w\w\.\w{9})?`,
-  String.raw`(?:xox[abeprs]|xapp)-\d${atLeast(8)}`,
-  `AIza${atLeast(35)}`,
-  `GOCSPX-${atLeast(20)}`,
-  String.raw`ya29\.${atLeast(20, String.raw`[\w.-]`)}`,
-]
-const WORD_START_TOKENS = [
-  `sk-(?:ant|proj|svcacct|admin|or)-${atLeast(20)}`,
-  String.raw`sk-${ALPHANUMERIC}{20}[\w-]*`,
-  String.raw`(?:AKIA|ASIA|ABIA|ACCA)[A-Z\d]{16}(?![A-Z\d])`,
-  `1//0${atLeast(30)}`,
-  `(?:npm|hf|api_org)_${atLeast(30, ALPHANUMERIC)}`,
-  `(?:[sr]k_(?:live|test)|whsec)_${atLeast(16, ALPHANUMERIC)}`,
-]
-const TOKEN = new RegExp(`${UNMISTAKABLE_TOKENS.join("|")}|${START}(?:${WORD_START_TOKENS.join("|")})`, "g")
 // The dots are optional so that a run without them is consumed once, not tried again at each `eyJ` inside it.
 const JWT = new RegExp(String.raw`${START}eyJ${atLeast(8)}(\.${atLeast(2)}(?:\.[\w-]+){0,3})?`, "g")
-const SLACK_WEBHOOK = /(hooks\.slack\.com\\?\/(?:services|workflows|triggers)\\?\/)[\w/]{16}[\w/]*/g
 const SCHEME = new RegExp(
   String.raw`${START}(authorization\\{0,3}["']?[ \t]{0,4}[:=,][ \t]{0,4}\\{0,3}["']?)?(bearer|basic|token|apikey|bot)([ \t]{1,4})([\w+/~-][\w+/~.-]*={0,2})`,
   "gi",
@@ -80,16 +57,6 @@ const SLASHED_PASSWORD = /(:\/\/[\w.-]{0,64}:)(?!\d+\/)[\w+=]{0,64}\/[\w+=/]{0,6
 const KEY_AS_USER = /((?:^|\s)(?:-u|--user)[ =]["']?)([\w-]{12,160})(?=:(?:["'\s]|$))/g
 const USER_FLAG =
   /((?:^|\s)(?:-[a-zA-Z]{0,4}u|--(?:proxy-)?user|--auth)[ =]?)(?:(\\?["'])([^\s:"']{0,80}:)([^\r\n"'\\]{1,200})|([\w.@$[\]-]{1,80}:)(\\?["'](?=\S)[^\r\n"'\\]{1,200}|[^\s"'`\\;|)]+))/g
-const MYSQL_PASSWORD =
-  /(\b(?:mysql|mysqldump|mysqladmin|mariadb) [^\r\n|;&]{0,120}?(?<= )-p["']?|\bsshpass -p ?["']?)([^\s"'`\\;|)]+)/g
-/** Latin, Greek and Cyrillic. In a script written without spaces, an address cannot be told from the sentence. */
-const LETTERS = String.raw`A-Za-z\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u024f\u0300-\u052f\u1e00-\u1eff`
-const ADDRESS = new RegExp(
-  String.raw`(?<=^|[^${LETTERS}\d_.%+\\-]|\\[nrt]|\\(?![nrt]))[${LETTERS}\d_.%+-]+(?:@|%40)(?:[${LETTERS}\d-]{1,63}\.){1,6}[${LETTERS}]{2,24}(?![\w-]|\.\w|:[\w~/])`,
-  "g",
-)
-const NOT_AN_ADDRESS =
-  /^git@|@\d+(?:\.\d+)?x\.|@v?\d+\.\d|^[.+-]*@|\.(?:png|jpe?g|gif|svg|webp|[cm]?[jt]sx?|json|css|patch|t?gz|service|socket|timer)$/
 
 const isKept = (value: string): boolean => isReference(value.slice(0, JUDGED_LENGTH))
 
@@ -153,11 +120,7 @@ const SHAPES: ReadonlyArray<Shape> = [
     hint: /eyJ/,
     redact: (text) => text.replace(JWT, (whole, rest?: string) => (rest ? REDACTED : whole)),
   },
-  {
-    hint: /sk-|gh[pousr]_|_pat_|gl[a-z]{2,4}-|xox|xapp|AIza|GOCSPX|ya29|A[KSB]IA|ACCA|1\/\/0|npm_|hf_|api_org_|k_live|k_test|whsec/,
-    redact: (text) => text.replace(TOKEN, REDACTED),
-  },
-  { hint: /hooks\.slack/, redact: (text) => text.replace(SLACK_WEBHOOK, `$1${REDACTED}`) },
+  { hint: /\S{13}/, redact: redactTokens },
   { hint: /bearer|basic|authorization/i, redact: (text) => text.replace(SCHEME, redactScheme) },
   {
     hint: /:\/\//,
@@ -170,18 +133,7 @@ const SHAPES: ReadonlyArray<Shape> = [
         .replace(USER_FLAG, redactUserFlag)
         .replace(KEY_AS_USER, (whole, flag: string, key: string) => (looksRandom(key) ? flag + REDACTED : whole)),
   },
-  {
-    hint: /mysql|mariadb|sshpass/,
-    redact: (text) =>
-      text.replace(MYSQL_PASSWORD, (whole, command: string, value: string) =>
-        isKept(value) ? whole : command + REDACTED,
-      ),
-  },
-  {
-    hint: /@|%40/,
-    redact: (text) =>
-      text.replace(ADDRESS, (whole) => (NOT_AN_ADDRESS.test(whole.replaceAll("%40", "@")) ? whole : EMAIL)),
-  },
+  { hint: /@|%40/, redact: redactAddresses },
 ]
 
 export const redactShapes = (text: string): string =>

@@ -3,6 +3,7 @@ import { describe, expect, it } from "vitest"
 import { hostileLines } from "../../../bench/hostile-lines.mjs"
 import { clip, clipStart, excerpt } from "../../../src/pipeline/redaction/excerpt.ts"
 import { hideHomeNames, redact } from "../../../src/pipeline/redaction/redact.ts"
+import { commandsWithPassword, looserSentences, sureSentences, withoutPassword } from "../../support/passwords.ts"
 import { plantedSecrets } from "../../support/secrets.ts"
 
 const seeded = { seed: 7, numRuns: 2000 }
@@ -38,9 +39,13 @@ const harmless = [
   'fields = ["password", "password2"], token getUserByIdFromDb, secret a1b2c3d4x.json',
   "SECRET_KEY = os.environ['SECRET_KEY']",
   'password=[redacted] token: […] secret="[redacted] […] rest"',
+  ...withoutPassword,
 ]
+const filled = (line, password) => line.replace("X", () => password)
+const withPassword = [...commandsWithPassword, ...sureSentences, ...looserSentences]
 const fragments = fc.oneof(
   fc.constantFrom(...plantedSecrets.map(({ text }) => text), ...harmless),
+  fc.constantFrom(...withPassword.map((line) => filled(line, "Tr0ub4dor&3"))),
   fc.constantFrom(
     ..."\"'\\\n =:@/.,-",
     "password",
@@ -63,6 +68,16 @@ describe("redact", () => {
     expect(result).toMatch(/^Before this, .*\[(redacted|email)\].*\nand after it\.$/s)
   })
 
+  it.each(withPassword)("hides the password of %j, and nothing else", (line) => {
+    for (const password of ["Tr0ub4dor&3", "hunter2", "Dk8r2Wq5Zm7x", "p@ss-W0rd!"]) {
+      expect(redact(filled(line, password))).toBe(filled(line, "[redacted]"))
+    }
+  })
+
+  it.each([...commandsWithPassword, ...sureSentences])("hides even a plain word in %j", (line) => {
+    expect(redact(filled(line, "swordfish"))).toBe(filled(line, "[redacted]"))
+  })
+
   it.each(harmless)("keeps %j", (text) => expect(redact(text)).toBe(text))
 
   it.each([
@@ -76,6 +91,17 @@ describe("redact", () => {
     ['curl -d "{\\"password\\":\\"a b\\"}"', 'curl -d "{\\"password\\":\\"[redacted]\\"}"'],
     ["请联系sam@example.com谢谢", "请联系[email]谢谢"],
     [`KEYS=1 API_KEYS=${"a1b2c3d4x,".repeat(9)}none run`, `KEYS=1 API_KEYS=${"[redacted],".repeat(9)}none run`],
+    ["DB_PASSWORD=ab;cd9|ef run", "DB_PASSWORD=[redacted] run"],
+    ["password: ab|cd9", "password: [redacted]"],
+    ["DB_PASSWORD=[redacted];cd9 run", "DB_PASSWORD=[redacted] run"],
+    ["A_TOKEN=abc1;npm test|tail", "A_TOKEN=[redacted];npm test|tail"],
+    ["Server=db;Password=ab;c1;User Id=sa;", "Server=db;Password=[redacted];User Id=sa;"],
+    ["password: Summer(2024)", "password: [redacted]"],
+    ["password=hunter2，别删", "password=[redacted]，别删"],
+    ["发给 张伟@例子.中国谢谢", "发给 [email]谢谢"],
+    ["千万不要把它发给欧阳张伟@example.com", "千万不要把它发给[email]"],
+    ["לכתוב אל דנה@דוגמה.ישראל היום", "לכתוב אל [email] היום"],
+    ["संपर्क@डाटामेल.भारत पर", "[email] पर"],
     ["curl -u sam:'a b' h", "curl -u sam:'[redacted]' h"],
   ])("keeps the syntax of %s", (command, expected) => expect(redact(command)).toBe(expected))
 
@@ -124,6 +150,10 @@ describe("hideHomeNames", () => {
     ["c:/Users/sam/app /mnt/c/Users/sam/app", "~/app ~/app"],
     ["file:///home/zoë/app", "file://~/app"],
     ["projects/-Users-sam-app -home-sam-app C--Users-sam-app", "projects/~-app ~-app ~-app"],
+    ["都放在/home/linwei里面，千万不要删除", "都放在~里面，千万不要删除"],
+    ["C:\\Users\\samにあるファイルは消さないで", "~にあるファイルは消さないで"],
+    ["/Users/sam，别删 /home/张伟/app C:\\Users\\田中 太郎\\app", "~，别删 ~/app ~\\app"],
+    ["/home/王小明里面的备份千万不要删除", "~里面的备份千万不要删除"],
     ["src/home/index.ts my-home-page", "src/home/index.ts my-home-page"],
   ])("%s", (text, expected) => expect(hideHomeNames(text)).toBe(expected))
 
