@@ -12,10 +12,10 @@ for (const options of PASSWORD_OPTIONS) {
     OPTIONS_OF.set(name, [...(OPTIONS_OF.get(name) ?? []), options])
   }
 }
-const PROGRAM = new RegExp(
-  String.raw`(?:\b|(?<=\\[nt]))(${[...OPTIONS_OF.keys()].join("|")})(?:\.exe)?(?=[ \t]|["'], ?["'])`,
-  "gi",
-)
+const PROGRAM_NAME = String.raw`(${[...OPTIONS_OF.keys()].join("|")})(?<!\.net)(?:\.exe)?(?=[ \t]|["'], ?["'])`
+const PROGRAM = new RegExp(String.raw`\b${PROGRAM_NAME}`, "gi")
+/** Apart, because one pattern for both takes twice as long. */
+const PROGRAM_AFTER_ESCAPE = new RegExp(String.raw`\\[nt]${PROGRAM_NAME}`, "gi")
 
 /** Spaces, a continued line, or the gap between two strings of an argument list. */
 const GAP = /(?:[ \t]{1,40}[\\`^]\r?\n(?=[ \t]|-{1,2}\w)[ \t]{0,40}|[ \t]{1,40}|["'], ?["'])/y
@@ -66,7 +66,7 @@ const secretsOf = (
   if (after && first === 0) return []
   const args = words.slice(first)
   if (position !== undefined) {
-    const operands = args.filter(({ text }) => !/^-|^\d$/.test(text))
+    const operands = args.filter(({ text }) => !/^-|^\d$|^\/[a-z]+(?::|$)/.test(text))
     const operand = operands.at(position)
     // Only the last argument of a real command is sure to be the password: a sentence goes on, or has plain words.
     const isSure = operand && (/^\\?["']/.test(operand.text) || looksLikePassword(operand.text))
@@ -96,7 +96,8 @@ const secretsOnStdin = (text: string): ReadonlyArray<Span> =>
   )
 
 export const redactCommandSecrets = (text: string): string => {
-  const spans = matchesOf(PROGRAM, text).flatMap(({ index, 0: written, 1: name = "" }) => {
+  const programs = [...matchesOf(PROGRAM, text), ...matchesOf(PROGRAM_AFTER_ESCAPE, text)]
+  const spans = programs.flatMap(({ index, 0: written, 1: name = "" }) => {
     const words = wordsAfter(text, index + written.length)
     return (OPTIONS_OF.get(name.toLowerCase()) ?? []).flatMap((options) => secretsOf(words, options))
   })

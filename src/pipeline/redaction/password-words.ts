@@ -48,7 +48,7 @@ export const TECHNICAL = new RegExp(
     String.raw`^(?:sha-?\d|md5|[bs]crypt|argon2|pbkdf2|base-?\d\d|utf-?\d|aes-?\d|rsa-?\d|scram|hmac|oauth|auth0|zxcvbn|pkcs|x\.?509|ed25519|i18n|1password|v\d+(?:\.|$))`,
     String.raw`^[<>~≥]?[\d.,/+–-]+(?:-?(?:char|digit|byte|bit|day|hour|min|sec|word|letter|symbol)[a-z-]*|[mµn]?s|[kmg]b|px|%|\+)$`,
     String.raw`\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|php|sh|md|txt|json|ya?ml|toml|env|html?|conf|ini|sql|xml)(?::[\d:-]+)?$|:\/\/`,
-    String.raw`^[!&*@]?[A-Za-z_$][\w$.]*(?:\((?!\d{4})|[[<]|::|->|\?\.|=.)|^[A-Za-z_$]+(?:\.[A-Za-z_$]+)+$|^[-[({<\\]|^&\w+$|^@[A-Za-z./_-]+$`,
+    String.raw`^[!&*@]?[A-Za-z_$][\w$.]*(?:\((?!\d{4})|[[<]|::|->|\?\.|=.)|^[A-Za-z_$]+(?:\.[A-Za-z_$]+)+$|^[-[({<\\]|^[&*][A-Za-z_.]+$|^@[A-Za-z./_-]+$`,
   ),
   "i",
 )

@@ -1,5 +1,6 @@
 // Tokens that say whose they are, and words so random that they can hardly be anything but a token.
-import { atLeast, ID, JUDGED_LENGTH, looksRandom, REDACTED, START } from "./secret-values.ts"
+import { atLeast, ID, REDACTED, START } from "./secret-values.ts"
+import { matchAt } from "./spans.ts"
 
 const ALPHANUMERIC = String.raw`[A-Za-z\d]`
 const HEX = String.raw`[A-Fa-f\d]`
@@ -22,12 +23,14 @@ const WORD_START_TOKENS = [
   `sk-(?:ant|proj|svcacct|admin|or)-${atLeast(20)}`,
   String.raw`sk-${ALPHANUMERIC}{20}[\w-]*`,
   String.raw`(?:AKIA|ASIA|ABIA|ACCA|A3T[A-Z\d])[A-Z\d]{16}(?![A-Z\d])`,
+  `(?:LTAI|sm_[aps]at_)${atLeast(16, ALPHANUMERIC)}`,
+  `FLWSECK(?:_TEST)?-${atLeast(12)}`,
   `1//0${atLeast(30)}`,
   `(?:npm|hf|api_org)_${atLeast(30, ALPHANUMERIC)}`,
   `(?:[sr]k_(?:live|test|prod)|whsec)_${atLeast(10, ALPHANUMERIC)}`,
 ]
 const COMMON_HINT =
-  /sk-|gh[pousr]_|_pat_|gl[a-z]{2,5}-|xox|xapp|AIza|GOCSPX|ya29|A[KSB]IA|ACCA|A3T|1\/\/0|npm_|hf_|api_org_|k_(?:live|test|prod)|whsec/
+  /sk-(?:\w{20}|ant|proj|svcacct|admin|or)|gh[pousr]_|_[aps]at_|LTAI|FLWSECK|gl[a-z]{2,5}-|xox|xapp|AIza|GOCSPX|ya29|A[KSB]IA|ACCA|A3T|1\/\/0|npm_|hf_|api_org_|k_(?:live|test|prod)|whsec/
 const COMMON_TOKEN = new RegExp(`${UNMISTAKABLE_TOKENS.join("|")}|${START}(?:${WORD_START_TOKENS.join("|")})`, "g")
 
 /** By provider: the pattern of its prefix, then the least length and the alphabet of the rest. */
@@ -37,7 +40,6 @@ const PROVIDERS: Readonly<Record<string, readonly [prefix: string, length: numbe
   Adobe: ["p8e-", 32, URL_SAFE],
   age: ["AGE-SECRET-KEY-1", 58, CAPITALS],
   Airtable: [String.raw`pat${ALPHANUMERIC}{14}\.`, 64, HEX],
-  Alibaba: ["LTAI", 16, ALPHANUMERIC],
   "Amazon Bedrock": ["ABSK|bedrock-api-key-", 28, BASE64],
   Artifactory: ["AKCp|cmVmd", 59, ALPHANUMERIC],
   Atlassian: ["ATATT3", 100, BASE64],
@@ -60,7 +62,6 @@ const PROVIDERS: Readonly<Record<string, readonly [prefix: string, length: numbe
   "Entra ID": [String.raw`[\w~.]{3}\dQ~`, 31, String.raw`[\w~.-]`],
   "Facebook app": [String.raw`\d{15,16}[|%]`, 27, URL_SAFE],
   "Facebook page": ["EAA[MC]", 100, ALPHANUMERIC],
-  Flutterwave: ["FLWSECK(?:_TEST)?-", 12, URL_SAFE],
   "Fly.io": ["fo1_|fm1[ar]_|fm2_", 43, BASE64],
   "Frame.io": ["fio-u-", 64, BASE64],
   GitLab: ["GR1348941|_gitlab_session=", 20, URL_SAFE],
@@ -70,7 +71,7 @@ const PROVIDERS: Readonly<Record<string, readonly [prefix: string, length: numbe
   Infracost: ["ico-", 32, ALPHANUMERIC],
   Intra42: ["s-s4t2(?:ud|af)-", 64, HEX],
   Linear: ["lin_api_", 40, ALPHANUMERIC],
-  Mailchimp: [String.raw`${HEX}{32}-us`, 1, String.raw`\d`],
+  Mailchimp: [`${HEX}{32}-us`, 1, String.raw`\d`],
   Mailgun: ["key-", 32, HEX],
   MaxMind: [`${ALPHANUMERIC}{6}_(?=${ALPHANUMERIC}{29}_mmk)`, 33, String.raw`\w`],
   "New Relic": ["NR(?:AK|II|JS)-", 19, URL_SAFE],
@@ -89,7 +90,6 @@ const PROVIDERS: Readonly<Record<string, readonly [prefix: string, length: numbe
   Scalingo: ["tk-us-", 48, URL_SAFE],
   SendGrid: [String.raw`SG\.`, 66, String.raw`[\w=.-]`],
   Sentry: ["sntry[su]_", 64, BASE64],
-  SettleMint: ["sm_[aps]at_", 16, ALPHANUMERIC],
   Shippo: ["shippo_(?:live|test)_", 40, HEX],
   Shopify: ["shp(?:at|ca|pa|ss)_", 32, HEX],
   Slack: ["xox[ar]-", 15, ALPHANUMERIC],
@@ -111,8 +111,11 @@ const PROVIDER_TOKEN = new RegExp(
     .join("|")})`,
   "g",
 )
-/** Every token in the table lies within such a run, and few other words do. The table is tried on these alone. */
-const LONG_RUN = /[\w.~+/=:|%\\[;-]{20}[\w.~+/=:|%\\[;-]*/g
+const RUN_CHARACTER = /[\w.~+/=:|%\\[;-]/
+const REST_OF_RUN = new RegExp(`${RUN_CHARACTER.source}*`, "y")
+const SHORTEST_TOKEN = 20
+/** Letters that random text nearly always has and words seldom do. The table is tried only around these. */
+const IRREGULAR = /\d[A-Za-z]|[a-z][A-Z]{2}/g
 const WEBHOOK =
   /(hooks\.slack\.com\\?\/(?:services|workflows|triggers)\\?\/|discord(?:app)?\.com\/api\/webhooks\/|\.webhook\.office\.com\/webhookb2\/)[\w/@+-]{16}[\w/@+-]*/g
 
@@ -125,26 +128,40 @@ const KIND_OF_CHARACTER = /[a-z]+|[A-Z]+|\d+/g
 
 /** Random text changes between small letters, capitals and digits at six characters in ten; a name at about three. */
 const isNoise = (stretch: string): boolean =>
-  stretch.length >= 20 &&
   [/[a-z]/, /[A-Z]/, /\d/].every((kind) => kind.test(stretch)) &&
   (stretch.match(KIND_OF_CHARACTER)?.length ?? 0) >= stretch.length * 0.48
 
 const isUnknownToken = (word: string): boolean =>
-  !ID.test(word) && !PUBLIC_PREFIX.test(word) && word.split(/[_-]/).some(isNoise)
-
-/** A long name can start as a token does, but seldom has a digit or a random stretch. */
-const isToken = (match: string): boolean => /\d/.test(match) || looksRandom(match.slice(0, JUDGED_LENGTH))
+  !ID.test(word) &&
+  !PUBLIC_PREFIX.test(word) &&
+  /[A-Za-z\d]{14}/.test(word) &&
+  [word.replace(/[_-]/g, ""), ...(word.match(/[A-Za-z\d]{20,}/g) ?? [])].some(isNoise)
 
 const redactRun = (run: string): string =>
-  // A token has a digit or a capital, which spares most paths.
-  /[\dA-Z]/.test(run)
-    ? run
-        .replace(PROVIDER_TOKEN, (match) => (isToken(match) ? REDACTED : match))
-        .replace(LONE_WORD, (word) => (isUnknownToken(word) ? REDACTED : word))
-    : run
+  run.replace(PROVIDER_TOKEN, REDACTED).replace(LONE_WORD, (word) => (isUnknownToken(word) ? REDACTED : word))
+
+const redactIrregularRuns = (text: string): string => {
+  let output = ""
+  let done = 0
+  IRREGULAR.lastIndex = 0
+  while (IRREGULAR.test(text)) {
+    let start = IRREGULAR.lastIndex
+    const end = start + (matchAt(REST_OF_RUN, text, start)?.[0].length ?? 0)
+    while (RUN_CHARACTER.test(text.charAt(start - 1))) start--
+    IRREGULAR.lastIndex = end
+    if (end - start < SHORTEST_TOKEN) continue
+    const run = text.slice(start, end)
+    const redacted = redactRun(run)
+    if (redacted === run) continue
+    output += text.slice(done, start) + redacted
+    done = end
+  }
+  return output + text.slice(done)
+}
 
 export const redactTokens = (text: string): string => {
   const withoutHooks = text.includes("hook") ? text.replace(WEBHOOK, `$1${REDACTED}`) : text
-  const withoutCommon = COMMON_HINT.test(withoutHooks) ? withoutHooks.replace(COMMON_TOKEN, REDACTED) : withoutHooks
-  return withoutCommon.replace(LONG_RUN, redactRun)
+  return redactIrregularRuns(
+    COMMON_HINT.test(withoutHooks) ? withoutHooks.replace(COMMON_TOKEN, REDACTED) : withoutHooks,
+  )
 }

@@ -1,6 +1,7 @@
 import { redactCommandSecrets } from "./command-secrets.ts"
 import { redactNamedValues } from "./named-secrets.ts"
 import { redactNearbyValues } from "./nearby-secrets.ts"
+import { redactTokens } from "./provider-tokens.ts"
 import { UNSPACED_LETTERS, WIDE_PUNCTUATION } from "./scripts.ts"
 import { redactShapes } from "./secret-shapes.ts"
 import { REDACTED } from "./secret-values.ts"
@@ -8,7 +9,14 @@ import { redactStatedPasswords } from "./stated-passwords.ts"
 
 const MAX_PASSES = 6
 /** Rules that know where a value ends come before those that take only its letters and digits. */
-const RULES = [redactCommandSecrets, redactShapes, redactNamedValues, redactStatedPasswords, redactNearbyValues]
+const RULES = [
+  redactCommandSecrets,
+  redactShapes,
+  redactTokens,
+  redactNamedValues,
+  redactStatedPasswords,
+  redactNearbyValues,
+]
 
 /** Replaces secrets with `[redacted]` and addresses with `[email]`. Idempotent, and linear in the text's length. */
 export const redact = (text: string): string => {

@@ -1,7 +1,6 @@
 // Secrets that can be told by their own shape. To stay linear and off the regex stack, every unbounded loop is over
 // one character class (`x{8}x*`, as V8 keeps a stack frame per turn of `x{8,}`), and none can restart inside its run.
 import { redactAddresses } from "./addresses.ts"
-import { redactTokens } from "./provider-tokens.ts"
 import { atLeast, isReference, JUDGED_LENGTH, looksRandom, REDACTED, START } from "./secret-values.ts"
 
 const KEY_LABEL = "[A-Z\\d ]{0,24}PRIVATE KEY(?: BLOCK)?-----"
@@ -120,7 +119,6 @@ const SHAPES: ReadonlyArray<Shape> = [
     hint: /eyJ/,
     redact: (text) => text.replace(JWT, (whole, rest?: string) => (rest ? REDACTED : whole)),
   },
-  { hint: /\S{13}/, redact: redactTokens },
   { hint: /bearer|basic|authorization/i, redact: (text) => text.replace(SCHEME, redactScheme) },
   {
     hint: /:\/\//,
@@ -133,7 +131,7 @@ const SHAPES: ReadonlyArray<Shape> = [
         .replace(USER_FLAG, redactUserFlag)
         .replace(KEY_AS_USER, (whole, flag: string, key: string) => (looksRandom(key) ? flag + REDACTED : whole)),
   },
-  { hint: /@|%40/, redact: redactAddresses },
+  { hint: /(?<=\S)@[^\s@./]{1,63}\.|%40/, redact: redactAddresses },
 ]
 
 export const redactShapes = (text: string): string =>

@@ -15,7 +15,7 @@ import { isReference, looksLikePassword } from "./secret-values.ts"
 import { hideSpans, matchAt, matchesOf, type Span } from "./spans.ts"
 
 const NAME = new RegExp(
-  String.raw`(${ENGLISH_NAME}|identified (?:with \w{1,30} )?by|requirepass)|\b(${SHORT_NAME})\b|${OTHER_NAME}`,
+  String.raw`(${ENGLISH_NAME}|identified (?:with \w{1,30} )?by|requirepass)|\b(${SHORT_NAME})(?= ?[:：=]| (?:is|es|è) |(?<=pw|mdp) )|${OTHER_NAME}`,
   "gi",
 )
 
@@ -102,7 +102,7 @@ const afterEnglishName = (text: string, start: number, end: number): Span | unde
   const linked = matchAt(LINKED, text, end)
   const owned = matchAt(LINKED_AFTER_OWNER, text, end)
   // An assignment is for the rules on named values, which know code from a setting.
-  const isAssignment = linked !== null && /^["']?\s*[:=]/.test(linked[0]) && !followsUser
+  const isAssignment = linked !== null && /^["']?\s*[:=](?!\*)/.test(linked[0]) && !followsUser
   return (
     (isAssignment ? undefined : valueAfter(text, linked, followsUser ? "word" : acceptedAfter(linked, before))) ??
     valueAfter(text, owned, acceptedAfter(owned, before)) ??
@@ -139,20 +139,27 @@ const statedAt = (text: string, { index, 0: name, 1: english, 2: short }: RegExp
 }
 
 /** "use X as the password" */
-const BEFORE_ITS_NAME =
-  /(?<=^|\s)\S{5,80}(?= (?:as|is|for) (?:the|my|our|your|a|its)(?: \w{1,20}){0,2} password\b(?! \w+ing))/gi
+const BEFORE_ITS_NAME = / (?:as|is) (?:the|my|our|your|a|its)(?: \w{1,20}){0,2} password\b(?! \w+ing)/gi
 /** "credentials: admin / X", "log in as admin with X" */
 const LOGIN =
   /\b(?:cred(?:ential)?s(?::| are) [\w.@[\]-]{2,60}(?: ?\/ ?|:)|login(?::| is)? [\w.@[\]-]{2,60} \/ |(?:log|sign) ?in (?:as|with) [\w.@[\]-]{2,60}(?: \/ | with | and ))/gi
 
+const passwordBefore = (text: string, end: number): Span | undefined => {
+  const word =
+    text
+      .slice(Math.max(0, end - 80), end)
+      .split(/\s/)
+      .at(-1) ?? ""
+  const start = end - word.length
+  return isMixed(word) ? (quotedAt(text, start, "mixed") ?? bareAt(text, start, "mixed")) : undefined
+}
+
 export const redactStatedPasswords = (text: string): string => {
   const names = matchesOf(NAME, text)
-  const before = names.length > 0 && / (?:as|is|for) /.test(text) ? matchesOf(BEFORE_ITS_NAME, text) : []
+  const before = names.some(([name]) => /^password$/i.test(name)) ? matchesOf(BEFORE_ITS_NAME, text) : []
   const spans = [
     ...names.map((name) => statedAt(text, name)),
-    ...before.map(({ index, 0: word }) =>
-      isMixed(word) ? (quotedAt(text, index, "mixed") ?? bareAt(text, index, "mixed")) : undefined,
-    ),
+    ...before.map(({ index }) => passwordBefore(text, index)),
     ...matchesOf(LOGIN, text).map(({ index, 0: lead }) => bareAt(text, index + lead.length, "mixed")),
   ].filter((span) => span !== undefined)
   return spans.length === 0 ? text : hideSpans(text, spans)
