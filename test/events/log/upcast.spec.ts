@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { describe, expect, it } from "vitest"
-import { MAX_COMMIT_BYTES } from "../../../src/events/log/envelope.ts"
+import { decodeCommit, MAX_COMMIT_BYTES } from "../../../src/events/log/envelope.ts"
 import { logFilePath } from "../../../src/events/store-paths.ts"
 import { readEvents, replay } from "../../../src/index.ts"
 import { labelRequest } from "../../../src/pipeline/judge/label-request.ts"
@@ -21,7 +21,7 @@ describe("the log of release 0.1.0, with a password in every kind of text", () =
   const plantedStore = () => {
     const user = machine()
     const fixture = join(import.meta.dirname, "..", "..", "fixtures", "logs", "0.1.0", "events.ndjson")
-    const commits = readFileSync(fixture, "utf8").split("\n").filter(Boolean)
+    const commits = readFileSync(fixture, "utf8").split("\n").filter((line) => decodeCommit(Buffer.from(line), 0))
     const planted = commits.map((line) =>
       commitBytes(
         JSON.parse(
