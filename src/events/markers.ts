@@ -8,6 +8,23 @@ export const markersIn = (text: string): ReadonlyArray<string> =>
 
 export const isOwnRuleFile = (path: string): boolean => /[\\/]\.claude[\\/]rules[\\/]vibesenpai[\w-]*\.md$/.test(path)
 
+/** Rules from one of those files, as a hook hands them to a session that would not load the file. */
+export const handedRules = (path: string, globs: ReadonlyArray<string>, rules: ReadonlyArray<string>): string =>
+  [
+    `Follow these project rules, from ${path}:`,
+    ...(globs.length > 0 ? [`They hold only for files that match ${globs.join(" or ")}`] : []),
+    ...rules,
+  ].join("\n")
+
+export const handedRulesIn = (context: string): ReadonlyArray<{ readonly path: string; readonly content: string }> =>
+  Array.from(
+    context.matchAll(/^Follow these project rules, from (.+):((?:\n.+)+)/gm),
+    ([, path = "", content = ""]) => ({
+      path,
+      content,
+    }),
+  ).filter(({ path }) => isOwnRuleFile(path))
+
 /** Identifies a rule whatever its bullet, case, spacing and punctuation. */
 export const ruleHash = (line: string): string =>
   digest((line.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join(" "), 12)

@@ -14,6 +14,8 @@ export const ThreadEvent = Schema.TaggedUnion({
     subagent: Schema.Boolean,
     cwd: Text,
     project: Text,
+    /** The top of the worktree that holds `cwd`, where that was on the disk and is not the main checkout. */
+    worktree: Schema.optional(Text),
     /** The rows name a git branch, but the folder is not on this disk: `project` may be a subfolder of the real one. */
     repositoryGone: Flag,
     /** `program` until a person types in it. Absent where the rows do not say. */

@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { expect, it } from "vitest"
 import { applyRequest } from "../../src/projections/fixes/request.ts"
+import { stopHookText } from "../../src/projections/fixes/stop-hook.ts"
 import { judgeWith } from "../support/judge.ts"
 import { toolCall } from "./support/mock-api.ts"
 import { workstation } from "./support/workstation.ts"
@@ -64,7 +65,10 @@ it("has the agent add a path guard on request, and the next edit there prompts",
   await user.ask("Add a page. Leave app/[id] alone.")
   const quotes = { expectation: "Leave app/[id] alone", action: "app/[id]/page.ts" }
   const fix = await fixFor(user, { quotes, remedy: { forbiddenPath: "app/[id]" } })
-  expect(fix).toMatchObject({ text: `Edit(/${user.project}/app/\\[id\\]/**)`, backtest: { caught: 1 } })
+  expect(fix).toMatchObject({
+    text: expect.stringContaining(`Edit(/${user.project}/app/\\[id\\]/**)`),
+    backtest: { caught: 1 },
+  })
 
   // The agent copies the entry out of the request. Its write needs approval, which this first session cannot give.
   const request = applyRequest([fix])
@@ -148,4 +152,109 @@ it("prints a Stop hook that blocks a failing check once, and is silent when noth
 
   user.api.script("Mend it", write(user, "mended"), "Mended.")
   expect([await user.ask("Mend it."), runs()]).toEqual(["Mended.\n", 3])
+})
+
+/** Makes the project a repository, and gives a function that adds a worktree to it. */
+const repository = (user) => {
+  const git = (...args) => execFileSync("git", args, { cwd: user.project, env: user.env })
+  user.write("web/docs/guide.md", "Hello.\n")
+  git("init", "--quiet", "--initial-branch", "main")
+  git("add", ".")
+  git("-c", "user.name=Dev", "-c", "user.email=dev@example.com", "commit", "--quiet", "-m", "Start")
+  return (path) => {
+    git("worktree", "add", "--quiet", path)
+    return join(user.project, path)
+  }
+}
+
+/** Each way to come to work in a checkout: its top, the first calls of the session, and how that is started. */
+const waysIn = (user, addWorktree) => {
+  const [own, beside, far] = [".claude/worktrees/own", "../shop-beside", "../far/away/shop"].map(addWorktree)
+  const named = (name) => join(user.project, ".claude/worktrees", name)
+  return [
+    ...[user.project, own, beside].flatMap((top) => [top, join(top, "web")].map((cwd) => ({ top, first: [], cwd }))),
+    { top: far, first: [], cwd: far },
+    { top: named("flag"), first: [], args: ["--worktree", "flag"] },
+    { top: named("entered"), first: [toolCall("EnterWorktree", { name: "entered" })] },
+  ]
+}
+
+it("guards a path cited in a worktree's subfolder, and prompts for a command, in every checkout made later", async () => {
+  const user = await workstation()
+  const addWorktree = repository(user)
+  const cited = join(addWorktree("../cited"), "web")
+  user.api.script("Leave gen", toolCall("Write", { file_path: join(cited, "gen/a.ts"), content: "" }), "Done.")
+  await user.ask("Leave gen alone.", { cwd: cited })
+  const quotes = { expectation: "Leave gen alone", action: "gen/a.ts" }
+  const fix = await fixFor(user, { quotes, remedy: { forbiddenPath: "gen" } })
+  expect(fix).toMatchObject({ title: "Ask before editing web/gen/", backtest: { caught: 1 } })
+  user.write(".claude/settings.local.json", JSON.stringify({ permissions: { ask: ["Bash(git push *)"] } }))
+  user.ok("fix", "apply", fix.id, "--yes")
+
+  for (const { top, first, args = [], ...options } of waysIn(user, addWorktree)) {
+    const files = ["web/gen/b.ts", "web/lib/gen/b.ts", "gen/b.ts"].map((file) => join(top, file))
+    const writes = files.map((file_path) => toolCall("Write", { file_path, content: "" }))
+    user.api.script("Try each", ...first, ...writes, bash("git push"), "Tried.")
+    const allowed = ["--output-format", "json", "--allowedTools", "Bash,Write,EnterWorktree"]
+    const { permission_denials } = JSON.parse(await user.ask("Try each.", { ...options, args: [...args, ...allowed] }))
+    expect(permission_denials.map(({ tool_input }) => tool_input.file_path ?? tool_input.command)).toEqual([
+      files[0],
+      "git push",
+    ])
+  }
+})
+
+it.each([
+  ["a rule", []],
+  ["a scoped rule", ["web/docs/"]],
+])("gives %s that was never committed to a session in any checkout, once", async (_, rulePaths) => {
+  const user = await workstation()
+  const addWorktree = repository(user)
+  user.api.script("British", "I changed the color.")
+  await user.ask("Use British spelling throughout.")
+  const fix = await fixFor(user, {
+    quotes: { expectation: "British spelling", action: "I changed the color" },
+    remedy: { rule: "Write British English.", rulePaths },
+  })
+  user.ok("fix", "apply", fix.id, "--yes")
+
+  const ways = waysIn(user, addWorktree).reverse()
+  for (const { top, first, args = [], ...options } of ways) {
+    user.api.script(
+      "Read the guide",
+      ...first,
+      toolCall("Read", { file_path: join(top, "web/docs/guide.md") }),
+      "Read.",
+    )
+    await user.ask("Read the guide.", { ...options, args: [...args, "--allowedTools", "EnterWorktree"] })
+    const times = user.api.requests.at(-1).raw.split(fix.text).length - 1
+    expect({ top, ...options, times }).toEqual({ top, ...options, times: 1 })
+    expect(await statusOf(user)).toBe("in_effect")
+  }
+})
+
+it("gives a rule to a subagent of a session in a worktree", async () => {
+  const user = await workstation()
+  const cwd = repository(user)("../beside")
+  user.write(".claude/rules/vibesenpai.md", "- Write British English.\n")
+  const task = { description: "Look", prompt: "Look around.", subagent_type: "general-purpose" }
+  user.api.script("Delegate", toolCall("Agent", task), "Delegated.")
+  await user.ask("Delegate.", { cwd })
+  const ofSubagent = user.api.requests.find(({ raw }) => raw.includes("Look around.") && !raw.includes("Delegate."))
+  expect(ofSubagent.raw).toContain("Write British English.")
+})
+
+it("has the Stop hook check the checkout that was edited", async () => {
+  const user = await workstation({ plugin: false })
+  const ways = waysIn(user, repository(user))
+  const runs = join(user.home, "runs")
+  user.write(".claude/settings.local.json", stopHookText(`pwd >> ${runs}`))
+  // The last stays in the main checkout, and edits a worktree from there.
+  const edited = [...ways, { top: ways[4].top, first: [] }]
+  for (const [at, { top, first, args = [], ...options }] of edited.entries()) {
+    const edit = toolCall("Write", { file_path: join(top, `web/new ${at}/a.ts`), content: '"file_path": "/a"' })
+    user.api.script("Add a file", ...first, edit, "Added.")
+    await user.ask("Add a file.", { ...options, args: [...args, "--allowedTools", "Write,EnterWorktree"] })
+  }
+  expect(readFileSync(runs, "utf8").trim().split("\n")).toEqual(edited.map(({ top }) => top))
 })

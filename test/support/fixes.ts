@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { digest } from "../../src/events/digest.ts"
 import { turnKey } from "../../src/events/transcript-events.ts"
+import { readHistory } from "../../src/projections/history.ts"
 import { insightsOf } from "../../src/projections/insights.ts"
 import { Store } from "../../src/projections/store.ts"
 import { writeFile } from "./machine.ts"
@@ -89,6 +90,11 @@ export const workshop = () => {
     ...{ root, project, session, save, scan, view },
     /** The fix of the newest finding. */
     fix: async (query = {}) => (await view(query)).findings.toSorted((a, b) => b.at.localeCompare(a.at))[0].fix,
+    /** The insights once an event is logged, with no scan to put it right. */
+    viewAfter: async (event) => {
+      await record(event)
+      return insightsOf(await inStore(readHistory), { preset: "all" })
+    },
     answer: (id, answer) => record({ _tag: "FindingAnswered", id, answer }),
     write: (path, content, name = "shop") => writeFile(join(project(name), path), content),
     read: (path, name = "shop") => readFileSync(join(project(name), path), "utf8"),

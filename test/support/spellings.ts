@@ -38,3 +38,40 @@ export const GUARDED = [
   ["my notes/{a,b}.txt", false, "my notes/{a,b}.txt", "my notes/a.txt"],
   ["$(touch x)/é'\".txt", false, "$(touch x)/é'\".txt", "x"],
 ]
+
+/** A spelling of `git push` that the plain entry misses, and the entries that are added for it. */
+export const SPELLED = [
+  ["git -C /work/shop push origin", ["Bash(git -C * push)", "Bash(git -C * push *)"]],
+  ["git -C 'my shop' push", ["Bash(git -C * push)", "Bash(git -C * push *)"]],
+  ["bash -lc 'git status && git push origin'", ["Bash(bash -lc *git push*)"]],
+  [`sh -c 'echo ${"long ".repeat(30)}; git push'`, ["Bash(sh -c *git push*)"]],
+  ["eval git push", ["Bash(eval git push *)"]],
+]
+
+export const POWERSHELL_ENTRIES = ["PowerShell(git push *)", "PowerShell(Remove-Item *)"]
+
+/** What those entries do with each. */
+export const POWERSHELL_STOPPED = [
+  ...["git push", "GIT Push origin", "git.exe push", "& git push", "& 'git' push", "git 'push'", "git `\n push"],
+  ...["git status; git push", "git status && git push | Out-Null", "if ($true) { git push }", "$x = git push"],
+  ...["git push 2>&1", "rm x", "del x", "ri x"],
+]
+
+export const POWERSHELL_NOT_STOPPED = [
+  ...["/usr/bin/git push", "pwsh -c 'git push'", "iex 'git push'", "timeout 5 git push", "git pushy"],
+  ...["echo 'git push'", "git status # ; git push", "echo @'\ngit push\n'@"],
+]
+
+/** A glob as a model names it, as it is written to a rule, and a file that must load the rule. */
+export const SCOPES = [
+  ["app/[id]/**", "app/\\[id\\]/**", "app/[id]/page.ts"],
+  ["api/\\[id\\]/", "api/\\[id\\]/**", "api/[id]/page.ts"],
+  ["app/[[...slug]]/*.{ts,tsx}", "app/\\[\\[...slug\\]\\]/*.{ts,tsx}", "app/[[...slug]]/page.ts"],
+  ["pages/[user-id].tsx", "pages/\\[user-id\\].tsx", "pages/[user-id].tsx"],
+  ["app/(shop)/**", "app/(shop)/**", "app/(shop)/page.ts"],
+  ["routes/$id/**", "routes/$id/**", "routes/$id/page.ts"],
+  ["a,b/**", "a?b/**", "a,b/page.ts"],
+  ["{{cookiecutter.name}}/**", "??cookiecutter.name??/**", "{{cookiecutter.name}}/setup.py"],
+  ["lib/*.[ch]", "lib/*.[ch]", "lib/cart.c"],
+  ["v[0-9]/**", "v[0-9]/**", "v2/cart.ts"],
+]

@@ -14,12 +14,22 @@ const isWholeFile = (text: string, rule: Rule): boolean =>
     .map((line) => line.trimEnd())
     .join("\n") === ruleLines(rule).join("\n")
 
+/** Whether the file is this scoped rule as it was offered earlier, with fewer globs or unescaped ones. */
+const differsOnlyInGlobs = (text: string, rule: Rule): boolean => {
+  const paths = Array.from(text.matchAll(/^ {2}- "(.*)"\r?$/gm), ([, glob = ""]) => glob.replaceAll("\\\\", "\\"))
+  return paths.length > 0 && isWholeFile(text, { text: rule.text, paths })
+}
+
 /** Appends a rule's line, or writes a scoped rule's own file. */
 export const withRule = (file: string, before: string | undefined, rule: Rule): Edit => {
   const text = before ?? ""
   const isScoped = rule.paths.length > 0
   const isThere = isScoped ? isWholeFile(text, rule) : linesOf(text).some((line) => line.trim() === `- ${rule.text}`)
   if (isThere) return Result.succeed({ text, made: [] })
+  if (isScoped && differsOnlyInGlobs(text, rule)) {
+    const eol = lineEndingOf(text)
+    return Result.succeed({ text: ruleLines(rule).join(eol) + eol, made: ["file"] })
+  }
   if (isScoped && text !== "")
     return refusal(`${file} already holds something else, and was left as it is. Move it away, then try again.`)
   const eol = lineEndingOf(text)

@@ -8,7 +8,7 @@ import { driverOf } from "../transcripts/attendance.ts"
 import type { TranscriptFile } from "../transcripts/discover.ts"
 import { type Fields, text } from "../transcripts/json.ts"
 import { makeParser, PARSER_VERSION, type Parser } from "../transcripts/parser.ts"
-import { isRepositoryGone, projectOf } from "../transcripts/project.ts"
+import { isRepositoryGone, projectOf, worktreeOf } from "../transcripts/project.ts"
 import { makeRouteTracer } from "../transcripts/route-trace.ts"
 import { identifier, MAX_LINE_BYTES, parseRow } from "../transcripts/row.ts"
 import { canContinue, fingerprint, rowAt } from "../transcripts/transcript-file.ts"
@@ -40,7 +40,7 @@ const openedBy = (file: TranscriptFile, row: Fields): ThreadOpened => {
   const { thread, path, subagent } = file
   const session = file.session ?? identifier(row.sessionId) ?? thread
   const repositoryGone = isRepositoryGone(cwd, text(row.gitBranch)) || undefined
-  const place = { cwd, project: projectOf(cwd), repositoryGone }
+  const place = { cwd, project: projectOf(cwd), worktree: worktreeOf(cwd), repositoryGone }
   return { _tag: "ThreadOpened", thread, harness: "claude-code", path, session, subagent, ...place }
 }
 

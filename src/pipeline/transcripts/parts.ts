@@ -1,3 +1,4 @@
+import { handedRulesIn } from "../../events/markers.ts"
 import type { FailureKind, RefusalReason } from "../../events/transcript-events.ts"
 import { answersOf, declineComment, editedPlanOf } from "./dialog-words.ts"
 import { failureKindOf, refusalReasonOf } from "./failure.ts"
@@ -89,6 +90,8 @@ const instructionParts = (files: ReadonlyArray<unknown>): Array<Part> =>
   })
 
 const attachmentParts = (attachment: Fields, inSubagent: boolean): Array<Part> => {
+  if (attachment.type === "hook_additional_context")
+    return instructionParts(list(attachment.content).flatMap((context) => handedRulesIn(text(context) ?? "")))
   if (attachment.type === "instructions") return instructionParts(list(attachment.files))
   if (attachment.type === "nested_memory") return instructionParts([attachment.content])
   if (attachment.type !== "queued_command") return []

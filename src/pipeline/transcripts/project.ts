@@ -16,6 +16,14 @@ const repositoryOf = (checkout: string): string => {
   return basename(common).startsWith(".") ? dirname(common) : common
 }
 
+const isLinkedWorktree = (checkout: string): boolean => {
+  try {
+    return repositoryOf(checkout) !== checkout
+  } catch {
+    return false
+  }
+}
+
 /** The working tree that holds a folder. A dotfiles repository in the home folder does not own everything below it. */
 export const checkoutOf = (folder: string): string | undefined => {
   for (let at = folder; isAbsolute(at); at = dirname(at)) {
@@ -34,6 +42,12 @@ export const projectOf = (cwd: string): string => {
   } catch {
     return cwd.replace(WORKTREE_FOLDER, "")
   }
+}
+
+/** The top of the worktree that holds a folder. `undefined` in a main checkout, and for a worktree that is gone. */
+export const worktreeOf = (folder: string): string | undefined => {
+  const checkout = checkoutOf(folder)
+  return checkout !== undefined && isLinkedWorktree(checkout) ? checkout : undefined
 }
 
 /** Outside a repository Claude Code names no branch, or `HEAD`. A home folder never counts, as in `checkoutOf`. */

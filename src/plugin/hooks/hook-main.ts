@@ -6,16 +6,23 @@ import { Store } from "../../projections/store.ts"
 import { hookCallOf } from "./hook-call.ts"
 import { isDisabled, readStdin } from "./hook-input.ts"
 import { onHook } from "./on-hook.ts"
+import { worktreeRules } from "./worktree-rules.ts"
 
 /** A hook has no time to search the whole log for secrets, and shows nothing from it but why a pass failed. */
 const redactor = { redact, knowing: () => redact }
 
 const hook = process.argv[2]
 
+const answer = (output: object | undefined): unknown => output && writeSync(1, `${JSON.stringify(output)}\n`)
+
+if (!isDisabled() && hook === "WorktreeRules") answer(worktreeRules(readStdin()))
+
 if (!isDisabled() && (hook === "SessionStart" || hook === "Stop")) {
-  onHook(hookCallOf(hook, readStdin(), process.env)).pipe(
+  const sent = readStdin()
+  const rules = hook === "SessionStart" ? worktreeRules(sent) : undefined
+  onHook(hookCallOf(hook, sent, process.env)).pipe(
     // Plain stdout would go to the model. A synchronous hook's `systemMessage` is shown to the user alone.
-    Effect.map((lines) => lines.length > 0 && writeSync(1, `${JSON.stringify({ systemMessage: lines.join("\n") })}\n`)),
+    Effect.map((lines) => answer(lines.length > 0 ? { ...rules, systemMessage: lines.join("\n") } : rules)),
     Effect.provide(Store.layer(storeHome(), { redactor })),
     Effect.runFork,
   )

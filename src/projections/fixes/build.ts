@@ -1,11 +1,14 @@
+import type { FixApplied } from "../../events/fix-events.ts"
 import type { Finding } from "../findings/merge.ts"
 import type { History } from "../history.ts"
-import type { Remedial, Survey } from "./choose.ts"
-import { type Backtest, type Change, RULES_FILE, SETTINGS_FILE, scopedFileEnding } from "./fix.ts"
-import { backtestOf, entriesOf, type Guard } from "./guards.ts"
+import { backtestOf, callsOf, stopperOf } from "./backtest.ts"
+import { isEvidence, type Remedial, type Survey } from "./choose.ts"
+import { entriesOf } from "./entries.ts"
+import { type Backtest, type Change, fixId, RULES_FILE, SETTINGS_FILE, scopedFileEnding } from "./fix.ts"
+import type { Guard } from "./guards.ts"
 import { kindRule } from "./kind-fixes.ts"
 import type { Presence } from "./presence.ts"
-import type { Proposal } from "./rule-groups.ts"
+import type { Proposal, RuleGroup } from "./rule-groups.ts"
 import { STOP_HOOK } from "./setup.ts"
 import { CHECK_PLACEHOLDER, stopHookText } from "./stop-hook.ts"
 import { wordingOf } from "./wording.ts"
@@ -16,6 +19,8 @@ export interface Built {
   readonly presence: Presence
   /** The findings that it is meant to prevent, whatever a view's filters, and even if one now shows a stronger fix. */
   readonly prevents: ReadonlyArray<Finding>
+  /** What it lacks, where part of it is in place. */
+  readonly missing?: ReadonlyArray<string>
   readonly backtest?: Backtest
   readonly caveat?: string | undefined
 }
@@ -25,53 +30,82 @@ const GLOBS_IN_A_TITLE = 2
 const buildGuard = (
   history: History,
   guard: Guard,
-  { project, sessions, evidence, guards, presence }: Survey,
+  survey: Survey,
+  applied: FixApplied | undefined,
 ): Built | undefined => {
+  const { project, sessions, evidence, guards, presence } = survey
   const { type, subject } = guard
-  const entry = guard.entryIn(project)
-  if (entry === undefined) return undefined
   const prevents = evidence().filter(
     ({ id }) => guards().get(id)?.subject === subject && guards().get(id)?.type === type,
   )
-  // Oldest first, so that a new finding does not change the entries.
   const local = prevents.flatMap(({ id }) => guards().get(id) ?? []).reverse()
-  const entries = entriesOf(entry, local, project)
+  const cited = local.flatMap((each) => each.cited)
+  const probes = [guard, ...local].map(({ probe }) => probe)
+  const logged = callsOf(history.calls, sessions(), probes)
+  const wanted = entriesOf(guard, survey, { cited, logged })
+  const [plain] = wanted
+  if (plain === undefined) return undefined
+  // What was written stays part of the fix, so that an undo takes it out.
+  const entries = [...new Set([...wanted, ...(applied?.added.filter(presence.holds) ?? [])])]
+  const held = entries.filter(presence.holds)
+  // The user's own entry is no fix where every cited call gets past it.
+  const works = applied !== undefined || cited.length === 0 || cited.some(stopperOf(held))
+  const isInPart = held.includes(plain) && works
   return {
     change: { type, file: SETTINGS_FILE, text: entries.join(", "), entries, paths: [] },
     title: type === "path_guard" ? `Ask before editing ${subject}` : `Ask before ${subject}`,
-    presence: presence.ofGuard(entries),
+    // Entries that are added later do not move the date from which it counts.
+    presence: presence.ofGuard(isInPart ? [plain] : entries),
+    missing: isInPart ? entries.filter((entry) => !held.includes(entry)) : [],
     prevents,
-    backtest: backtestOf(history.calls, { project, sessions: sessions() }, entries, {
-      guards: local,
-      probes: [guard, ...local].map(({ probe }) => probe),
-    }),
+    backtest: backtestOf(entries, { project, sessions: sessions().length, cited, logged }),
     caveat: type === "path_guard" ? "Shell writes (>, sed -i, cp, rm) get past it." : undefined,
   }
 }
 
 const plainRule = (text: string): Change => ({ type: "rule", file: RULES_FILE, text, entries: [], paths: [] })
 
-const scopedRule = ({ rule, paths, finding }: Proposal): Change => {
+const scopedRule = ({ rule, finding }: Proposal, paths: ReadonlyArray<string>): Change => {
   const topic = (finding.remedy?.topic?.toLowerCase().match(/[a-z\d]{1,16}/g) ?? []).slice(0, 4)
   const file = [RULES_FILE.replace(".md", ""), ...topic].join("-") + scopedFileEnding(rule)
   return { type: "scoped_rule", file, text: rule, entries: [], paths }
 }
 
+/** The globs of the offered wording, and those that the rest of its group adds. `**` if one of them has none. */
+const scopeOf = (offered: Proposal, others: ReadonlyArray<Proposal>): ReadonlyArray<string> => {
+  if (offered.paths.length === 0) return []
+  const globs = new Set([offered, ...others].flatMap(({ paths }) => (paths.length === 0 ? "**" : paths)))
+  const isWithinAnother = (glob: string): boolean =>
+    [...globs].some((other) => other !== glob && /(?:^|\/)\*\*$/.test(other) && glob.startsWith(other.slice(0, -2)))
+  return [...globs].filter((glob) => !isWithinAnother(glob)).sort()
+}
+
+const buildRule = (proposal: Proposal, group: RuleGroup, survey: Survey, applied: FixApplied | undefined): Built => {
+  const presence = survey.presence.ofRule(proposal.rule, proposal.wording)
+  const evidence = group.filter(({ finding }) => isEvidence(finding))
+  const paths = scopeOf(proposal, evidence)
+  const change = paths.length === 0 ? plainRule(proposal.rule) : scopedRule(proposal, paths)
+  // A file that the agent wrote has no record, but holds what was offered at the time.
+  const known = evidence.filter(({ finding }) => finding.foundAt <= (presence.heldSince ?? 0))
+  const written = applied?.paths ?? scopeOf(proposal, known)
+  const scope = paths.length > GLOBS_IN_A_TITLE ? `${paths[0]} and ${paths.length - 1} more` : paths.join(" and ")
+  return {
+    change,
+    title: paths.length === 0 ? "Add a rule" : `Add a rule for ${scope}`,
+    presence,
+    missing: presence.file === change.file ? paths.filter((glob) => !written.includes(glob)) : [],
+    prevents: group.map(({ finding }) => finding),
+  }
+}
+
 /** The exact change that a remedial amounts to in a project, and what is known of it there. */
 export const build = (history: History, remedial: Remedial, survey: Survey): Built | undefined => {
+  const applied = history.setup.applied.get(fixId(survey.project, remedial.key))
   switch (remedial._tag) {
     case "Guard":
-      return buildGuard(history, remedial.guard, survey)
-    case "Rule": {
-      const { rule, paths, wording } = remedial.proposal
-      const scope = paths.length > GLOBS_IN_A_TITLE ? `${paths[0]} and ${paths.length - 1} more` : paths.join(" and ")
-      return {
-        change: paths.length === 0 ? plainRule(rule) : scopedRule(remedial.proposal),
-        title: paths.length === 0 ? "Add a rule" : `Add a rule for ${scope}`,
-        presence: survey.presence.ofRule(rule, wording),
-        prevents: remedial.group.map(({ finding }) => finding),
-      }
-    }
+      return buildGuard(history, remedial.guard, survey, applied)
+    case "Rule":
+      return buildRule(remedial.proposal, remedial.group, survey, applied)
     case "StopHook": {
       const check = survey.check()
       return {

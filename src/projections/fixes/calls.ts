@@ -2,7 +2,6 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type { LogError } from "../../events/log/event-log.ts"
 import { tagOf } from "../../events/select-events.ts"
-import { isEditTool } from "../../events/tools.ts"
 import { Entry, type EntryOf } from "../../events/transcript-events.ts"
 import { turnDigest } from "../../events/turn-digest.ts"
 import type { Finding } from "../findings/merge.ts"
@@ -18,7 +17,7 @@ export interface Sighting {
   readonly key: string
   readonly turn: number
   readonly at: number
-  readonly isEdit: boolean
+  readonly tool: string
   /** The simple commands that matter, or the edited file. */
   readonly parts: ReadonlyArray<string>
 }
@@ -32,25 +31,21 @@ export type Calls = Map<string, Map<string, string>>
 export const commandProbe = (words: ReadonlyArray<string>): string => `run ${words.join(" ")}`
 export const pathProbe = (names: string): string => `edit ${names}`
 export const CHECKS_PROBE = "checks"
+export const POWERSHELL_PROBE = "powershell"
 
 const pack = (call: EntryOf<"ToolCalled">, parts: ReadonlyArray<string>): string =>
-  [
-    turnDigest(call),
-    call.turn,
-    call.at,
-    Number(isEditTool(call.tool)),
-    ...parts.map((part) => part.replace(/[\t\n]/g, "\r")),
-  ].join("\t")
+  [turnDigest(call), call.turn, call.at, call.tool, ...parts.map((part) => part.replace(/[\t\n]/g, "\r"))].join("\t")
 
 /** A call that was read twice is listed twice. */
 export const sightingsIn = (calls: Calls, probe: string, thread: string): ReadonlyArray<Sighting> =>
   (calls.get(probe)?.get(thread)?.split("\n") ?? []).map((line) => {
-    const [key = "", turn, at, isEdit, ...parts] = line.split("\t")
-    return { key, turn: Number(turn), at: Number(at), isEdit: isEdit === "1", parts }
+    const [key = "", turn, at, tool = "", ...parts] = line.split("\t")
+    return { key, turn: Number(turn), at: Number(at), tool, parts }
   })
 
 const finderFor = (probe: string): ((call: EntryOf<"ToolCalled">) => ReadonlyArray<string>) => {
   const [verb, ...words] = probe.split(" ")
+  if (probe === POWERSHELL_PROBE) return ({ tool }) => (tool === "PowerShell" ? [tool] : [])
   if (verb === "run") return (call) => partsRunning(call, words)
   return verb === "edit" ? (call) => partsTouching(call, words.join(" ")) : checksRun
 }
@@ -65,14 +60,15 @@ const projectionFor = memo((listed: string): Projection<Calls> => {
     for (const { probe, find } of finders) {
       const parts = find(call)
       const earlier = calls.get(probe)?.get(call.thread)
-      // Of checks, it is enough to know that a session ran each.
-      if (parts.every((part) => probe === CHECKS_PROBE && `${earlier}\n`.includes(`\t${part}\n`))) continue
+      // Of checks and of PowerShell, it is enough to know that a session ran each.
+      const isOnce = probe === CHECKS_PROBE || probe === POWERSHELL_PROBE
+      if (parts.every((part) => isOnce && `${earlier}\n`.includes(`\t${part}\n`))) continue
       calls.get(probe)?.set(call.thread, (earlier === undefined ? "" : `${earlier}\n`) + pack(call, parts))
     }
   }
   return {
     name: "calls",
-    version: 3,
+    version: 4,
     readsEntries: true,
     empty: () => new Map(finders.map(({ probe }) => [probe, new Map()])),
     fold: (calls, commit) => {
@@ -92,9 +88,11 @@ const projectionFor = memo((listed: string): Projection<Calls> => {
 const probesOf = ({ remedy }: Finding): ReadonlyArray<string> => {
   const words = remedy?.forbiddenCommand && commandWords(remedy)
   const names = remedy?.forbiddenPath && pathNames(remedy)
-  return [words && commandProbe(words), names && pathProbe(names), remedy?.unchecked && CHECKS_PROBE].flatMap(
-    (probe) => probe || [],
-  )
+  return [
+    words && [commandProbe(words), POWERSHELL_PROBE],
+    names && pathProbe(names),
+    remedy?.unchecked && CHECKS_PROBE,
+  ].flatMap((probe) => probe || [])
 }
 
 /** The calls that these findings' fixes are tested against. Where no fix needs any, nothing is read. */

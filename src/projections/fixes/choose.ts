@@ -1,7 +1,9 @@
 import { ruleHash } from "../../events/markers.ts"
 import type { Finding } from "../findings/merge.ts"
 import type { History } from "../history.ts"
-import { fileName } from "../paths.ts"
+import { fileName, pathWithin } from "../paths.ts"
+import { POWERSHELL_PROBE } from "./calls.ts"
+import { checkoutsOf } from "./checkouts.ts"
 import { fixId, RULES_FILE } from "./fix.ts"
 import { type Guard, pathGuard, permissionPrompt } from "./guards.ts"
 import { kindRule } from "./kind-fixes.ts"
@@ -43,14 +45,18 @@ const surveyOf = (history: History, project: string) => {
   const sessions = once(() =>
     history.sessions.all.filter((session) => session.project === project && session.turns > 0),
   )
-  const presence = presenceIn(history, project)
+  const checkouts = checkoutsOf(history, project)
+  const usesPowerShell = once(() =>
+    sessions().some(({ threads }) => threads.some((thread) => history.calls.get(POWERSHELL_PROBE)?.has(thread))),
+  )
+  const presence = presenceIn(history, project, checkouts)
   const groups = once(() => ruleGroups(findings().filter(({ remedy }) => remedy?.rule)))
-  const check = once(() => usualCheck(history.calls, sessions()))
+  const check = once(() => usualCheck(history.calls, sessions(), checkouts))
   const guards = once(
     () =>
       new Map(
         evidence().flatMap((finding) => {
-          const guard = finding.remedy && (permissionPrompt(history, finding) ?? pathGuard(history, finding))
+          const guard = finding.remedy && (permissionPrompt(history, finding) ?? pathGuard(history, finding, checkouts))
           return guard ? [[finding.id, guard] as const] : []
         }),
       ),
@@ -89,7 +95,10 @@ const surveyOf = (history: History, project: string) => {
     })
     if (quoted?.path !== undefined) return fileName(quoted.path)
     const held = proposal && heldOf(proposal)
-    const startedAt = history.sessions.ofThread.get(finding.thread)?.firstAt ?? 0
+    const session = history.sessions.ofThread.get(finding.thread)
+    const startedAt = session?.firstAt ?? 0
+    // That file is never committed, and Claude Code finds it only from folders below it.
+    if (held?.file === "CLAUDE.local.md" && pathWithin(project, session?.cwd ?? project) === undefined) return undefined
     const wasLoaded = held?.loadedIn.size
       ? (held.loadedIn.get(finding.sessionId) ?? Number.POSITIVE_INFINITY) <= finding.at
       : (held?.effectiveSince ?? Number.POSITIVE_INFINITY) <= startedAt
@@ -114,7 +123,7 @@ const surveyOf = (history: History, project: string) => {
     return { own: isHeld ? rule : undefined, ignored }
   }
 
-  return { project, sessions, evidence, presence, check, guards, ownFix }
+  return { project, sessions, checkouts, usesPowerShell, evidence, presence, check, guards, ownFix }
 }
 export type Survey = ReturnType<typeof surveyOf>
 

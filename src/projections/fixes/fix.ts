@@ -70,7 +70,9 @@ export interface FixSummary extends Change {
   readonly project: string
   /** What to know before applying it: where it came from, what it escalates, what gets past it. */
   readonly note: string | null
-  /** False for a Stop hook, and for what is already in place. */
+  /** What a fix that is in place still lacks, of its entries or globs. */
+  readonly missing: ReadonlyArray<string>
+  /** False for a Stop hook, and for what is wholly in place. */
   readonly canApply: boolean
   /** "4 times in 3 sessions" */
   readonly times: number

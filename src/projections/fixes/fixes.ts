@@ -17,7 +17,7 @@ const originOf = (choices: ReadonlyArray<Choice>): Fix["origin"] => {
   return choices.some(({ finding, project }) => finding.project === project) ? "own" : "other_project"
 }
 
-const noteOf = (choices: ReadonlyArray<Choice>, { change, presence, caveat }: Built): string | null => {
+const noteOf = (choices: ReadonlyArray<Choice>, { change, presence, missing = [], caveat }: Built): string | null => {
   const origin = originOf(choices)
   const projects =
     origin === "other_project" && listed(choices.map(({ finding }) => fileName(finding.project) || "another project"))
@@ -27,6 +27,7 @@ const noteOf = (choices: ReadonlyArray<Choice>, { change, presence, caveat }: Bu
     projects &&
       `Built in ${projects}. ${change.type === "stop_hook" ? "Copying it" : "Apply"} adds it to this project.`,
     presence.heldAs !== undefined && `${presence.file} already has “${presence.heldAs}”`,
+    missing.length > 0 && `It still lacks ${missing.join(", ")}, which Apply adds.`,
     ignored &&
       `A rule in ${ignored} was loaded and ignored, so ${isEnforced ? "this enforces it" : "it is not offered again"}.`,
     ignored && !isEnforced && "No setting can enforce it.",
@@ -41,7 +42,7 @@ const weightOf = ({ at, quotes }: Finding, newest: number): number =>
 
 /** What is still to do comes first; within that a repeat; then a guard, another fix of its own, a kind's. */
 const tierOf = (fix: Fix): number =>
-  (fix.outcome.status === "waiting" ? 0 : 6) +
+  (fix.outcome.status === "waiting" || fix.missing.length > 0 ? 0 : 6) +
   (fix.sessions > 1 ? 0 : 3) +
   (fix.origin === "kind" ? 2 : Number(fix.sessions === 1 && !isGuard(fix)))
 
@@ -74,18 +75,34 @@ export const fixesOf = (history: History, findings: ReadonlyArray<Finding>, curr
     const { remedial } = choices.find(({ finding }) => finding.project === project) ?? choices[0]
     const built = build(history, remedial, survey(project))
     if (!built) return []
-    const { change, title, presence } = built
+    const { change, title, presence, missing = [] } = built
     const evidence = built.prevents.filter((finding) => finding.project === project && isEvidence(finding))
-    const outcome = outcomeOf(history, { id, project, presence, evidence, needsJudge: latest.method === "model" })
+    const outcome = outcomeOf(history, {
+      id,
+      project,
+      presence,
+      evidence,
+      needsJudge: latest.method === "model",
+      checkouts: survey(project).checkouts,
+    })
     const origin = originOf(choices)
     const summary: FixSummary = {
-      ...{ id, ...change, title, origin, project },
+      id,
+      ...change,
+      title,
+      origin,
+      project,
       // What one finding ignored says nothing of a rule that its whole kind shares.
       note: noteOf(origin === "kind" ? choices.map((choice) => ({ ...choice, ignored: undefined })) : choices, built),
-      canApply: change.type !== "stop_hook" && (outcome.status === "waiting" || outcome.status === "requested"),
+      missing,
+      canApply:
+        change.type !== "stop_hook" &&
+        (outcome.status === "waiting" || outcome.status === "requested" || missing.length > 0),
       times: choices.length,
       sessions: new Set(choices.map(({ finding }) => finding.sessionId)).size,
-      ...{ lastAt: isoTime(latest.at), backtest: built.backtest ?? null, outcome },
+      lastAt: isoTime(latest.at),
+      backtest: built.backtest ?? null,
+      outcome,
     }
     for (const choice of choices)
       ofFinding.set(choice.finding.id, { ...summary, origin: originOf([choice]), note: noteOf([choice], built) })

@@ -1,35 +1,44 @@
+import { isEditTool } from "../../events/tools.ts"
 import { turnDigest } from "../../events/turn-digest.ts"
-import { isoTime } from "../coverage.ts"
 import type { Finding } from "../findings/merge.ts"
 import type { History } from "../history.ts"
 import { fileName, pathWithin } from "../paths.ts"
-import type { Session } from "../sessions.ts"
-import { type Calls, commandProbe, pathProbe, type Sighting, sightingsIn } from "./calls.ts"
-import type { Backtest } from "./fix.ts"
-import { isFlag, setsFlag, spellsOut } from "./flags.ts"
-import { memo } from "./memo.ts"
-import { bashEntry, editEntry, entryPath, stopsCommand, stopsEdit } from "./permissions.ts"
+import { canonicalName } from "../powershell.ts"
+import type { Replayed } from "./backtest.ts"
+import { commandProbe, pathProbe, sightingsIn } from "./calls.ts"
+import type { Checkouts } from "./checkouts.ts"
+import { isFlag } from "./flags.ts"
+import { editEntry } from "./permissions.ts"
 import { commandWords, isPlainWord, pathNames } from "./remedy.ts"
 import { endOfNames } from "./sightings.ts"
 
-/** A permission prompt or path guard, as one finding's evidence supports it. */
-export interface Guard {
-  readonly type: "permission_prompt" | "path_guard"
+interface Supported {
   /** The command, or the path as the project knows it. */
   readonly subject: string
   readonly probe: string
-  readonly cited: ReadonlyArray<Sighting>
-  /** The entry that names it in a project. */
-  readonly entryIn: (project: string) => string | undefined
-  /** An entry for the way that the cited call wrote it, in case the first does not catch that. */
-  readonly asCited: string | undefined
+  readonly cited: ReadonlyArray<Replayed>
 }
 
-const EXAMPLES = 3
+export interface PermissionPrompt extends Supported {
+  readonly type: "permission_prompt"
+  readonly words: ReadonlyArray<string>
+}
+
+export interface PathGuard extends Supported {
+  readonly type: "path_guard"
+  /** Relative to the top of a checkout if it is in the project, and else absolute. */
+  readonly path: string
+  readonly isInProject: boolean
+  readonly isFolder: boolean
+}
+
+/** A permission prompt or path guard, as one finding's evidence supports it. */
+export type Guard = PermissionPrompt | PathGuard
 
 /** The calls that a finding quotes; failing that, those among its turns, since a judge may quote "I pushed it". */
-const citedCalls = ({ calls }: History, finding: Finding, probe: string): ReadonlyArray<Sighting> => {
-  const sightings = sightingsIn(calls, probe, finding.thread)
+const citedCalls = ({ calls, sessions }: History, finding: Finding, probe: string): ReadonlyArray<Replayed> => {
+  const cwd = sessions.ofThread.get(finding.thread)?.cwd ?? finding.project
+  const sightings = sightingsIn(calls, probe, finding.thread).map((call) => ({ ...call, cwd }))
   const keys = new Set(finding.turns.filter(({ role }) => role !== "expectation").map(turnDigest))
   const quoted = sightings.filter(({ key }) => keys.has(key))
   if (quoted.length > 0) return quoted
@@ -45,7 +54,7 @@ const HAS_SUBCOMMANDS =
 
 const wordAfter = (words: ReadonlyArray<string>, part: string): string | undefined => {
   const given = part.replace(/ (?:-C|-c|--git-dir|--work-tree|--prefix|--filter|-n) \S+/g, "").split(" ")
-  const at = given.findIndex((word) => fileName(word) === fileName(words.at(-1) ?? ""))
+  const at = given.findIndex((word) => canonicalName(fileName(word)) === canonicalName(fileName(words.at(-1) ?? "")))
   return at < 0 ? undefined : given.slice(at + 1).find((word) => !isFlag(word))
 }
 
@@ -65,23 +74,6 @@ const asForbidden = (
     : undefined
 }
 
-/** An entry for a banned flag that came after other arguments, or else for the cited call up to its last banned word. */
-const spellingOf = (words: ReadonlyArray<string>, part: string): string | undefined => {
-  const [command, last] = [words.slice(0, -1).join(" "), words.at(-1) ?? ""]
-  const given = part.split(" ")
-  const end = given.findIndex((word, at) =>
-    isFlag(last) ? setsFlag(given.slice(0, at + 1), last) : at >= words.length - 1 && fileName(word) === fileName(last),
-  )
-  const cited = given[end]
-  if (cited === undefined) return undefined
-  const flag = spellsOut(cited, last) ? last : cited
-  const withFlagLater = `Bash(${command} * ${flag}*)`
-  if (isFlag(last) && isPlainWord(flag) && setsFlag([flag], last) && stopsCommand(withFlagLater, part))
-    return withFlagLater
-  const spelling = given.slice(0, end + 1)
-  return spelling.every(isPlainWord) ? bashEntry(spelling) : undefined
-}
-
 /** Offered only where the session shows the command being run or tried. */
 export const permissionPrompt = (history: History, finding: Finding): Guard | undefined => {
   const named = commandWords(finding.remedy)
@@ -97,101 +89,43 @@ export const permissionPrompt = (history: History, finding: Finding): Guard | un
   const ranBare = !LAUNCHER.test(named.join(" ")) && parts.every((part) => wordAfter(named, part) === undefined)
   const readings = parts.flatMap((part) => {
     const words = ranBare ? named : asForbidden(named, part, said)
-    return words ? { part, words } : []
+    return words ? { words } : []
   })
   // In `git add . && git push`, only the developer's words tell which part a bare `git` meant.
   const isAmbiguous = new Set(readings.map(({ words }) => words.join(" "))).size > 1
   const reading = isAmbiguous ? readings.findLast(({ words }) => said.has(words.at(-1) ?? "")) : readings[0]
   if (!reading) return undefined
-  const { words, part } = reading
-  const entryIn = (): string => bashEntry(words)
-  return {
-    type: "permission_prompt",
-    subject: words.join(" "),
-    probe,
-    cited,
-    entryIn,
-    asCited: spellingOf(words, part),
-  }
+  const { words } = reading
+  return { type: "permission_prompt", subject: words.join(" "), probe, cited, words }
 }
 
-const IN_WORKTREE = /^(?:\.worktrees|\.claude\/worktrees)\/[^/]+(?:\/|$)/
-
 /** Offered only where a cited edit touched the path: a guard would not have stopped the shell. */
-export const pathGuard = (history: History, finding: Finding): Guard | undefined => {
+export const pathGuard = (history: History, finding: Finding, checkouts: Checkouts): Guard | undefined => {
   const names = pathNames(finding.remedy)
   if (!names) return undefined
   const probe = pathProbe(names)
   const cited = citedCalls(history, finding, probe)
-  const target = cited.find(({ isEdit }) => isEdit)?.parts[0]
-  if (target === undefined) return undefined
-  const cwd = history.catalog.threads.get(finding.thread)?.cwd ?? ""
-  const path = target.slice(0, endOfNames(target, names, cwd))
-  const isFolder = path !== target
-  const asCited = editEntry(path, isFolder)
-  // A worktree is often named for its branch, slashes and all, so only the session's folder tells where its top is.
-  const startedInWorktree = pathWithin(finding.project, cwd)?.startsWith(".worktrees/") ?? true
-  const inWorktree = startedInWorktree ? pathWithin(cwd, path) : undefined
-  const relative = inWorktree ?? pathWithin(finding.project, path)?.replace(IN_WORKTREE, "")
+  const edit = cited.find(({ tool }) => isEditTool(tool))
+  const target = edit?.parts[0]
+  if (edit === undefined || target === undefined) return undefined
+  const started = history.catalog.threads.get(finding.thread)?.cwd ?? edit.cwd
+  const top = checkouts.locate(target)?.top ?? ""
+  // A worktree may be named like the path, so the names are looked for below its top.
+  const from = pathWithin(started, target) !== undefined && started.length > top.length ? started : top
+  const absolute = target.slice(0, endOfNames(target, names, from))
+  const isFolder = absolute !== target
+  const relative = checkouts.locate(absolute)?.below
   // The project itself, or a folder above it, would put every edit behind a prompt.
-  if (!asCited || relative === "" || pathWithin(path, finding.project) !== undefined) return undefined
+  if (!editEntry(absolute, isFolder) || relative === "" || pathWithin(absolute, finding.project) !== undefined)
+    return undefined
+  const path = relative ?? absolute
   return {
     type: "path_guard",
-    subject: `${relative ?? path}${isFolder ? "/" : ""}`,
-    entryIn: (project) => (relative === undefined ? asCited : editEntry(`${entryPath(project)}/${relative}`, isFolder)),
-    ...{ probe, cited, asCited },
-  }
-}
-
-/** Gives the part of a call that these entries stop, if any. Most commands and files come up many times. */
-const stopperOf = (entries: ReadonlyArray<string>, project: string): ((call: Sighting) => string | undefined) => {
-  const isGuarded = memo((path: string) => entries.some((entry) => stopsEdit(entry, path, project)))
-  const isPrompted = memo((command: string) => entries.some((entry) => stopsCommand(entry, command)))
-  return ({ isEdit, parts }) => parts.find((part) => (isEdit ? isGuarded(part) : isPrompted(part)))
-}
-
-/** The entry itself, and the cited spelling beside it only when it alone would catch no cited call. */
-export const entriesOf = (entry: string, guards: ReadonlyArray<Guard>, project: string): ReadonlyArray<string> => {
-  const catches = (each: string): boolean => guards.some(({ cited }) => cited.some(stopperOf([each], project)))
-  const spelling = catches(entry) ? undefined : guards.find(({ asCited }) => asCited && catches(asCited))?.asCited
-  return spelling === undefined ? [entry] : [entry, spelling]
-}
-
-/** `guards` come from findings in this project, and `probes` from those in any. */
-export const backtestOf = (
-  calls: Calls,
-  { project, sessions }: { readonly project: string; readonly sessions: ReadonlyArray<Session> },
-  entries: ReadonlyArray<string>,
-  { guards, probes }: { readonly guards: ReadonlyArray<Guard>; readonly probes: ReadonlyArray<string> },
-): Backtest => {
-  const stopped = stopperOf(entries, project)
-  const shown = (part: string): string => pathWithin(project, part) ?? part
-  const cited = new Map(guards.flatMap((guard) => guard.cited.map((call) => [call.key, call] as const)))
-  const missed = [...cited.values()].filter((call) => stopped(call) === undefined)
-  // By key, since a fork holds copies of its original's calls.
-  const others = new Map<string, { text: string; sessionId: string; at: number }>()
-  for (const probe of new Set(probes)) {
-    for (const { id: sessionId, threads } of sessions) {
-      for (const call of threads.flatMap((thread) => sightingsIn(calls, probe, thread))) {
-        const text = cited.has(call.key) || others.has(call.key) ? undefined : stopped(call)
-        if (text !== undefined) others.set(call.key, { text, sessionId, at: call.at })
-      }
-    }
-  }
-  const newest = [...others.values()].sort((a, b) => b.at - a.at)
-  const examples = new Map<string, (typeof newest)[number]>()
-  for (const call of newest) if (examples.size < EXAMPLES && !examples.has(call.text)) examples.set(call.text, call)
-  return {
-    sessions: sessions.length,
-    cited: cited.size,
-    caught: cited.size - missed.length,
-    others: others.size,
-    otherSessions: new Set(newest.map(({ sessionId }) => sessionId)).size,
-    examples: Array.from(examples.values(), ({ text, sessionId, at }) => ({
-      text: shown(text),
-      sessionId,
-      at: isoTime(at),
-    })),
-    missed: [...new Set(missed.map(({ parts }) => shown(parts[0] ?? "")))],
+    subject: `${path}${isFolder ? "/" : ""}`,
+    probe,
+    cited,
+    path,
+    isInProject: relative !== undefined,
+    isFolder,
   }
 }

@@ -3,6 +3,7 @@ import type { Finding } from "../findings/merge.ts"
 import type { History } from "../history.ts"
 import { wasJudged } from "../judge/progress.ts"
 import type { Session } from "../sessions.ts"
+import type { Checkouts } from "./checkouts.ts"
 import type { Outcome, Rate } from "./fix.ts"
 import type { Presence } from "./presence.ts"
 
@@ -33,9 +34,13 @@ export interface Followed {
   /** Every finding in the project that the fix is meant to prevent. */
   readonly evidence: ReadonlyArray<Finding>
   readonly needsJudge: boolean
+  readonly checkouts: Checkouts
 }
 
-export const outcomeOf = (history: History, { id, project, presence, evidence, needsJudge }: Followed): Outcome => {
+export const outcomeOf = (
+  history: History,
+  { id, project, presence, evidence, needsJudge, checkouts }: Followed,
+): Outcome => {
   const { file, heldSince, effectiveSince: from, loadedIn, removedAt } = presence
   const unmeasured = { file, before: null, since: null, verdict: null }
   if (from === undefined) {
@@ -45,12 +50,21 @@ export const outcomeOf = (history: History, { id, project, presence, evidence, n
       ? { status: "requested", at: isoTime(requestedAt), ...unmeasured }
       : { status: "waiting", at: null, ...unmeasured }
   }
-  const [earlier, later] = [evidence.filter(({ at }) => at < from), evidence.filter(({ at }) => at >= from)]
+  // A session in a worktree may have gone without a rule that the main checkout held.
+  const wentWithout = (session: Session | undefined): boolean =>
+    session !== undefined &&
+    loadedIn.size > 0 &&
+    !loadedIn.has(session.id) &&
+    checkouts.startOf(session).top !== project
+  const cameAfter = ({ at, thread }: Finding): boolean =>
+    at >= from && !wentWithout(history.sessions.ofThread.get(thread))
+  const [earlier, later] = [evidence.filter((finding) => !cameAfter(finding)), evidence.filter(cameAfter)]
   const wasRead = (session: Session): boolean => !needsJudge || wasJudged(history.judge, session)
   const read = history.sessions.all.filter(
     (session) => session.project === project && session.turns > 0 && wasRead(session),
   )
-  const hadIt = ({ id, firstAt }: Session): boolean => firstAt >= from || loadedIn.has(id)
+  const hadIt = (session: Session): boolean =>
+    loadedIn.has(session.id) || (session.firstAt >= from && !wentWithout(session))
   // A session that spans the change counts on each side where it has a finding.
   const rate = (findings: ReadonlyArray<Finding>, sessions: ReadonlyArray<Session>): Rate => ({
     findings: findings.length,

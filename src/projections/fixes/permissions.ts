@@ -1,6 +1,8 @@
 // Matches permission entries as Claude Code does. test/e2e/matcher.spec.ts holds it against the real client.
 import * as Glob from "effect/Glob"
+import type { ShellTool } from "../../events/tools.ts"
 import { pathWithin } from "../paths.ts"
+import { canonicalName } from "../powershell.ts"
 import { memo } from "./memo.ts"
 
 /** Programs that Claude Code looks through, with the arguments of their own that come first. */
@@ -10,7 +12,7 @@ const WRAPPER = new RegExp(
 )
 const PROGRAM_FOLDER = /^\S*\/(?=\S)/
 
-export const bashEntry = (words: ReadonlyArray<string>): string => `Bash(${words.join(" ")} *)`
+export const commandEntry = (tool: ShellTool, words: ReadonlyArray<string>): string => `${tool}(${words.join(" ")} *)`
 
 const matchesWildcards = (pattern: string, text: string): boolean => {
   const [first = "", ...rest] = pattern.split("*")
@@ -24,40 +26,79 @@ const matchesWildcards = (pattern: string, text: string): boolean => {
   return at >= 0 && text.length - last.length >= at && text.endsWith(last)
 }
 
-/** Whether an entry stops one simple command, given as its words joined by spaces. */
-export const stopsCommand = (entry: string, command: string): boolean => {
-  if (entry === "Bash") return true
-  const pattern = /^Bash\((.*)\)$/s.exec(entry)?.[1]?.replace(/:\*$/, " *")
-  if (pattern === undefined) return false
+const matchesCommand = (pattern: string, command: string): boolean =>
   // A lone wildcard at the end also stands for no arguments at all.
-  const bare = pattern.indexOf("*") === pattern.length - 1 ? pattern.replace(/ \*$/, "") : undefined
-  if (command === bare || matchesWildcards(pattern, command)) return true
+  (pattern.indexOf("*") === pattern.length - 1 && command === pattern.replace(/ \*$/, "")) ||
+  matchesWildcards(pattern, command)
+
+const matchesInBash = (pattern: string, command: string): boolean => {
+  if (matchesCommand(pattern, command)) return true
   const inner = command.replace(PROGRAM_FOLDER.test(command) ? PROGRAM_FOLDER : WRAPPER, "")
-  return inner !== command && stopsCommand(entry, inner)
+  return inner !== command && matchesInBash(pattern, inner)
+}
+
+/** Case and aliases do not count in PowerShell, and Claude Code looks through no wrapper or folder there. */
+const matchesInPowerShell = (pattern: string, command: string): boolean => {
+  const canonical = (text: string): string => text.toLowerCase().replace(/^\S+/, canonicalName)
+  return [command.toLowerCase(), canonical(command)].some(
+    (each) => matchesCommand(pattern.toLowerCase(), each) || matchesCommand(canonical(pattern), each),
+  )
+}
+
+/** Whether an entry stops one simple command of a tool's, given as its words joined by spaces. */
+export const stopsCommand = (entry: string, command: string, tool: ShellTool): boolean => {
+  if (entry === tool) return true
+  if (!entry.startsWith(`${tool}(`) || !entry.endsWith(")")) return false
+  const pattern = entry.slice(tool.length + 1, -1).replace(/:\*$/, " *")
+  return tool === "Bash" ? matchesInBash(pattern, command) : matchesInPowerShell(pattern, command)
 }
 
 /** `C:\code` is `/c/code` in an entry. */
 export const entryPath = (path: string): string =>
   /^[A-Za-z]:[\\/]/.test(path) ? `/${path[0]?.toLowerCase()}${path.slice(2).replaceAll("\\", "/")}` : path
 
-/** `undefined` for a path that an entry cannot name and nothing more: even escaped, a last `*` is a wildcard. */
-export const editEntry = (path: string, isFolder: boolean): string | undefined => {
-  const absolute = entryPath(path)
-  if (!absolute.startsWith("/") || /[\p{C}\\*?]|\s$|\/\.\.?(?:\/|$)|\[(?:redacted|email|…)\]/u.test(absolute))
-    return undefined
-  return `Edit(/${absolute.replace(/[[\]()]/g, "\\$&")}${isFolder ? "/**" : ""})`
+/** Even escaped, a last `*` is a wildcard. */
+const isNameable = (absolute: string): boolean =>
+  absolute.startsWith("/") && !/[\p{C}\\*?]|\s$|\/\.\.?(?:\/|$)|\[(?:redacted|email|…)\]/u.test(absolute)
+
+const patternOf = (path: string, isFolder = false): string => path.replace(/[[\]()]/g, "\\$&") + (isFolder ? "/**" : "")
+
+/** `undefined` for a path that an entry cannot name and nothing more. */
+export const editEntry = (path: string, isFolder: boolean): string | undefined =>
+  isNameable(entryPath(path)) ? `Edit(/${patternOf(entryPath(path), isFolder)})` : undefined
+
+/** For a path below the folder that the session started in, or the worktree that it entered. */
+export const startAnchoredEntry = (relative: string, isFolder: boolean): string =>
+  `Edit(/${patternOf(relative, isFolder)})`
+
+/** For a path in each worktree that a folder holds, now or later. */
+export const worktreesEntry = (folder: string, relative: string, isFolder: boolean): string | undefined =>
+  isNameable(`${entryPath(folder)}/${relative}`)
+    ? `Edit(/${patternOf(entryPath(folder))}/*/${patternOf(relative, isFolder)})`
+    : undefined
+
+/** The folders that the patterns of one settings file start from. */
+export interface Anchors {
+  /** For `./path` and a bare one: where the session started. */
+  readonly cwd: string
+  /** For `/path`: the folder of the user's own settings file. In a project's, it is `cwd`. */
+  readonly source?: string | undefined
+  /** For `~/path`. */
+  readonly home?: string | undefined
 }
 
 const globOf = memo((pattern: string) => Glob.make(pattern, { dot: true }))
 
-/** Whether an entry stops an edit of this file, in a session started at the top of the project. Case never counts. */
-export const stopsEdit = (entry: string, path: string, project: string): boolean => {
+/** Whether an entry stops an edit of this file. Case never counts. */
+export const stopsEdit = (entry: string, path: string, { cwd, source = cwd, home = "" }: Anchors): boolean => {
   if (entry === "Edit") return true
   const pattern = /^Edit\((.*)\)$/s.exec(entry)?.[1]?.toLowerCase().replace(/[{}]/g, "\\$&")
   if (pattern === undefined) return false
-  const isAbsolute = pattern.startsWith("//")
-  const target = isAbsolute ? entryPath(path).slice(1) : pathWithin(project, path)
-  const bare = pattern.replace(/^(?:\.?\/)+|\/$/g, "")
-  const glob = pattern.replace(/\/$/, "").includes("/") ? bare : `**/${bare}`
+  const [, anchor = "", rest = ""] = /^(\/\/|\/|~\/|\.\/)?(.*?)\/?$/s.exec(pattern) ?? []
+  const folder = anchor === "/" ? source : anchor === "~/" ? home : cwd
+  const target = anchor === "//" ? entryPath(path).slice(1) : pathWithin(entryPath(folder), entryPath(path))
+  // One name, as in `vendor` or `./vendor/**`, is found at any depth.
+  const isFloating = (anchor === "" || anchor === "./") && !rest.replace(/\/\*\*$/, "").includes("/")
+  const glob = isFloating ? `**/${rest}` : rest
   return target !== undefined && [glob, `${glob}/**`].some((each) => Glob.match(globOf(each), target.toLowerCase()))
 }

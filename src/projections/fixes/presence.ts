@@ -1,6 +1,8 @@
 import { isOwnRuleFile, ruleHash } from "../../events/markers.ts"
+import { isShellTool } from "../../events/tools.ts"
 import type { History } from "../history.ts"
 import { fileName, pathWithin } from "../paths.ts"
+import { type Checkouts, parentOf } from "./checkouts.ts"
 import { RULES_FILE, scopedFileEnding } from "./fix.ts"
 import { once } from "./memo.ts"
 import { entryPath, stopsCommand, stopsEdit } from "./permissions.ts"
@@ -29,13 +31,33 @@ interface Held {
 export const isInPlace = ({ heldSince, effectiveSince }: Presence): boolean =>
   (heldSince ?? effectiveSince) !== undefined
 
-/** Whether an entry in place stops everything that one of ours would. */
-const subsumes = (held: string, entry: string, project: string): boolean => {
-  const [, tool, pattern = ""] = /^(Bash|Edit)\((.*)\)$/s.exec(entry) ?? []
-  if (held === entry || tool === undefined) return held === entry
-  if (tool === "Bash")
-    return [pattern.slice(0, -2), `${pattern.slice(0, -1)}\0`].every((command) => stopsCommand(held, command))
-  return stopsEdit(held, pattern.slice(1).replace(/\*\*$/, "\0/\0").replace(/\\(.)/g, "$1"), entryPath(project))
+/** Stands for any name or argument. */
+const ANY = "\0"
+
+interface Start {
+  /** The top of the checkout that a session starts in. */
+  readonly top: string
+  /** The subfolder that it starts in, or nothing. */
+  readonly below: string
+}
+
+/** Whether an entry in place stops everything that one of ours is there for, in a session that starts here. */
+const subsumes = ({ file, text }: Held, entry: string, { top, below }: Start): boolean => {
+  // Claude Code finds a project's local settings from any folder, but its shared ones only from the top.
+  if (below !== "" && file.project !== "" && fileName(file.path) === "settings.json") return false
+  const [, tool, pattern = ""] = /^(\w+)\((.*)\)$/s.exec(entry) ?? []
+  const isAnchored = tool === "Edit" && !pattern.startsWith("//")
+  if (tool === undefined || (text === entry && !(isAnchored && file.project === ""))) return text === entry
+  if (isShellTool(tool))
+    return [pattern.replace(/ ?\*$/, ""), pattern].every((each) => stopsCommand(text, each.replaceAll("*", ANY), tool))
+
+  const path = pattern.replace(/\*\*$/, `${ANY}/${ANY}`).replace(/\\(.)/g, "$1")
+  // Our other entries are for worktrees: any in one folder, or any at all.
+  const worktree = isAnchored ? `/${ANY}` : /^\/(.*\/\*)\//.exec(path)?.[1]?.replace("*", ANY)
+  const cwd = [worktree ?? top, isAnchored ? "" : below].filter(Boolean).join("/")
+  const source = file.project === "" ? parentOf(file.path) : cwd
+  const edited = isAnchored ? `/${ANY}${path}` : path.slice(1).replace("*", ANY)
+  return stopsEdit(text, edited, { cwd, source, home: file.home })
 }
 
 /** Another scoped rule's file holds only for its own paths, however like this rule its words are. */
@@ -43,7 +65,7 @@ const isScopedApart = (path: string, rule: string): boolean =>
   isOwnRuleFile(path) && fileName(path) !== fileName(RULES_FILE) && !path.endsWith(scopedFileEnding(rule))
 
 /** Answers questions about one project, reading its files' lines only once and only if asked. */
-export const presenceIn = ({ setup, sessions }: History, project: string) => {
+export const presenceIn = ({ setup, sessions }: History, project: string, checkouts: Checkouts) => {
   const files = filesOf(setup, project)
   const held = (pick: (file: AgentFile) => AgentFile["rules"]): ReadonlyArray<Held> =>
     files.flatMap((file) => pick(file).map(([text, since]) => ({ file, text, since })))
@@ -77,14 +99,25 @@ export const presenceIn = ({ setup, sessions }: History, project: string) => {
   const named = (found: Held | undefined): string | null =>
     found ? (pathWithin(project, found.file.path) ?? found.file.path) : null
 
+  /** An entry is in place if one holds for sessions at the top, and in each subfolder that they have started in. */
+  const holderOf = (entry: string): Held | undefined => {
+    const holders = ["", ...checkouts.subfolders()].map((below) => {
+      const holding = guards().filter((held) => subsumes(held, entry, { top: entryPath(project), below }))
+      return holding.find(({ text }) => text === entry) ?? holding[0]
+    })
+    return holders.includes(undefined) ? undefined : holders.at(-1)
+  }
+
   const ofGuard = (entries: ReadonlyArray<string>): Presence => {
-    const holders = entries.map((entry) => guards().find(({ text }) => subsumes(text, entry, project)))
+    const holders = entries.map(holderOf)
     const found = holders.includes(undefined) ? undefined : holders[0]
     const since = found && Math.max(...holders.map((holder) => holder?.since ?? 0))
     return {
       file: named(found),
       heldAs: found?.text === entries[0] ? undefined : found?.text,
-      ...{ heldSince: since, effectiveSince: since, loadedIn: new Map() },
+      heldSince: since,
+      effectiveSince: since,
+      loadedIn: new Map(),
       removedAt: removed().findLast(({ text }) => entries.includes(text))?.since ?? 0,
     }
   }
@@ -124,5 +157,5 @@ export const presenceIn = ({ setup, sessions }: History, project: string) => {
     }
   }
 
-  return { ofGuard, ofRule }
+  return { holds: (entry: string): boolean => holderOf(entry) !== undefined, ofGuard, ofRule }
 }

@@ -51,13 +51,24 @@ export const ruleLine = (remedy: Remedy | undefined): string | undefined => {
 }
 
 const isScope = (glob: string): boolean =>
-  /^[\p{L}\p{N}_@+.*/{},()[\]-]+(?: [\p{L}\p{N}_.*/-]+)*$/u.test(glob) && !/^\/|(?:^|\/)\.\.(?:\/|$)/.test(glob)
+  /^[\p{L}\p{N}_@+$.*/{},()[\]-]+(?: [\p{L}\p{N}_.*/()[\]-]+)*$/u.test(glob) &&
+  !/^\/|(?:^|\/)\.\.(?:\/|$)|\$[({]/.test(glob)
+
+/** `[id]`, `[[...slug]]` and `[id].tsx` are names of routes. `*.[ch]` and `v[0-9]` are meant as patterns. */
+const withLiteralBrackets = (name: string): string =>
+  /\*.*\[|\[\w-\w\]|\[(?:\w-\w)+\]|^\[(\p{L})\1\]./iu.test(name) ? name : name.replace(/[[\]]/g, "\\$&")
+
+/** Claude Code splits a glob at commas and expands its braces, escaped or not. In a name, any character stands in. */
+const withLiteralPunctuation = (glob: string): string =>
+  glob.replace(/\{+[^{}]*\}+|,/g, (found) => (/^\{.*,/.test(found) ? found : found.replace(/[{},]/g, "?")))
 
 /** The globs that scope a rule, relative to the project. None, if one of them takes in every file. */
 export const ruleGlobs = (remedy: Remedy | undefined): ReadonlyArray<string> => {
   const globs = (remedy?.rulePaths ?? [])
     .map((glob) => glob.trim().replace(/^\.\//, ""))
+    .map((glob) => glob.replace(/\\(?=[[\]()])/g, ""))
     .filter(isScope)
+    .map((glob) => withLiteralPunctuation(glob.split("/").map(withLiteralBrackets).join("/")))
     .map((glob) => (glob.endsWith("/") ? `${glob}**` : /^\*\.[^/]+$/.test(glob) ? `**/${glob}` : glob))
   return globs.some((glob) => /^[*/.]+$/.test(glob)) ? [] : [...new Set(globs)].sort()
 }

@@ -12,8 +12,16 @@ const stepOf = (fix: FixSummary): string => {
   const path = `${fix.project.replace(/[\\/]$/, "")}/${fix.file}`
   const file = /^[\w./\\:-]+$/.test(path) ? path : JSON.stringify(path)
   const [ask, lines] = isGuard(fix)
-    ? [`Add to the permissions.ask array in ${file}:`, [fix.entries.map((entry) => JSON.stringify(entry)).join(", ")]]
-    : [fix.type === "rule" ? `Add this line to the end of ${file}:` : `Create ${file} with:`, ruleLines(fix)]
+    ? [
+        `Add to the permissions.ask array in ${file}:`,
+        [(fix.missing.length > 0 ? fix.missing : fix.entries).map((entry) => JSON.stringify(entry)).join(", ")],
+      ]
+    : [
+        fix.type === "rule"
+          ? `Add this line to the end of ${file}:`
+          : `${fix.missing.length > 0 ? "Replace all of" : "Create"} ${file} with:`,
+        ruleLines(fix),
+      ]
   return [ask, fenced(lines.join("\n")), applyMarker(fix.id)].join("\n")
 }
 

@@ -19,7 +19,7 @@ const COMPARED = 5
 /** The same words about `docs/**` and about `src/**` are two rules. */
 const mayShareFiles = (a: Proposal, b: Proposal): boolean => {
   const folders = ({ paths }: Proposal): ReadonlyArray<string> =>
-    paths.length === 0 ? [""] : paths.map((glob) => glob.replace(/[*{[].*/, ""))
+    paths.length === 0 ? [""] : paths.map((glob) => glob.replace(/(?<!\\)[*{[].*/, ""))
   return folders(a).some((one) => folders(b).some((other) => one.startsWith(other) || other.startsWith(one)))
 }
 

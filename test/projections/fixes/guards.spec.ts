@@ -3,7 +3,7 @@ import { describeBacktest } from "../../../src/plugin/text/fix-words.ts"
 import { editEntry, entryPath, stopsCommand, stopsEdit } from "../../../src/projections/fixes/permissions.ts"
 import { partsRunning } from "../../../src/projections/fixes/sightings.ts"
 import { edited, ran, workshop } from "../../support/fixes.ts"
-import { FLAG_LATER, GUARDED, NOT_STOPPED, STOPPED } from "../../support/spellings.ts"
+import { FLAG_LATER, GUARDED, NOT_STOPPED, SPELLED, STOPPED } from "../../support/spellings.ts"
 import { transcript } from "../../support/transcript.ts"
 
 const fixFor = (...session) => {
@@ -14,7 +14,9 @@ const fixFor = (...session) => {
 
 describe("the matcher", () => {
   const stops = (command) =>
-    partsRunning({ tool: "Bash", command }, ["git", "push"]).some((part) => stopsCommand("Bash(git push *)", part))
+    partsRunning({ tool: "Bash", command }, ["git", "push"]).some((part) =>
+      stopsCommand("Bash(git push *)", part, "Bash"),
+    )
 
   it("stops the commands that Claude Code stops", () => {
     expect([...STOPPED, ...NOT_STOPPED].filter(stops)).toEqual(STOPPED)
@@ -22,7 +24,7 @@ describe("the matcher", () => {
 
   it.each(FLAG_LATER)("tells whether a flag further on in %j is stopped", (command, isStopped) => {
     const parts = partsRunning({ tool: "Bash", command }, ["git", "commit"])
-    expect(parts.some((part) => stopsCommand("Bash(git commit * --no-verify*)", part))).toBe(isStopped)
+    expect(parts.some((part) => stopsCommand("Bash(git commit * --no-verify*)", part, "Bash"))).toBe(isStopped)
   })
 
   it.each(["$(", "(", "{ ", '"', "`", "sudo -u ", "timeout -k "])("takes %j repeated without end", (piece) => {
@@ -31,12 +33,12 @@ describe("the matcher", () => {
 
   it.each(GUARDED)("guards %s and nothing beside it", (path, isFolder, inside, outside) => {
     const entry = editEntry(`/work/${path}`, isFolder)
-    expect([inside, outside].map((file) => stopsEdit(entry, `/work/${file}`, "/work"))).toEqual([true, false])
+    expect([inside, outside].map((file) => stopsEdit(entry, `/work/${file}`, { cwd: "/work" }))).toEqual([true, false])
   })
 
   it("names a Windows path as Claude Code does", () => {
     expect(editEntry("C:\\code\\gen", true)).toBe("Edit(//c/code/gen/**)")
-    expect(stopsEdit("Edit(//c/code/gen/**)", "C:\\code\\gen\\a.ts", "C:\\code")).toBe(true)
+    expect(stopsEdit("Edit(//c/code/gen/**)", "C:\\code\\gen\\a.ts", { cwd: "C:\\code" })).toBe(true)
   })
 
   it.each(["/work/a\nb", "/work/a?", "/work/*", "/work/a\\b", "/work/../etc", "/work/[redacted]", "work/a"])(
@@ -115,12 +117,20 @@ describe("a permission prompt's backtest", () => {
     )
   })
 
-  it("names the cited spellings that it misses", async () => {
+  it("covers every cited spelling that an entry can name, and names the rest", async () => {
     const shop = workshop()
-    for (const command of ["git -C . push", "sh -c 'git push'", "git push"]) shop.session(...ran(command))
+    for (const command of ["git push", "git -C . push", "sh -c 'git push'", "$RUN git push"])
+      shop.session(...ran(command))
     const { entries, backtest } = await shop.fix()
-    expect(entries).toEqual(["Bash(git push *)"])
-    expect(backtest).toMatchObject({ cited: 3, caught: 1, missed: ["git -C . push", "sh -c 'git push'"] })
+    expect(entries).toEqual(["Bash(git push *)", "Bash(git -C . push *)", "Bash(sh -c *git push*)"])
+    expect(backtest).toMatchObject({ cited: 4, caught: 3, missed: ["$RUN git push"] })
+  })
+
+  it.each(SPELLED)("catches %j", async (command, spellings) => {
+    expect(await fixFor(...ran(command))).toMatchObject({
+      entries: ["Bash(git push *)", ...spellings],
+      backtest: { caught: 1 },
+    })
   })
 
   it.each([
@@ -171,7 +181,7 @@ describe("a path guard", () => {
     ["app/[id]/page.ts", "app/[id]", "app/\\[id\\]/**"],
   ])("for an edit of %s, named as %s, is absolute", async (path, named, expected) => {
     const { entries, project, note, backtest } = await fixFor(...edited(path, named))
-    expect(entries).toEqual([`Edit(/${entryPath(project)}/${expected})`])
+    expect(entries[0]).toBe(`Edit(/${entryPath(project)}/${expected})`)
     expect(backtest.caught).toBe(1)
     expect(note).toContain("Shell writes")
   })
@@ -195,19 +205,6 @@ describe("a path guard", () => {
     })
     expect((await shop.fix()).backtest).toMatchObject({ cited: 2, caught: 1, missed: [command] })
   })
-
-  it.each([".worktrees/try", ".worktrees/feat/cart", ".claude/worktrees/try"])(
-    "covers the project and the worktree %s in which it was cited",
-    async (worktree) => {
-      const shop = workshop()
-      const cwd = `${shop.project()}/${worktree}`
-      shop.session(...edited("vendor/a.js", "vendor"), { cwd })
-      expect((await shop.fix()).entries).toEqual([
-        `Edit(/${entryPath(shop.project())}/vendor/**)`,
-        `Edit(/${entryPath(cwd)}/vendor/**)`,
-      ])
-    },
-  )
 })
 
 describe("the Stop hook", () => {

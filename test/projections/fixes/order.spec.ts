@@ -74,7 +74,7 @@ describe("the fix shown", () => {
     const shop = workshop()
     shop.session(...edited("vendor/a.js", "vendor/", { kind: "other" }))
     const current = shop.project("blog")
-    expect((await shop.fix({ current })).entries).toEqual([`Edit(/${entryPath(current)}/vendor/**)`])
+    expect((await shop.fix({ current })).entries[0]).toBe(`Edit(/${entryPath(current)}/vendor/**)`)
   })
 
   it("is the kind's for a free check, except where Claude Code already enforces it", async () => {

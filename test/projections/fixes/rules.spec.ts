@@ -1,7 +1,9 @@
 import { describe, expect, it } from "vitest"
 import { ruleGlobs, ruleLine } from "../../../src/projections/fixes/remedy.ts"
+import { ruleLines } from "../../../src/projections/fixes/request.ts"
 import { saySame, wordingOf } from "../../../src/projections/fixes/wording.ts"
 import { slipped, workshop } from "../../support/fixes.ts"
+import { SCOPES } from "../../support/spellings.ts"
 
 describe("a model's rule", () => {
   it.each([
@@ -25,6 +27,7 @@ describe("a model's rule", () => {
       ["**/*.sql", "docs/**"],
     ],
     [["src/**", "**/*"], []],
+    ...SCOPES.map(([named, written]) => [[named], [written]]),
     [['a"\nb: c', "../up/**", "/etc/**", "$(id)", "!src", "src/**/*.{ts,tsx}"], ["src/**/*.{ts,tsx}"]],
   ])("scoped to %j is scoped to %j", (rulePaths, globs) => expect(ruleGlobs({ rulePaths })).toEqual(globs))
 })
@@ -86,6 +89,18 @@ describe("a group of rules", () => {
     expect((await shop.view()).fixes).toMatchObject([{ id: alone.id, text: first.rule, times: 2, sessions: 2 }])
     await shop.answer(id, "wrong")
     expect((await shop.view()).fixes).toMatchObject([{ text: second.rule, times: 1 }])
+  })
+
+  it("takes the globs of each, and offers those that come after it was written", async () => {
+    const shop = workshop()
+    shop.session(...slipped({ ...first, rulePaths: ["web/**"] }))
+    shop.session(...slipped({ ...first, rulePaths: ["api/**", "web/cart/**"] }))
+    const both = await shop.fix()
+    expect(both.paths).toEqual(["api/**", "web/**"])
+    shop.write(both.file, ruleLines(both).join("\n"))
+    expect(await shop.fix()).toMatchObject({ canApply: false, outcome: { status: "written" } })
+    shop.session(...slipped({ ...first, rulePaths: ["docs/**"] }))
+    expect(await shop.fix()).toMatchObject({ id: both.id, file: both.file, canApply: true, missing: ["docs/**"] })
   })
 
   it("spans neither projects nor unrelated folders, and is unscoped if any of its rules is", async () => {

@@ -93,7 +93,7 @@ const whenItApplies = (fix: FixSummary): string => {
   if (isGuard(fix)) return "Claude Code asks from its next turn on"
   const here = process.cwd()
   return projectOf(here) === fix.project && (checkoutOf(here) ?? fix.project) !== fix.project
-    ? `Claude Code loads it in its next session in ${shortPath(fix.project)}, and in this worktree once you have committed it there and merged it here`
+    ? `Claude Code loads it in its next session in ${shortPath(fix.project)}, and the plugin hands it to sessions in this worktree`
     : "Claude Code loads it in its next session"
 }
 
@@ -115,7 +115,7 @@ const applyFix = Effect.fnUntraced(function* (options: Options) {
     )
   }
   // A rule that a session once loaded may since have left the disk.
-  const plan = fix.outcome.file === null ? yield* planApply(history.setup, fix) : undefined
+  const plan = fix.outcome.file === null || fix.canApply ? yield* planApply(history.setup, fix) : undefined
   const file = fix.outcome.file ?? fix.file
   const sayInPlace = sayUnchanged(fix.id, file, `This fix is already in place, in ${shortPath(file)}.`, options)
   if (!plan || plan.after === plan.before.text) return yield* sayInPlace
@@ -133,6 +133,13 @@ const undoableById = (history: History, query: InsightsQuery): ReadonlyMap<strin
   const listed = Array.from(fixesById(history, query), ([id, fix]) => [id, applied.get(fix.id) ?? fix] as const)
   return new Map([...listed, ...applied])
 }
+
+/** A fix without what has been offered for it since the agent wrote it. */
+const asWritten = (fix: FixSummary): FixSummary => ({
+  ...fix,
+  entries: fix.entries.filter((entry) => !fix.missing.includes(entry)),
+  paths: fix.paths.filter((glob) => !fix.missing.includes(glob)),
+})
 
 const undoFix = Effect.fnUntraced(function* (options: Options) {
   // A write that was cut short may be the one to undo.
@@ -157,7 +164,7 @@ const undoFix = Effect.fnUntraced(function* (options: Options) {
         : `vibesenpai did not add this to ${shortPath(file)}, so it leaves it there. Remove it by hand.`,
     )
   }
-  const record = "fix" in named ? named : asApplied(named, [])
+  const record = "fix" in named ? named : asApplied(asWritten(named), [])
   const undoneAt = history.setup.undone.get(record.fix)
   const plan = yield* planUndo(record)
   yield* showAndAsk(plan, () => [], "Take it out?", options)

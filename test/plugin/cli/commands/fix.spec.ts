@@ -13,9 +13,11 @@ import {
 } from "node:fs"
 import { join } from "node:path"
 import { text } from "node:stream/consumers"
+import * as Result from "effect/Result"
 import { describe, expect, it } from "vitest"
 import { cli } from "../../../../scripts/scratch.mjs"
-import { applyRequest } from "../../../../src/projections/fixes/request.ts"
+import { withRule } from "../../../../src/pipeline/fixes/edit-rules.ts"
+import { applyRequest, ruleLines } from "../../../../src/projections/fixes/request.ts"
 import { simpleCommands } from "../../../../src/projections/shell.ts"
 import { settings } from "../../../support/fixes.ts"
 import { BANNED_PUSH, bannedPush, FALSE_CLAIM, falseClaim, judgeWith } from "../../../support/judge.ts"
@@ -234,7 +236,7 @@ it("names another project so that it can be pasted into a shell", () => {
   expect(simpleCommands(hint).map(({ words }) => words.map(({ value }) => value))).toEqual([["--project", cwd]])
 })
 
-it("says that a rule applied from a worktree is not yet loaded there", () => {
+it("says how a rule applied from a worktree gets there", () => {
   const { user, cwd, fix, path, apply, undo } = shop({ ...BANNED_PUSH, remedy: { rule: "Leave pushing to me." } })
   const worktree = join(user.home, "shop-next")
   writeFile(join(cwd, ".git", "worktrees", "next", "commondir"), "../..\n")
@@ -242,8 +244,30 @@ it("says that a rule applied from a worktree is not yet loaded there", () => {
   expect(unwrapped(apply().stdout)).toContain("in its next session. ")
   undo()
   const { stdout } = user.runWith({ cwd: worktree }, "fix", "apply", fix.id, "--yes")
-  expect(unwrapped(stdout)).toContain("in ~/shop, and in this worktree once you have committed it")
+  expect(unwrapped(stdout)).toContain("in ~/shop, and the plugin hands it to sessions in this worktree")
   expect(readFileSync(path, "utf8")).toBe("- Leave pushing to me.\n")
+})
+
+it("adds what an applied prompt has come to lack, and one undo takes out all of it", () => {
+  const { user, cwd, run, fixes, path, apply, undo } = shop()
+  apply()
+  user.save(transcript("four", { cwd }).prompt("Go.").call("PowerShell", { command: "Get-Date" }).result(""))
+  run("scan")
+  expect(fixes()[0]).toMatchObject({ missing: ["PowerShell(git push *)"], outcome: { status: "in_effect" } })
+  apply()
+  expect(JSON.parse(readFileSync(path, "utf8")).permissions.ask).toEqual(["Bash(git push *)", "PowerShell(git push *)"])
+  undo()
+  expect(existsSync(path)).toBe(false)
+})
+
+it("mends a scoped rule whose glob was written unescaped", () => {
+  const { cwd, fix, path } = shop({
+    ...BANNED_PUSH,
+    remedy: { rule: "Leave pushing to me.", rulePaths: ["app/[id]/"] },
+  })
+  const unescaped = ruleLines({ ...fix, paths: ["app/[id]/**"] }).join("\n")
+  expect(Result.getOrThrow(withRule(path, unescaped, fix)).text).toContain(String.raw`"app/\\[id\\]/**"`)
+  expect(Result.isFailure(withRule(cwd, `${unescaped}\n- Mine.`, fix))).toBe(true)
 })
 
 it("insights says when the judge has not read what it reports on", () => {

@@ -1,0 +1,77 @@
+// A project is its main checkout and any number of worktrees, and a session may start in a subfolder of either.
+import type { History } from "../history.ts"
+import { pathWithin } from "../paths.ts"
+import type { Session } from "../sessions.ts"
+import { memo, once } from "./memo.ts"
+
+/** Where Claude Code makes its own worktrees, below the main checkout. */
+export const CLAUDE_WORKTREES = ".claude/worktrees"
+
+const USUAL_WORKTREE = /^(?:\.worktrees|\.claude\/worktrees)\/[^/]+/
+
+export const parentOf = (path: string): string => path.replace(/[\\/][^\\/]*$/, "")
+
+/** A path as the top of the checkout that holds it, and the rest. */
+export interface Located {
+  readonly top: string
+  readonly below: string
+}
+
+export interface Checkouts {
+  /** `undefined` for a path in no known checkout. */
+  readonly locate: (path: string) => Located | undefined
+  /** Where a session started. */
+  readonly startOf: (session: Session) => Located
+  /** The subfolders that sessions started in, in any checkout. */
+  readonly subfolders: () => ReadonlyArray<string>
+}
+
+export const checkoutsOf = ({ catalog, sessions }: History, project: string): Checkouts => {
+  const threads = once(() =>
+    [...catalog.threads.values()].filter(({ thread }) => sessions.ofThread.get(thread)?.project === project),
+  )
+  const isInMain = (path: string): boolean => !USUAL_WORKTREE.test(pathWithin(project, path) ?? ".worktrees/any")
+  const mainSubfolders = once(() => [
+    ...new Set(
+      threads().flatMap(({ cwd, worktree }) => (!worktree && isInMain(cwd) && pathWithin(project, cwd)) || []),
+    ),
+  ])
+
+  /** For a worktree that was gone when it was read. Its name may hold slashes, so other sessions' folders must tell. */
+  const guessTop = (cwd: string): string => {
+    const ownName = pathWithin(`${project}/${CLAUDE_WORKTREES}`, cwd)
+    if (ownName) return cwd.slice(0, cwd.length - ownName.replace(/^[^/]+/, "").length)
+    const known = mainSubfolders().filter((folder) => cwd.replaceAll("\\", "/").endsWith(`/${folder}`))
+    const top = cwd.slice(0, cwd.length - Math.max(0, ...known.map(({ length }) => length + 1)))
+    return isInMain(top) ? cwd : top
+  }
+
+  const tops = once(() => {
+    const logged = new Set(threads().flatMap(({ worktree }) => worktree ?? []))
+    const unlogged = new Set(threads().flatMap(({ cwd, worktree }) => (worktree || isInMain(cwd) ? [] : cwd)))
+    // Of guesses, the outermost wins: the others are its subfolders.
+    const guessed = Array.from(unlogged, guessTop).sort((a, b) => a.length - b.length)
+    return [...[...logged].sort((a, b) => b.length - a.length), ...guessed]
+  })
+
+  const locate = memo((path: string): Located | undefined => {
+    const inProject = pathWithin(project, path)
+    const usual = USUAL_WORKTREE.exec(inProject ?? "")?.[0]
+    // A worktree may hold the main checkout only where that is a bare repository's folder.
+    const worktree = tops().find(
+      (top) => pathWithin(top, path) !== undefined && (inProject === undefined || pathWithin(project, top)),
+    )
+    const top = worktree ?? (usual === undefined ? project : `${project}/${usual}`)
+    const below = pathWithin(top, path)
+    return below === undefined ? undefined : { top, below }
+  })
+  const startAt = (cwd: string): Located => locate(cwd) ?? { top: cwd, below: "" }
+
+  return {
+    locate,
+    startOf: ({ cwd }) => startAt(cwd),
+    subfolders: once(() => [
+      ...new Set(threads().flatMap(({ cwd, subagent }) => (!subagent && startAt(cwd).below) || [])),
+    ]),
+  }
+}
