@@ -31,7 +31,8 @@ export const answersOf = (row: Fields): string | undefined => {
   const given = Object.keys({ ...answers, ...annotations }).flatMap((question) => {
     const { notes, unanswered } = fields(annotations[question])
     const answer = unanswered === undefined ? answers[question] : undefined
-    return [answer, ...list(answer), notes]
+    // An answer in the developer's own words is recorded as a note too.
+    return [answer, ...list(answer), text(notes)?.trim() === text(answer)?.trim() ? undefined : notes]
   })
   return joined([...given, result.response])
 }

@@ -92,6 +92,7 @@ describe("the developer's own words", () => {
         },
       },
     ],
+    ["Both", "Answered", { toolUseResult: { answers: { Q: "Both " }, annotations: { Q: { notes: "Both" } } } }],
     ["Neither", "Answered", { toolUseResult: { questions, answers: { Q: "[No preference]" }, response: "Neither" } }],
     [
       "SQLite\nsee the log",
