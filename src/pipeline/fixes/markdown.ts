@@ -1,6 +1,7 @@
 // Reads what a Markdown file of instructions says, and which files it imports.
 
-import { Lexer, type MarkedToken, type Token, Tokenizer } from "marked"
+import type { MarkedToken, Token } from "marked"
+import { newLexer } from "./markdown-lexer.ts"
 
 export interface Markdown {
   /** Each paragraph, list item and table row on one line. Front matter, comments, code and headings are left out. */
@@ -9,36 +10,13 @@ export interface Markdown {
   readonly imports: ReadonlyArray<string>
 }
 
-/** The lexer is quadratic on some texts and recurses on others, so it gets a piece at a time, to a limited depth. */
+/** The lexer is quadratic on some texts, so it gets a piece at a time. */
 const PIECE_LENGTH = 8000
-const MAX_DEPTH = 12
 const MAX_LENGTH = 400_000
 
 const FRONT_MATTER = /^---[ \t]*\n(?:[\s\S]*?\n)?---[ \t]*(?:\n|$)/
 const COMMENT = /<!--[\s\S]*?(?:-->|$)/g
 const IMPORT = /(?<!\S)[*_]{0,3}@((?:[\w.-]|~?\/)(?:\\ |[^\s\\*])*)/g
-
-/** Matching emphasis is the slowest part of the lexer, and changes neither a rule nor an import. */
-class WithoutEmphasis extends Tokenizer {
-  override emStrong(): undefined {
-    return undefined
-  }
-}
-
-class ShallowLexer extends Lexer {
-  #depth = 0
-
-  constructor() {
-    super({ gfm: false, tokenizer: new WithoutEmphasis() })
-  }
-
-  override blockTokens<Tokens extends Array<Token>>(source: string, tokens: Tokens, isClipped?: boolean): Tokens {
-    this.#depth += 1
-    if (this.#depth <= MAX_DEPTH) super.blockTokens(source, tokens, isClipped)
-    this.#depth -= 1
-    return tokens
-  }
-}
 
 /** The lexer's type also allows for extensions' tokens, and we use none. */
 const builtIn = (tokens: ReadonlyArray<Token>): ReadonlyArray<MarkedToken> => tokens as ReadonlyArray<MarkedToken>
@@ -56,7 +34,7 @@ function* blocksOf(text: string): Generator<MarkedToken> {
   while (rest !== "") {
     const length = pieceLength(rest)
     // Only a code fence or comment that is still open swallows a heading. The next piece then opens it again.
-    const blocks = builtIn(new ShallowLexer().blockTokens(`${opener}${rest.slice(0, length)}\n\n#`, []))
+    const blocks = builtIn(newLexer().blockTokens(`${opener}${rest.slice(0, length)}\n\n#`, []))
     const last = blocks.at(-1)
     opener = last && last.type !== "heading" ? `${last.raw.slice(0, 80).split("\n", 1)[0]}\n` : ""
     rest = rest.slice(length)
@@ -95,7 +73,7 @@ const passagesOf = (text: string): ReadonlyArray<string> => {
 
 const importsIn = (text: string): ReadonlyArray<string> => {
   if (!text.includes("@")) return []
-  const outsideCode = builtIn(new ShallowLexer().inlineTokens(text)).map((span) => {
+  const outsideCode = builtIn(newLexer().inlineTokens(text)).map((span) => {
     if (span.type === "codespan" || span.type === "html") return " "
     return span.type === "link" ? ` ${span.text} ` : span.raw
   })
@@ -108,7 +86,9 @@ const passagesInHtml = (html: string): ReadonlyArray<string> =>
     is === "heading" ? [] : passagesOf(text),
   )
 
-const bodyOf = (text: string): string => text.replace(/\r\n?/g, "\n").replace(FRONT_MATTER, "")
+/** Text pasted from a web page has no-break spaces, also after its bullets. */
+const bodyOf = (text: string): string =>
+  text.replace(/\r\n?/g, "\n").replaceAll("\u00a0", " ").replace(FRONT_MATTER, "")
 
 export const readMarkdown = (text: string): Markdown => {
   const leaves = [...leavesOf(blocksOf(bodyOf(text).slice(0, MAX_LENGTH)))]

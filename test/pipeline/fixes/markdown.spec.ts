@@ -9,6 +9,7 @@ it.each([
   ["one rule a line", "Use pnpm\nBe brief", ["Use pnpm Be brief", "Use pnpm", "Be brief"]],
   ["what is no rule", "---\npaths: a\n---\n# Title\n<!-- a\n\nb -->\n\n    code\n\nUse pnpm.", ["Use pnpm."]],
   ["rules in a tag", "<important>\n- Use pnpm.\n- Be brief.\n</important>", ["Use pnpm.", "Be brief."]],
+  ["no-break spaces", "-\u00a0Use pnpm.\n-\u00a0Be\u00a0brief.", ["Use pnpm.", "Be brief."]],
   ["a table", "| Do | Not |\n|--|--|\n| pnpm | npm |", ["| Do | Not |", "| pnpm | npm |"]],
   ["a rule above dashes", "Use pnpm.\n---", ["Use pnpm."]],
   ["a very long fence", `~~~~js\n${"code\n\n~~~\n".repeat(5000)}~~~~\nUse pnpm.`, ["Use pnpm."]],
