@@ -21,7 +21,9 @@ describe("the log of release 0.1.0, with a password in every kind of text", () =
   const plantedStore = () => {
     const user = machine()
     const fixture = join(import.meta.dirname, "..", "..", "fixtures", "logs", "0.1.0", "events.ndjson")
-    const commits = readFileSync(fixture, "utf8").split("\n").filter((line) => decodeCommit(Buffer.from(line), 0))
+    const commits = readFileSync(fixture, "utf8")
+      .split("\n")
+      .filter((line) => decodeCommit(Buffer.from(line), 0))
     const planted = commits.map((line) =>
       commitBytes(
         JSON.parse(

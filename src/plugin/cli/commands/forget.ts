@@ -38,8 +38,9 @@ const ofSession = (history: History, typed: string): Effect.Effect<Choice, Refus
 
 const ofProject = Effect.fnUntraced(function* (history: History, typed: string): Effect.fn.Return<Choice, Refusal> {
   // What a project's files hold outlasts its sessions, and must not be left beyond reach.
-  const { files, applied } = history.setup
-  const stored = [...knownProjects(history), ...files.keys(), ...Array.from(applied.values(), ({ project }) => project)]
+  const { files, applied, writes } = history.setup
+  const changes = [...applied.values(), ...Array.from(writes.values(), ({ began }) => began)]
+  const stored = [...knownProjects(history), ...files.keys(), ...changes.map(({ project }) => project)]
   const project = yield* namedProject(history, typed, [...new Set(stored)].filter(Boolean).sort())
   const shownAs = projectNamer(history.catalog)
   const logged = Array.from(history.catalog.threads.values(), (thread) => thread.project)
