@@ -2,13 +2,19 @@ import * as Schema from "effect/Schema"
 
 const Texts = Schema.Array(Schema.String)
 
-export const Erasure = Schema.Struct({ sessions: Texts, projects: Texts, before: Schema.optional(Schema.Int) })
+export const Erasure = Schema.Struct({
+  sessions: Texts,
+  /** A session's files, for when its name does not tell them from another's. */
+  threads: Schema.optional(Texts),
+  projects: Texts,
+  before: Schema.optional(Schema.Int),
+})
 export type Erasure = typeof Erasure.Type
 
 export const ErasureEvent = Schema.TaggedUnion({
   /** Ends a log file, and says what its successor leaves out. */
   LogSealed: { erase: Erasure },
-  /** What must not be read again. Sessions, projects and rows are hashes; a project is forgotten up to `until`. */
+  /** What must not be read again. All names are hashes; a project is forgotten up to `until`. */
   HistoryForgotten: { ...Erasure.fields, rows: Texts, until: Schema.Int },
 })
 export type ErasureEvent = typeof ErasureEvent.Type

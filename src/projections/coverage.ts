@@ -32,8 +32,14 @@ export const isoTime = (at: number): string | null => (at > 0 && at <= 8.64e15 ?
 const sum = (numbers: ReadonlyArray<number>): number => numbers.reduce((total, number) => total + number, 0)
 
 /** What the given sessions amount to. A file that could not be read belongs to no project, so it is always named. */
-export const coverageOf = ({ catalog, judge }: History, sessions: ReadonlyArray<Session>): Coverage => {
-  const readings = sessions.flatMap(({ threads }) => threads.flatMap((thread) => catalog.readings.get(thread) ?? []))
+export const coverageOf = (
+  { catalog, judge, sessions: { redundant } }: History,
+  sessions: ReadonlyArray<Session>,
+): Coverage => {
+  // What is wrong with a file that has moved, or that another repeats, has cost nothing.
+  const readings = sessions
+    .flatMap(({ threads }) => threads.filter((thread) => !redundant.has(thread)))
+    .flatMap((thread) => catalog.readings.get(thread) ?? [])
   const damaged = readings.flatMap(({ thread, position }): Array<FileProblem> => {
     const oversized = position.tail === "oversized" ? [{ line: position.lines + 1, why: position.tail }] : []
     const problem = {

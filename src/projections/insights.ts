@@ -7,6 +7,7 @@ import type { Fix, FixSummary } from "./fixes/fix.ts"
 import { type Fixes, fixesOf } from "./fixes/fixes.ts"
 import { kindRule } from "./fixes/kind-fixes.ts"
 import type { History } from "./history.ts"
+import { workedIn } from "./sessions.ts"
 
 export interface InsightsQuery {
   /** Absent for all projects. */
@@ -101,7 +102,7 @@ export const insightsOf = (history: History, query: InsightsQuery): Insights => 
   const matching = inScope.flatMap((finding) => underPreset(finding, preset) ?? []).filter(isOfKind)
   const shown = matching.filter(({ answer }) => !answer)
   const fixes = fixesOf(history, matching, query.current ?? project)
-  const sessions = history.sessions.all.filter((session) => isInScope(session, session.lastAt))
+  const sessions = history.sessions.all.filter((session) => workedIn(session, project) && session.lastAt >= since)
   return {
     project: project ?? null,
     preset,

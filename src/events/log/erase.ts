@@ -14,6 +14,9 @@ const text = (event: unknown, key: string): string | undefined => {
 
 const isMainOpening = (event: unknown): boolean => Predicate.hasProperty(event, "subagent") && !event.subagent
 
+const listedRows = (event: unknown): ReadonlyArray<string> =>
+  Predicate.hasProperty(event, "rows") && Array.isArray(event.rows) ? event.rows.filter(Predicate.isString) : []
+
 const citesAny = (value: unknown, rows: ReadonlySet<string>): boolean => {
   if (Array.isArray(value)) return value.some((item) => citesAny(item, rows))
   if (!Predicate.isObject(value)) return false
@@ -32,21 +35,28 @@ export const planErasure = (
   const eachEvent = (visit: (event: unknown) => void): void => void eachCommit(({ events }) => events().forEach(visit))
   const isChosenProject = (event: unknown): boolean => erase.projects.includes(text(event, "project") ?? "\0")
 
-  const chosen = new Set<string>()
+  const chosen = new Set(erase.threads)
+  const chosenRows = new Set<string>()
   const sessionOf = new Map<string, string>()
-  const chosenSessions = new Set(erase.sessions)
+  const mains = new Set<string>()
   eachEvent((event) => {
     const [thread, session] = [text(event, "thread"), text(event, "session")]
     if (thread === undefined) return
     if (session !== undefined) sessionOf.set(thread, session)
+    if (isMainOpening(event)) mains.add(thread)
     if (!isChosenProject(event)) return
-    chosen.add(thread)
-    // A session belongs to the project that it started in, wherever its subagents worked.
-    if (session !== undefined && isMainOpening(event)) chosenSessions.add(session)
+    // A thread that only passed through the project loses the rows that it wrote there.
+    const rows = listedRows(event)
+    if (rows.length === 0) chosen.add(thread)
+    for (const uuid of rows) chosenRows.add(uuid)
   })
+  // A session belongs to the project that it started in, wherever its subagents worked. Its name may be another's too.
+  const namesOf = (isChosen: boolean): ReadonlySet<string> =>
+    new Set([...mains].flatMap((thread) => (chosen.has(thread) === isChosen ? (sessionOf.get(thread) ?? []) : [])))
+  const otherNames = namesOf(false)
+  const chosenSessions = new Set([...erase.sessions, ...[...namesOf(true)].filter((name) => !otherNames.has(name))])
   for (const [thread, session] of sessionOf) if (chosenSessions.has(session)) chosen.add(thread)
 
-  const chosenRows = new Set<string>()
   const oldRows = new Set<string>()
   eachEvent((event) => {
     const uuid = text(event, "uuid")
@@ -71,6 +81,8 @@ export const planErasure = (
 
   const keeps = (event: unknown): boolean => {
     if (isChosenProject(event) || citesAny(event, rows)) return false
+    const listed = listedRows(event)
+    if (listed.length > 0 && listed.every((uuid) => rows.has(uuid))) return false
     if (isEmptied(text(event, "thread") ?? "")) return placesWhatIsLeft(event)
     const threads = Predicate.hasProperty(event, "threads") && Array.isArray(event.threads) ? event.threads : []
     return !threads.some((thread) => touched.has(thread))
@@ -83,6 +95,7 @@ export const planErasure = (
     (_, page): HistoryForgotten => ({
       _tag: "HistoryForgotten",
       sessions: page === 0 ? erase.sessions.map(forgottenHash) : [],
+      threads: page === 0 ? erase.threads?.map(forgottenHash) : undefined,
       projects: page === 0 ? erase.projects.map(forgottenHash) : [],
       before: erase.before,
       rows: hashes.slice(page * ROWS_PER_EVENT, (page + 1) * ROWS_PER_EVENT),

@@ -11,8 +11,8 @@ import { StoreFailed } from "./errors.ts"
 import { newId } from "./event-log.ts"
 import { oldTextCleaner, type Redactor, upcast } from "./upcast.ts"
 
-const erasesNothing = ({ sessions, projects, before }: Erasure): boolean =>
-  sessions.length === 0 && projects.length === 0 && before === undefined
+const erasesNothing = ({ sessions, threads, projects, before }: Erasure): boolean =>
+  threads === undefined && sessions.length === 0 && projects.length === 0 && before === undefined
 
 /** A marker can be longer than what it hides. Where that would make a commit too long to read, a star stands for it. */
 const encodeWithinLimit = (envelope: Envelope, json: string): Buffer => {

@@ -12,6 +12,7 @@ export interface Batch {
 
 /** Leaves room in a commit for its envelope and read position. */
 const MAX_BATCH_BYTES = 200_000
+const MAX_OPENING_BYTES = 30_000
 export const ENTRIES_PER_BATCH = 360
 
 /** Serialises in as few runs as fit a commit each. */
@@ -42,6 +43,8 @@ export const batchesOf = (
       events: [index === all.length - 1 ? marks.reached(index === 0) : marks.unmoved(index === 0)],
     })),
   ]
+  if (Buffer.byteLength(JSON.stringify(marks.opening)) > MAX_OPENING_BYTES)
+    return [...runsOf(marks.opening).map(({ items }) => ({ events: items })), ...batches]
   return batches.map((batch, index) =>
     index === 0 ? { ...batch, events: [...marks.opening, ...batch.events] } : batch,
   )

@@ -1,11 +1,17 @@
+import { lstatSync } from "node:fs"
+import { dirname } from "node:path"
 import * as Effect from "effect/Effect"
 import type { Event } from "../../events/event.ts"
+import { errorCode } from "../../events/log/disk.ts"
 import type { ReadPosition } from "../../events/transcript-events.ts"
 import { type Catalog, catalogProjection } from "../../projections/catalog.ts"
 import { hitsProjection } from "../../projections/findings/hits.ts"
 import { setupProjection } from "../../projections/fixes/setup.ts"
 import { judgeProgressProjection } from "../../projections/judge/progress.ts"
-import { sessionsOf } from "../../projections/sessions.ts"
+import { pathWithin } from "../../projections/paths.ts"
+import { projectsVisited, sessionsOf } from "../../projections/sessions.ts"
+import { settingsOf } from "../../projections/settings.ts"
+import { statusProjection } from "../../projections/status.ts"
 import { Store } from "../../projections/store.ts"
 import { threadEntries } from "../../projections/thread-entries.ts"
 import { projectFileChanges, userFileChanges } from "../fixes/agent-files.ts"
@@ -20,9 +26,11 @@ import {
 } from "../transcripts/discover.ts"
 import { PARSER_VERSION } from "../transcripts/parser.ts"
 import { type Batch, batchesOf } from "./batches.ts"
+import { compareCopies } from "./compare-copies.ts"
 import { forgottenBy } from "./forgotten.ts"
 import { requestIn } from "./label-hits.ts"
 import { misquotedFindings } from "./misquoted-findings.ts"
+import { placeWorktrees } from "./place-worktrees.ts"
 import type { ReadJob } from "./read-thread.ts"
 import { type Reader, readersFor } from "./readers.ts"
 import { DETECTORS_VERSION, type KnownHits, makeThreadChecker } from "./thread-checker.ts"
@@ -56,15 +64,22 @@ const knownHits = Effect.fnUntraced(function* (thread: string) {
 const jobFor = Effect.fnUntraced(function* (file: TranscriptFile, catalog: Catalog) {
   const opened = catalog.threads.get(file.thread)
   const position = catalog.readings.get(file.thread)?.position
-  if (!opened) return { file, opened, position, logged: [], known: { findings: [], rebuilds: [] } } satisfies ReadJob
+  const visits = catalog.visits.get(file.thread) ?? ""
+  if (!opened)
+    return { file, opened, position, visits, logged: [], known: { findings: [], rebuilds: [] } } satisfies ReadJob
   const logged = yield* threadEntries(file.thread, "current")
-  return { file, opened, position, logged, known: yield* knownHits(file.thread) } satisfies ReadJob
+  return { file, opened, position, visits, logged, known: yield* knownHits(file.thread) } satisfies ReadJob
 })
 
 /** A subagent never hears the developer, so its finding quotes the prompt that its parent was working on. */
-const withParentsRequest = Effect.fnUntraced(function* (event: Event, session: string | undefined, catalog: Catalog) {
+const withParentsRequest = Effect.fnUntraced(function* (
+  event: Event,
+  { session, path }: { readonly session: string; readonly path: string },
+  catalog: Catalog,
+) {
   if (event._tag !== "FindingRaised" || event.quotes.length > 0) return event
-  const parent = [...catalog.threads.values()].find((thread) => thread.session === session && !thread.subagent)
+  const named = [...catalog.threads.values()].filter((thread) => thread.session === session && !thread.subagent)
+  const parent = named.find((thread) => pathWithin(dirname(thread.path), path) !== undefined) ?? named.at(-1)
   const entries = parent ? yield* threadEntries(parent.thread, "every") : []
   return { ...event, quotes: requestIn(entries.filter(({ at }) => at <= event.at)) }
 })
@@ -82,14 +97,26 @@ const correctQuotes = Effect.fnUntraced(function* (lease: Lease, { file, opened,
   for (const event of changes) yield* lease.append({ events: [event] })
 })
 
-const reportUnreadable = (unreadable: Discovery["unreadable"], catalog: Catalog): ReadonlyArray<Event> => {
+const isDeleted = (path: string): boolean => {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false }) === undefined
+  } catch (error) {
+    return errorCode(error) === "ENOTDIR"
+  }
+}
+
+/** A warning stands until its file has been read or deleted: a pass over other sources says nothing about it. */
+const reportUnreadable = (
+  { unreadable, reached }: Omit<Discovery, "files">,
+  catalog: Catalog,
+): ReadonlyArray<Event> => {
   const paths = new Set(unreadable.map(({ path }) => path))
   return [
     ...unreadable
       .filter(({ path, cause }) => catalog.unreadable.get(threadId(path))?.cause !== cause)
       .map(({ path, cause }): Event => ({ _tag: "ThreadUnreadable", thread: threadId(path), path, cause })),
     ...[...catalog.unreadable.values()]
-      .filter(({ path }) => !paths.has(path))
+      .filter(({ path }) => !paths.has(path) && (reached.has(path) || isDeleted(path)))
       .map(({ thread }): Event => ({ _tag: "ThreadUnreadableCleared", thread })),
   ]
 }
@@ -112,7 +139,7 @@ const recheckOutdated = Effect.fnUntraced(function* (lease: Lease, catalog: Cata
 const readAgentFiles = Effect.fnUntraced(function* (lease: Lease, sources: ReadonlyArray<string>) {
   const store = yield* Store
   const setup = yield* store.read(setupProjection)
-  const projects = new Set(sessionsOf(yield* store.read(catalogProjection)).all.map(({ project }) => project))
+  const projects = new Set(sessionsOf(yield* store.read(catalogProjection)).all.flatMap(projectsVisited))
   const changes = [
     ...(sources.includes(defaultSource()) ? userFileChanges(setup, claudeConfigDirectory()) : []),
     ...[...projects].flatMap((project) => projectFileChanges(setup, project)),
@@ -130,7 +157,7 @@ export const historyPass = Effect.fnUntraced(function* (lease: Lease, options: S
   const catalog = yield* store.read(catalogProjection)
   yield* recheckOutdated(lease, catalog)
 
-  const { files, unreadable } = discover(options.sources)
+  const { files, unreadable, reached } = discover(options.sources)
   const due = files
     .filter((file) => !isUpToDate(file, catalog.readings.get(file.thread)?.position))
     .sort((a, b) => b.modifiedAt - a.modifiedAt || b.size - a.size)
@@ -142,13 +169,15 @@ export const historyPass = Effect.fnUntraced(function* (lease: Lease, options: S
 
   const readAll = Effect.fnUntraced(function* (reader: Reader, waiting: Iterator<TranscriptFile, undefined>) {
     for (let file = waiting.next().value; file; file = waiting.next().value) {
-      const [bytes, { thread, session }] = [unread(file), file]
+      const [bytes, { thread, session, path }] = [unread(file), file]
       const commit = Effect.fnUntraced(function* ({ entriesJson, events }: Batch) {
         const [first] = events
         if (first?._tag === "ThreadUnreadable") return void failures.push(first)
         const parent =
           session ?? catalog.threads.get(thread)?.session ?? (first && "session" in first ? first.session : "")
-        const labelled = yield* Effect.forEach(events, (event) => withParentsRequest(event, parent, catalog))
+        const labelled = yield* Effect.forEach(events, (event) =>
+          withParentsRequest(event, { session: parent, path }, catalog),
+        )
         yield* lease.append({ entriesJson, events: labelled })
       })
       const job = yield* jobFor(file, catalog)
@@ -166,7 +195,13 @@ export const historyPass = Effect.fnUntraced(function* (lease: Lease, options: S
     const waiting = due.filter((file) => file.subagent === subagents).values()
     yield* Effect.forEach(readers, (reader) => readAll(reader, waiting), { concurrency: "unbounded", discard: true })
   }
-  for (const event of reportUnreadable(failures, catalog)) yield* lease.append({ events: [event] })
+  const read = yield* store.read(catalogProjection)
+  const conclusions = [
+    ...reportUnreadable({ unreadable: failures, reached }, read),
+    ...placeWorktrees(read, settingsOf(yield* store.read(statusProjection))["judge.exclude"]),
+    ...(yield* compareCopies(read)),
+  ]
+  for (const event of conclusions) yield* lease.append({ events: [event] })
   yield* readAgentFiles(lease, options.sources)
   return { transcripts: files.length, filesRead: due.length, bytesRead: totalBytes }
 }, Effect.scoped)

@@ -3,22 +3,21 @@ import { type FixEvent, fixEventOf } from "../../events/fix-events.ts"
 import { type Line, linesOf, type ReadAt } from "../../events/lines.ts"
 import type { RouteEvent } from "../../events/route-events.ts"
 import type { ThreadEvent, ThreadOpened } from "../../events/thread-events.ts"
-import type { Entry, ReadPosition, SkippedLine } from "../../events/transcript-events.ts"
-import { driverOf } from "../transcripts/attendance.ts"
+import { type Entry, isTurn, type ReadPosition, type SkippedLine } from "../../events/transcript-events.ts"
 import type { TranscriptFile } from "../transcripts/discover.ts"
-import { type Fields, text } from "../transcripts/json.ts"
+import type { Fields } from "../transcripts/json.ts"
 import { makeParser, PARSER_VERSION, type Parser } from "../transcripts/parser.ts"
-import { isRepositoryGone, projectOf, worktreeOf } from "../transcripts/project.ts"
 import { makeRouteTracer } from "../transcripts/route-trace.ts"
-import { identifier, MAX_LINE_BYTES, parseRow } from "../transcripts/row.ts"
+import { MAX_LINE_BYTES, parseRow } from "../transcripts/row.ts"
 import { canContinue, fingerprint, rowAt } from "../transcripts/transcript-file.ts"
 import { type Batch, batchesOf, ENTRIES_PER_BATCH } from "./batches.ts"
 import { type Forgotten, forgottenRows } from "./forgotten.ts"
+import { openedAfter, openedBy } from "./opening.ts"
 import { DETECTORS_VERSION, type KnownHits, makeThreadChecker } from "./thread-checker.ts"
+import { makeWhereabouts } from "./whereabouts.ts"
 
 const SKIPPED_LINES_NAMED = 5
 const CARRIAGE_RETURN = 13
-const MAX_CWD_LENGTH = 4096
 
 export interface ReadJob {
   readonly file: TranscriptFile
@@ -27,6 +26,8 @@ export interface ReadJob {
   /** The entries logged for the file as it was last read. */
   readonly logged: ReadonlyArray<Entry>
   readonly known: KnownHits
+  /** The keys of the folders that it is logged to have visited. */
+  readonly visits: string
 }
 
 const startPosition = (read: ReadAt): ReadPosition => ({
@@ -34,15 +35,6 @@ const startPosition = (read: ReadAt): ReadPosition => ({
   ...{ offset: 0, lines: 0, turns: 0, modifiedAt: 0, firstAt: 0, lastAt: 0 },
   ...{ skipped: 0, firstSkipped: [], unknownRows: 0, parser: PARSER_VERSION, detectors: DETECTORS_VERSION },
 })
-
-const openedBy = (file: TranscriptFile, row: Fields): ThreadOpened => {
-  const cwd = text(row.cwd)?.slice(0, MAX_CWD_LENGTH) ?? ""
-  const { thread, path, subagent } = file
-  const session = file.session ?? identifier(row.sessionId) ?? thread
-  const repositoryGone = isRepositoryGone(cwd, text(row.gitBranch)) || undefined
-  const place = { cwd, project: projectOf(cwd), worktree: worktreeOf(cwd), repositoryGone }
-  return { _tag: "ThreadOpened", thread, harness: "claude-code", path, session, subagent, ...place }
-}
 
 const parseLine = (parser: Parser, row: Fields, { offset, length, bytes }: Line): ReturnType<Parser["parse"]> => {
   try {
@@ -69,6 +61,11 @@ export function* readThread(job: ReadJob, read: ReadAt, forgotten: Forgotten): G
   let isForgotten = forgottenRows(forgotten, opened)
 
   const earlier = resumed ? job.logged : []
+  let isAtFirstRow = resumed === undefined || (earlier.length === 0 && opened.firstRow === undefined)
+  const whereabouts = makeWhereabouts(file.thread, job.visits)
+  // Not every row names its folder, so the last one that was read says where the thread is.
+  const last = earlier.findLast(isTurn)
+  if (last) whereabouts.follow(rowAt(read, last) ?? {}, opened)
   const checker = makeThreadChecker(job.known)
   let entries: Array<Entry> = []
   const traceIn = makeRouteTracer()
@@ -86,7 +83,7 @@ export function* readThread(job: ReadJob, read: ReadAt, forgotten: Forgotten): G
       queue: committed.queue,
       earlier,
       rowAt: (range) => rowAt(read, range),
-      isForgotten: (uuid, at, origin) => isForgotten(uuid, at, origin),
+      isForgotten: (uuid, at, origin) => isForgotten(uuid, at, origin, whereabouts.away()),
     })
     return parser
   }
@@ -97,12 +94,11 @@ export function* readThread(job: ReadJob, read: ReadAt, forgotten: Forgotten): G
   }
 
   const take = (row: Fields, line: Line): void => {
-    if (opened.cwd === "" && text(row.cwd)) {
-      opened = openedBy(file, row)
-      isForgotten = forgottenRows(forgotten, opened)
-    }
-    const driver = opened.driver === "person" ? undefined : driverOf(row)
-    if (driver && driver !== opened.driver) opened = { ...opened, driver }
+    const known = opened
+    opened = openedAfter(opened, file, row, isAtFirstRow)
+    isAtFirstRow &&= row.uuid === undefined
+    if (opened !== known) isForgotten = forgottenRows(forgotten, opened)
+    whereabouts.follow(row, opened)
     const trace = file.subagent ? undefined : traceIn(row)
     if (trace && !isForgotten("", file.modifiedAt))
       hits.push({ _tag: "RouteTraced", thread: file.thread, after: lastAt, trace })
@@ -112,6 +108,7 @@ export function* readThread(job: ReadJob, read: ReadAt, forgotten: Forgotten): G
     if (parsed === "broken") skip("broken")
     else if (parsed === "unknown") unknownRows += 1
     else {
+      whereabouts.wrote(parsed)
       for (const entry of parsed) {
         if (entry.at > 0) firstAt = Math.min(firstAt || entry.at, entry.at)
         lastAt = Math.max(lastAt, entry.at)
@@ -144,11 +141,11 @@ export function* readThread(job: ReadJob, read: ReadAt, forgotten: Forgotten): G
       })
     // A file that gave nothing, such as a forgotten one, leaves no path in the log.
     const hasProblem = skipped + unknownRows > 0 || tail !== undefined
-    const isWorthNaming =
-      announced !== opened && (entries.length > 0 || (hasProblem && !isForgotten("", file.modifiedAt)))
-    const opening = isWorthNaming ? [opened] : []
+    const isWorthNaming = entries.length > 0 || (hasProblem && !isForgotten("", file.modifiedAt))
+    const isNamed = isWorthNaming || announced !== undefined
+    const opening = isNamed ? [...(announced === opened ? [] : [opened]), ...whereabouts.events()] : []
     const batches = batchesOf(entries, hits, { opening, unmoved: mark(before), reached: mark(committed) })
-    if (isWorthNaming) announced = opened
+    if (isNamed) announced = opened
     ;[entries, hits, mustRestart] = [[], [], false]
     return batches
   }

@@ -4,6 +4,7 @@ import { basename, join, resolve, sep } from "node:path"
 import { digest } from "../../events/digest.ts"
 import { errorCode, errorMessage } from "../../events/log/disk.ts"
 import type { Environment } from "../../events/store-paths.ts"
+import { UUID } from "../../projections/session-groups.ts"
 
 export interface TranscriptFile {
   readonly thread: string
@@ -19,6 +20,8 @@ export interface TranscriptFile {
 export interface Discovery {
   readonly files: ReadonlyArray<TranscriptFile>
   readonly unreadable: ReadonlyArray<{ readonly path: string; readonly cause: string }>
+  /** Every transcript, folder and link that was looked at. */
+  readonly reached: ReadonlySet<string>
 }
 
 const NOT_TRANSCRIPTS: ReadonlySet<string> = new Set(["tool-results", "node_modules", ".git"])
@@ -29,8 +32,6 @@ export const claudeConfigDirectory = (env: Environment = process.env): string =>
 export const defaultSource = (): string => join(claudeConfigDirectory(), "projects")
 
 export const threadId = (realPath: string): string => digest(realPath, 12)
-
-const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i
 
 /** The session whose `subagents` folder holds a file. The user's own folders may have that name too. */
 const parentSession = (path: string, isNamedAgent: boolean): string | undefined => {
@@ -64,10 +65,12 @@ const identify = (path: string): Pick<TranscriptFile, "session" | "subagent"> | 
 /** Finds every transcript under the sources, following links. Only a source that is missing goes unreported. */
 export const discover = (sources: ReadonlyArray<string>): Discovery => {
   const visited = new Set<string>()
+  const links: Array<string> = []
   const files: Array<TranscriptFile> = []
   const unreadable: Array<Discovery["unreadable"][number]> = []
 
   const visit = (found: string, kind: "source" | "link" | "plain"): void => {
+    if (kind !== "plain") links.push(found)
     try {
       const path = kind === "plain" ? found : realpathSync.native(found)
       if (visited.has(path)) return
@@ -94,5 +97,5 @@ export const discover = (sources: ReadonlyArray<string>): Discovery => {
   }
 
   for (const source of sources) visit(resolve(source), "source")
-  return { files, unreadable }
+  return { files, unreadable, reached: new Set([...visited, ...links]) }
 }

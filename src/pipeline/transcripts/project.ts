@@ -1,8 +1,13 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs"
 import { homedir } from "node:os"
 import { basename, dirname, isAbsolute, join, resolve } from "node:path"
+import type { Place } from "../../events/thread-events.ts"
+import { excerpt } from "../redaction/excerpt.ts"
 import { hideHomeNames } from "../redaction/redact.ts"
+import { text } from "./json.ts"
 
+const MAX_FOLDER_LENGTH = 4096
+const MAX_BRANCH_LENGTH = 250
 const WORKTREE_FOLDER = /[\\/](?:\.worktrees|\.claude[\\/]worktrees)[\\/].*$/
 
 /** A worktree's `.git` is a file that leads to the repository's own; a submodule's leads to no `commondir`. */
@@ -33,10 +38,18 @@ export const checkoutOf = (folder: string): string | undefined => {
   return undefined
 }
 
+/** A folder's path with its links followed, as far as it exists. */
+export const realFolder = (folder: string): string => {
+  let existing = folder
+  while (isAbsolute(existing) && existing !== dirname(existing) && !existsSync(existing)) existing = dirname(existing)
+  if (!isAbsolute(existing) || existing === dirname(existing)) return folder
+  return realpathSync.native(existing) + folder.slice(existing.length)
+}
+
 /** The repository that a folder belongs to. For one that is gone, the usual worktree layouts still tell. */
 export const projectOf = (cwd: string): string => {
   try {
-    const folder = existsSync(cwd) ? realpathSync.native(cwd) : cwd
+    const folder = realFolder(cwd)
     const checkout = checkoutOf(folder)
     return checkout === undefined ? folder.replace(WORKTREE_FOLDER, "") : repositoryOf(checkout)
   } catch {
@@ -50,6 +63,18 @@ export const worktreeOf = (folder: string): string | undefined => {
   return checkout !== undefined && isLinkedWorktree(checkout) ? checkout : undefined
 }
 
-/** Outside a repository Claude Code names no branch, or `HEAD`. A home folder never counts, as in `checkoutOf`. */
-export const isRepositoryGone = (cwd: string, branch = ""): boolean =>
-  !["", "HEAD"].includes(branch) && hideHomeNames(cwd) !== "~" && !existsSync(cwd) && checkoutOf(cwd) === undefined
+export const folderIn = (value: unknown): string => text(value)?.slice(0, MAX_FOLDER_LENGTH) ?? ""
+
+/** Outside a repository Claude Code names no branch, or `HEAD`. A home folder is never a gone one, as in `checkoutOf`. */
+export const placeOf = (cwd: string, branch = ""): Place => {
+  const project = projectOf(cwd)
+  if (checkoutOf(cwd) !== undefined || checkoutOf(project) !== undefined)
+    return { cwd, project, worktree: worktreeOf(cwd) }
+  const isGone = branch !== "" && hideHomeNames(cwd) !== "~" && !existsSync(cwd)
+  const repositoryGone = (isGone && branch !== "HEAD") || undefined
+  const isWorktree = WORKTREE_FOLDER.test(cwd)
+  const goneOn = isGone && !isWorktree ? excerpt(branch, MAX_BRANCH_LENGTH) : undefined
+  // A bare repository has no checkout of its own.
+  const isInRepository = repositoryGone || existsSync(join(project, "HEAD"))
+  return { cwd, project, repositoryGone, goneOn, outsideRepository: isInRepository ? undefined : true }
+}

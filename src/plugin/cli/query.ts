@@ -12,6 +12,7 @@ import type { History } from "../../projections/history.ts"
 import type { InsightsQuery } from "../../projections/insights.ts"
 import { fileName, pathWithin } from "../../projections/paths.ts"
 import { projectNamer } from "../../projections/projects.ts"
+import { projectsVisited } from "../../projections/sessions.ts"
 import { builtScript } from "../scripts.ts"
 import { switchFlag, textFlag } from "./flags.ts"
 import { type Refusal, refuse } from "./output.ts"
@@ -46,7 +47,7 @@ export interface Filters {
 export const projectAt = ({ catalog }: History, folder: string): string => projectNamer(catalog)(projectOf(folder))
 
 export const knownProjects = ({ sessions }: History): ReadonlyArray<string> =>
-  [...new Set(sessions.all.map(({ project }) => project))].filter((project) => project !== "").sort()
+  [...new Set(sessions.all.flatMap(projectsVisited))].filter((project) => project !== "").sort()
 
 const PROJECTS_LISTED = 12
 
@@ -121,9 +122,10 @@ export const byId = <A extends { readonly id: string }>(
   listedBy: string,
 ): Effect.Effect<A, Refusal> => {
   const prefix = typed.trim().toLowerCase()
-  const [item, ...others] = items.filter(({ id }) => prefix !== "" && id.startsWith(prefix))
+  const [item, ...others] = items.filter(({ id }) => prefix !== "" && id.toLowerCase().startsWith(prefix))
   if (item === undefined) return refuse(`No ${noun} has the id "${typed}". \`vibesenpai ${listedBy}\` lists them.`)
-  const exact = [item, ...others].find(({ id }) => id === prefix)
+  const whole = [item, ...others].filter(({ id }) => id.length === prefix.length)
+  const exact = whole.length === 1 ? whole[0] : whole.find(({ id }) => id === typed.trim())
   if (exact || others.length === 0) return Effect.succeed(exact ?? item)
   const ids = [item, ...others].slice(0, 6).map(({ id }) => id)
   return refuse(`Several ids start with "${typed}": ${ids.join(", ")}. Type more of the one you mean.`)

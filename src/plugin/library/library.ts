@@ -9,6 +9,7 @@ import { storeHome } from "../../events/store-paths.ts"
 import { readHistory } from "../../projections/history.ts"
 import { type Insights, insightsOf } from "../../projections/insights.ts"
 import { loggedEvents, logStart, type Placed, withPlace } from "../../projections/logged-events.ts"
+import { workedIn } from "../../projections/sessions.ts"
 import type { Settings } from "../../projections/settings.ts"
 import type { Store } from "../../projections/store.ts"
 import { type LogUnreadable, logFileAt, readOnlyLog, requireCommits, unreadableAt } from "./read-only-log.ts"
@@ -60,7 +61,7 @@ export const replay = async (path: string = storeHome(), options: ReplayOptions 
     onExcessProperty: "error",
   })
   const history = await run(path, Effect.andThen(requireCommits(path), readHistory), asOf)
-  if (scope.project !== undefined && !history.sessions.all.some(({ project }) => project === scope.project))
+  if (scope.project !== undefined && !history.sessions.all.some((session) => workedIn(session, scope.project)))
     throw new RangeError(`The log has no session from the project ${scope.project}. Give its path as findings do.`)
   return {
     insights: insightsOf(history, { ...scope, since: since?.getTime(), preset: preset ?? history.settings.preset }),

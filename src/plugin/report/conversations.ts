@@ -1,8 +1,9 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import type { Speaker } from "../../events/finding-events.ts"
-import { type ConversationLine, conversationOf } from "../../projections/findings/conversation.ts"
+import type { ConversationLine } from "../../projections/findings/conversation.ts"
 import type { Finding } from "../../projections/findings/merge.ts"
+import { conversationIn } from "../../projections/findings/read-conversation.ts"
 import type { History } from "../../projections/history.ts"
 import { threadEntries } from "../../projections/thread-entries.ts"
 import { SPEAKERS } from "../cli/render/finding.ts"
@@ -36,7 +37,7 @@ const quotesAlone = ({ quotes }: Finding): ReadonlyArray<ConversationLine> =>
  * `deadline` get their stored quotes alone, and `cutShort` counts those findings.
  */
 export const conversationsOf = Effect.fnUntraced(function* (
-  { catalog }: History,
+  history: History,
   findings: ReadonlyArray<Finding>,
   deadline: number,
 ) {
@@ -47,8 +48,7 @@ export const conversationsOf = Effect.fnUntraced(function* (
   for (const [thread, ofThread] of byThread) {
     if ((yield* Clock.currentTimeMillis) >= deadline) break
     const entries = yield* threadEntries(thread, "every")
-    const cwd = catalog.threads.get(thread)?.cwd ?? ""
-    for (const finding of ofThread) read.set(finding, conversationOf(finding, entries, cwd))
+    for (const finding of ofThread) read.set(finding, conversationIn(history, finding, entries))
   }
   return {
     conversations: findings.map((finding) => {

@@ -9,6 +9,7 @@ import {
   oneSessionPromptOf,
   type RebuildView,
 } from "../../projections/insights.ts"
+import { projectsVisited, workedIn } from "../../projections/sessions.ts"
 import { type Filters, queryOf } from "../cli/query.ts"
 import { periodOf } from "../cli/render/coverage.ts"
 import { describeRebuilds } from "../cli/render/insights.ts"
@@ -70,9 +71,9 @@ export const gatherReport = Effect.fnUntraced(function* (options: ReportOptions)
   const views = repeatsFirst(insights)
   const { coverage } = insights
   const sessions = history.sessions.all.filter(
-    ({ project, lastAt, turns }) => turns > 0 && project === (query.project ?? project) && lastAt >= (query.since ?? 0),
+    (session) => session.turns > 0 && workedIn(session, query.project) && session.lastAt >= (query.since ?? 0),
   )
-  const nameOf = projectNames(sessions.map(({ project }) => project))
+  const nameOf = projectNames(query.project === undefined ? sessions.flatMap(projectsVisited) : [query.project])
 
   const stored = new Map(history.findings.map((finding) => [finding.id, finding]))
   const shown = views.flatMap(({ id }) => stored.get(id) ?? [])
@@ -99,7 +100,11 @@ export const gatherReport = Effect.fnUntraced(function* (options: ReportOptions)
     madeBy: `Written on ${day(yield* Clock.currentTimeMillis)} by vibesenpai ${VERSION}. This file works offline and sends nothing anywhere.`,
     kinds: kinds.map((key) => ({ key, label: DIMENSIONS[key].label })),
     projects: commonestFirst(findings.map(({ project }) => project)),
-    sessions: sessions.map(({ project, firstAt, lastAt }) => ({ project: nameOf(project), from: firstAt, to: lastAt })),
+    sessions: sessions.map(({ project, firstAt, lastAt }) => ({
+      project: nameOf(query.project ?? project),
+      from: firstAt,
+      to: lastAt,
+    })),
     findings,
     fixes: insights.fixes.map((fix) => reportFix(fix, nameOf(fix.project))),
     rebuilds: rebuildsOf(insights.cacheRebuilds, nameOf),

@@ -1,4 +1,4 @@
-import type { Answer, CacheRebuilt, Citation, FindingRaised } from "../../events/finding-events.ts"
+import type { Answer, CacheRebuilt, Citation, FindingRaised, Quote } from "../../events/finding-events.ts"
 import { turnKey } from "../../events/transcript-events.ts"
 import type { Session, Sessions } from "../sessions.ts"
 import type { Hits, ThreadHits } from "./hits.ts"
@@ -16,6 +16,8 @@ export type Rebuild = Omit<CacheRebuilt, "_tag"> & Placed
 interface Copy<A> {
   readonly hit: A
   readonly session: Session
+  /** A better copy of its file holds the same turns. */
+  readonly isRedundant: boolean
 }
 
 const compare = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0)
@@ -31,12 +33,14 @@ const copiesOf = <A>(
   for (const [thread, ofThread] of hits.threads) {
     const session = sessions.ofThread.get(thread)
     if (!session) continue
-    for (const [id, hit] of pick(ofThread)) copies.set(id, [{ hit, session }, ...(copies.get(id) ?? [])])
+    const isRedundant = sessions.redundant.has(thread)
+    for (const [id, hit] of pick(ofThread)) copies.set(id, [{ hit, session, isRedundant }, ...(copies.get(id) ?? [])])
   }
   const isCopied = (copy: Copy<A>): number => Number(source(copy.hit).origin !== undefined)
   return Array.from(copies.values(), (all) =>
     all.sort(
       (a, b) =>
+        Number(a.isRedundant) - Number(b.isRedundant) ||
         isCopied(a) - isCopied(b) ||
         compare(a.session.id, b.session.id) ||
         compare(source(a.hit).thread, source(b.hit).thread),
@@ -63,6 +67,22 @@ const withLaterPartsJoined = (findings: ReadonlyArray<Finding>): ReadonlyArray<F
   return [...wholes.values()]
 }
 
+/** A finding belongs where the agent acted, and keeps no words from the session's time in another project. */
+const placed = (
+  raised: Omit<FindingRaised, "_tag">,
+  session: Session,
+  sessions: Sessions,
+): Pick<Finding, "project" | "quotes"> => {
+  const { thread, turns, quotes } = raised
+  const [main = thread] = session.threads
+  const deed = turns.find(({ role }) => role !== "expectation") ?? turns[0]
+  const project = sessions.projectOfRow(thread, deed?.uuid ?? "")
+  // A subagent's finding quotes the request from its parent's thread.
+  const isThere = ({ uuid, role }: Quote): boolean =>
+    sessions.projectOfRow(role === "request" ? main : thread, uuid) === project
+  return { project, quotes: quotes.filter(isThere) }
+}
+
 /** Every finding once, newest first, whatever its kind or answer. */
 export const mergedFindings = (hits: Hits, sessions: Sessions): ReadonlyArray<Finding> => {
   const byId = new Map(sessions.all.map((session) => [session.id, session]))
@@ -71,27 +91,32 @@ export const mergedFindings = (hits: Hits, sessions: Sessions): ReadonlyArray<Fi
     sessions,
     ({ findings }) => findings,
     ({ raised }) => raised,
-  ).map((copies): Finding => {
-    const [{ hit, session: foundIn }] = copies
-    const { _tag, ...raised } = hit.raised
-    // The judge reads shared turns once, so the only copy of its finding may be in a fork.
-    const session = (raised.method === "model" && byId.get(raised.origin ?? "")) || foundIn
-    // A fork may have carried the same problem further than the original did.
-    const all = copies.map((copy) => copy.hit.raised)
-    const fullest = all.reduce((best, copy) => (copy.turns.length > best.turns.length ? copy : best))
-    const turns = new Map(all.toReversed().flatMap((copy) => copy.turns.map((turn) => [turnKey(turn), turn] as const)))
-    const answer = hits.answers.get(raised.id)
-    return {
-      ...raised,
-      headline: fullest.headline,
-      reasons: fullest.reasons,
-      turns: [...turns.values()].sort((a, b) => a.turn - b.turn),
-      sessionId: session.id,
-      project: session.project,
-      foundAt: Math.min(...copies.map((copy) => copy.hit.foundAt)),
-      answer: answer === "undo" ? undefined : answer,
-    }
-  })
+  )
+    // The free checks have seen more in the better copy, so what they did not find there does not stand.
+    .filter((copies) => copies.some(({ hit, isRedundant }) => !isRedundant || hit.raised.method === "model"))
+    .map((copies): Finding => {
+      const [{ hit, session: foundIn }] = copies
+      const { _tag, ...raised } = hit.raised
+      // The judge reads shared turns once, so the only copy of its finding may be in a fork.
+      const session = (raised.method === "model" && byId.get(raised.origin ?? "")) || foundIn
+      // A fork may have carried the same problem further than the original did.
+      const all = copies.map((copy) => copy.hit.raised)
+      const fullest = all.reduce((best, copy) => (copy.turns.length > best.turns.length ? copy : best))
+      const turns = new Map(
+        all.toReversed().flatMap((copy) => copy.turns.map((turn) => [turnKey(turn), turn] as const)),
+      )
+      const answer = hits.answers.get(raised.id)
+      return {
+        ...raised,
+        headline: fullest.headline,
+        reasons: fullest.reasons,
+        turns: [...turns.values()].sort((a, b) => a.turn - b.turn),
+        sessionId: session.id,
+        ...(foundIn.stays.length > 0 ? placed(raised, foundIn, sessions) : { project: session.project }),
+        foundAt: Math.min(...copies.map((copy) => copy.hit.foundAt)),
+        answer: answer === "undo" ? undefined : answer,
+      }
+    })
   return withLaterPartsJoined(merged).toSorted((a, b) => b.at - a.at || compare(a.id, b.id))
 }
 
@@ -102,5 +127,11 @@ export const mergedRebuilds = (hits: Hits, sessions: Sessions): ReadonlyArray<Re
     ({ rebuilds }) => rebuilds,
     (rebuild) => rebuild,
   )
-    .map(([{ hit, session }]): Rebuild => ({ ...hit, sessionId: session.id, project: session.project }))
+    .map(
+      ([{ hit, session }]): Rebuild => ({
+        ...hit,
+        sessionId: session.id,
+        project: sessions.projectOfRow(hit.thread, hit.uuid),
+      }),
+    )
     .sort((a, b) => b.at - a.at || compare(a.uuid, b.uuid))

@@ -1,15 +1,27 @@
 import * as Effect from "effect/Effect"
 import type { EventLog, LogError } from "../../events/log/event-log.ts"
+import type { Entry } from "../../events/transcript-events.ts"
 import type { History } from "../history.ts"
 import type { Store } from "../store.ts"
 import { threadEntries } from "../thread-entries.ts"
 import { type ConversationLine, conversationOf } from "./conversation.ts"
 import type { Finding } from "./merge.ts"
 
+/** The conversation around a finding, without what its session said while in another project. */
+export const conversationIn = (
+  { catalog, sessions }: History,
+  finding: Finding,
+  entries: ReadonlyArray<Entry>,
+): ReadonlyArray<ConversationLine> => {
+  const { thread, project } = finding
+  const hasMoved = (sessions.ofThread.get(thread)?.stays.length ?? 0) > 0
+  const there = hasMoved ? entries.filter(({ uuid }) => sessions.projectOfRow(thread, uuid) === project) : entries
+  const isAway = hasMoved && sessions.projectOfRow(thread, "") !== project
+  return conversationOf(finding, there, isAway ? project : (catalog.threads.get(thread)?.cwd ?? ""))
+}
+
 export const readConversation = (
-  { catalog }: History,
+  history: History,
   finding: Finding,
 ): Effect.Effect<ReadonlyArray<ConversationLine>, LogError, Store | EventLog> =>
-  Effect.map(threadEntries(finding.thread, "every"), (entries) =>
-    conversationOf(finding, entries, catalog.threads.get(finding.thread)?.cwd ?? ""),
-  )
+  Effect.map(threadEntries(finding.thread, "every"), (entries) => conversationIn(history, finding, entries))

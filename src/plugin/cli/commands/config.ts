@@ -6,7 +6,7 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type { SettingValue } from "../../../events/control-events.ts"
 import { absolutePath } from "../../../events/store-paths.ts"
-import { projectOf } from "../../../pipeline/transcripts/project.ts"
+import { projectOf, realFolder } from "../../../pipeline/transcripts/project.ts"
 import { briefHooks } from "../../../projections/brief-hooks.ts"
 import { isExcluded } from "../../../projections/exclusion.ts"
 import { readHistory } from "../../../projections/history.ts"
@@ -58,7 +58,9 @@ const typedValue = (key: SettingKey, words: ReadonlyArray<string>): unknown => {
 const projectToExclude = Effect.fnUntraced(function* (typed: string) {
   const folder = absolutePath(typed)
   if (existsSync(folder)) return projectOf(folder)
-  return isAbsolute(typed) || typed.startsWith("~") ? folder : yield* namedProject(yield* readHistory, typed)
+  return isAbsolute(typed) || typed.startsWith("~")
+    ? realFolder(folder)
+    : yield* namedProject(yield* readHistory, typed)
 })
 
 const shown = (value: SettingValue): string => oneLine(Array.isArray(value) ? value.join(", ") : String(value))

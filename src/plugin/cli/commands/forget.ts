@@ -9,8 +9,9 @@ import { briefHooks } from "../../../projections/brief-hooks.ts"
 import { previewErasure } from "../../../projections/erasure-preview.ts"
 import { type History, readHistory } from "../../../projections/history.ts"
 import { fileName } from "../../../projections/paths.ts"
-import { projectNamer } from "../../../projections/projects.ts"
-import type { Session } from "../../../projections/sessions.ts"
+import { placesIn, projectNamer } from "../../../projections/projects.ts"
+import { writtenName } from "../../../projections/session-groups.ts"
+import { type Session, workedIn } from "../../../projections/sessions.ts"
 import { Store } from "../../../projections/store.ts"
 import { counted, day, shortId, shortPath } from "../../text/words.ts"
 import { confirm } from "../confirm.ts"
@@ -29,11 +30,19 @@ interface Choice {
   readonly covers: (session: Session) => boolean
 }
 
+/** A name that the session shares with another conversation is left out, or that one would go too. */
+const erasureOf = ({ catalog }: History, { threads }: Session): Erasure => {
+  const opened = [...catalog.threads.values()]
+  const others = new Set(opened.flatMap((one) => (threads.includes(one.thread) ? [] : [one.session, writtenName(one)])))
+  const names = new Set(opened.filter(({ thread }) => threads.includes(thread)).map(writtenName))
+  return { sessions: [...names].filter((name) => !others.has(name)), threads, projects: [] }
+}
+
 const ofSession = (history: History, typed: string): Effect.Effect<Choice, Refusal> =>
-  Effect.map(byId(history.sessions.all, typed, "session", "log --type ThreadOpened"), ({ id, project }) => ({
-    erase: { sessions: [id], projects: [] },
-    name: `session ${id} in ${shortPath(project)}`,
-    covers: (session) => session.id === id,
+  Effect.map(byId(history.sessions.all, typed, "session", "log --type ThreadOpened"), (chosen) => ({
+    erase: erasureOf(history, chosen),
+    name: `session ${chosen.id} in ${shortPath(chosen.project)}`,
+    covers: (session) => session.id === chosen.id,
   }))
 
 const ofProject = Effect.fnUntraced(function* (history: History, typed: string): Effect.fn.Return<Choice, Refusal> {
@@ -43,7 +52,7 @@ const ofProject = Effect.fnUntraced(function* (history: History, typed: string):
   const stored = [...knownProjects(history), ...files.keys(), ...changes.map(({ project }) => project)]
   const project = yield* namedProject(history, typed, [...new Set(stored)].filter(Boolean).sort())
   const shownAs = projectNamer(history.catalog)
-  const logged = Array.from(history.catalog.threads.values(), (thread) => thread.project)
+  const logged = placesIn(history.catalog).map((place) => place.project)
   const projects = [...new Set([project, ...logged.filter((candidate) => shownAs(candidate) === project)])]
   // A view may settle for the project around a folder. Here a mistyped name would erase the current one.
   const folder = absolutePath(typed)
@@ -57,7 +66,7 @@ const ofProject = Effect.fnUntraced(function* (history: History, typed: string):
   return {
     erase: { sessions: [], projects },
     name: `the project ${shortPath(project)}`,
-    covers: (session) => session.project === project,
+    covers: (session) => workedIn(session, project),
   }
 })
 

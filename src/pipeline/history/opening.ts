@@ -1,0 +1,35 @@
+import { digest } from "../../events/digest.ts"
+import type { ThreadOpened } from "../../events/thread-events.ts"
+import { driverOf } from "../transcripts/attendance.ts"
+import type { TranscriptFile } from "../transcripts/discover.ts"
+import { type Fields, text } from "../transcripts/json.ts"
+import { folderIn, placeOf } from "../transcripts/project.ts"
+import { identifier } from "../transcripts/row.ts"
+
+export const openedBy = (file: TranscriptFile, row: Fields): ThreadOpened => {
+  const { thread, path, subagent } = file
+  const session = file.session ?? identifier(row.sessionId) ?? thread
+  const place = placeOf(folderIn(row.cwd), text(row.gitBranch))
+  return { _tag: "ThreadOpened", thread, harness: "claude-code", path, session, subagent, ...place }
+}
+
+/** A thread's opening with what a row adds to it, or the same object when that is nothing. */
+export const openedAfter = (known: ThreadOpened, file: TranscriptFile, row: Fields, isFirst: boolean): ThreadOpened => {
+  let opened = known.cwd === "" && text(row.cwd) ? { ...known, ...openedBy(file, row) } : known
+  if (row.uuid === undefined) return opened
+
+  const driver = opened.driver === "person" ? undefined : driverOf(row)
+  if (driver && driver !== opened.driver) opened = { ...opened, driver }
+
+  const named = row.sessionId ?? row.session_id
+  if (named !== undefined && named !== (opened.writtenAs ?? opened.session))
+    opened = { ...opened, writtenAs: named === opened.session ? undefined : identifier(named) }
+
+  if (!isFirst) return opened
+  const isBeginning = row.parentUuid === null && row.logicalParentUuid === undefined && !row.isCompactSummary
+  const firstRow = isBeginning ? digest(String(row.uuid), 12) : undefined
+  if (firstRow !== opened.firstRow) opened = { ...opened, firstRow }
+  // Release 0.1.0 logged that a repository was gone, but not its branch.
+  const goneOn = opened.repositoryGone && !opened.goneOn ? openedBy(file, row).goneOn : undefined
+  return goneOn ? { ...opened, goneOn } : opened
+}
