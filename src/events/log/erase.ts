@@ -83,9 +83,10 @@ export const planErasure = (
     if (isChosenProject(event) || citesAny(event, rows)) return false
     const listed = listedRows(event)
     if (listed.length > 0 && listed.every((uuid) => rows.has(uuid))) return false
-    if (isEmptied(text(event, "thread") ?? "")) return placesWhatIsLeft(event)
+    const thread = text(event, "thread") ?? ""
+    if (isEmptied(thread)) return !chosen.has(thread) && placesWhatIsLeft(event)
     const threads = Predicate.hasProperty(event, "threads") && Array.isArray(event.threads) ? event.threads : []
-    return !threads.some((thread) => touched.has(thread))
+    return !threads.some((other) => touched.has(other))
   }
 
   // Copies keep their timestamps, so `before` needs no list of rows.

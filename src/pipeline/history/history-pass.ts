@@ -64,7 +64,7 @@ const knownHits = Effect.fnUntraced(function* (thread: string) {
 const jobFor = Effect.fnUntraced(function* (file: TranscriptFile, catalog: Catalog) {
   const opened = catalog.threads.get(file.thread)
   const position = catalog.readings.get(file.thread)?.position
-  const visits = catalog.visits.get(file.thread) ?? ""
+  const visits = catalog.visits.get(file.thread)
   if (!opened)
     return { file, opened, position, visits, logged: [], known: { findings: [], rebuilds: [] } } satisfies ReadJob
   const logged = yield* threadEntries(file.thread, "current")

@@ -27,7 +27,7 @@ export interface ReadJob {
   readonly logged: ReadonlyArray<Entry>
   readonly known: KnownHits
   /** The keys of the folders that it is logged to have visited. */
-  readonly visits: string
+  readonly visits?: string | undefined
 }
 
 const startPosition = (read: ReadAt): ReadPosition => ({
@@ -62,7 +62,7 @@ export function* readThread(job: ReadJob, read: ReadAt, forgotten: Forgotten): G
 
   const earlier = resumed ? job.logged : []
   let isAtFirstRow = resumed === undefined || (earlier.length === 0 && opened.firstRow === undefined)
-  const whereabouts = makeWhereabouts(file.thread, job.visits)
+  const whereabouts = makeWhereabouts(file.thread, job.visits ?? "")
   // Not every row names its folder, so the last one that was read says where the thread is.
   const last = earlier.findLast(isTurn)
   if (last) whereabouts.follow(rowAt(read, last) ?? {}, opened)

@@ -76,9 +76,7 @@ describe("discovery", () => {
     const path = writeFile(join(scratchFolder(), "one.jsonl"), "{}\n")
     const [file] = discover([path]).files
     rmSync(path)
-    const batches = [
-      ...readFile({ file, logged: [], visits: "", known: { findings: [], rebuilds: [] } }, forgottenBy([])),
-    ]
+    const batches = [...readFile({ file, logged: [], known: { findings: [], rebuilds: [] } }, forgottenBy([]))]
     expect(batches).toMatchObject([{ events: [{ _tag: "ThreadUnreadable", path }] }])
   })
 })
