@@ -15,7 +15,9 @@ export const openedBy = (file: TranscriptFile, row: Fields): ThreadOpened => {
 
 /** A thread's opening with what a row adds to it, or the same object when that is nothing. */
 export const openedAfter = (known: ThreadOpened, file: TranscriptFile, row: Fields, isFirst: boolean): ThreadOpened => {
-  let opened = known.cwd === "" && text(row.cwd) ? { ...known, ...openedBy(file, row) } : known
+  let opened = known
+  if (known.cwd === "" && text(row.cwd))
+    opened = { ...openedBy(file, row), driver: known.driver, firstRow: known.firstRow }
   if (row.uuid === undefined) return opened
 
   const driver = opened.driver === "person" ? undefined : driverOf(row)

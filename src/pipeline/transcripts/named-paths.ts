@@ -42,7 +42,7 @@ const absolute = (path: string, cwd: string): string => {
     cwd.startsWith(homedir()) ? homedir() : (HOME_IN_PATH.exec(cwd)?.[0] ?? homedir()),
   )
   const whole = IS_ROOTED.test(expanded) ? expanded : `${cwd}/${expanded}`
-  return (/^(?:[A-Za-z]:|\\\\)/.test(whole) ? win32 : posix).normalize(whole)
+  return (/^(?:[A-Za-z]:|[\\/]{2})/.test(whole) ? win32 : posix).normalize(whole)
 }
 
 /**

@@ -75,6 +75,6 @@ export const placeOf = (cwd: string, branch = ""): Place => {
   const isWorktree = WORKTREE_FOLDER.test(cwd)
   const goneOn = isGone && !isWorktree ? excerpt(branch, MAX_BRANCH_LENGTH) : undefined
   // A bare repository has no checkout of its own.
-  const isInRepository = repositoryGone || existsSync(join(project, "HEAD"))
+  const isInRepository = repositoryGone || (isAbsolute(project) && existsSync(join(project, "HEAD")))
   return { cwd, project, repositoryGone, goneOn, outsideRepository: isInRepository ? undefined : true }
 }

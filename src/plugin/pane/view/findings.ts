@@ -2,6 +2,7 @@ import { isNewSince, type Problem } from "../../../projections/findings/attentio
 import type { Finding } from "../../../projections/findings/merge.ts"
 import { labelOf, wordsOf } from "../../../projections/insights.ts"
 import { wasJudged } from "../../../projections/judge/progress.ts"
+import { workedIn } from "../../../projections/sessions.ts"
 import { describeRebuilds } from "../../cli/render/insights.ts"
 import { describeRepeats } from "../../text/fix-words.ts"
 import { counted, grouped } from "../../text/words.ts"
@@ -71,7 +72,7 @@ const firstRun = ({ history, isRunning }: Scene): ReadonlyArray<Block> => {
 
 const nothingFound = (scene: Scene): ReadonlyArray<Block> => {
   const { history, project, answered } = scene
-  const sessions = history.sessions.all.filter(scene.isInScope)
+  const sessions = history.sessions.all.filter((session) => workedIn(session, project))
   const isJudged = sessions.some((session) => wasJudged(history.judge, session))
   const elsewhere = history.findings.some((finding) => finding.project !== project && !finding.answer)
   const why = history.settings["judge.enabled"] ? "has not read them yet" : "is off"
@@ -102,7 +103,7 @@ const answeredScreen = (scene: Scene): Screen => {
 
 export const findingsScreen = (scene: Scene): Screen => {
   const { history, problems, answered, place } = scene
-  const sessions = history.sessions.all.filter((session) => session.turns > 0 && scene.isInScope(session))
+  const sessions = history.sessions.all.filter((session) => session.turns > 0 && workedIn(session, scene.project))
   if (sessions.length === 0)
     return { id: "first run", body: spaced([firstRun(scene), troubleLines(scene)]), buttons: [] }
   if (place.showsAnswered && answered.length > 0) return answeredScreen(scene)
