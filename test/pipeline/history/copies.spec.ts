@@ -1,6 +1,7 @@
 import { rmSync, symlinkSync } from "node:fs"
 import { join } from "node:path"
 import { describe, expect, it } from "vitest"
+import { judgedStore } from "../../support/judge-store.ts"
 import { machine, writeFile } from "../../support/machine.ts"
 import { asLines, scanner } from "../../support/scanner.ts"
 import { transcript } from "../../support/transcript.ts"
@@ -61,6 +62,18 @@ describe("a transcript in several files", () => {
     expect(seen).toMatchObject({ coverage: { sessions: 1, turns: 5 }, findings: [{ sessionId: ID }] })
     expect(pathsToJudge(seen)).toEqual([path])
   })
+})
+
+it("gives the judge each turn of a moved and copied transcript once, with no complaint of the file that went", async () => {
+  const store = judgedStore()
+  const chat = transcript(ID).prompt("ask 1").say("reply 1")
+  const old = store.save(chat, `old/${ID}.jsonl`)
+  store.save(chat, `backup/${ID} copy.jsonl`)
+  expect((await store.judge()).newLines).toEqual(["ask 1", "reply 1"])
+  rmSync(old)
+  store.save(chat.prompt("ask 2").say("reply 2"), `new/${ID}.jsonl`)
+  expect((await store.judge()).newLines).toEqual(["ask 2", "reply 2"])
+  expect(await store.report()).toMatchObject({ sessions: { judged: 1, total: 1 }, troubled: [] })
 })
 
 describe.each([
