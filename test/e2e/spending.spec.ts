@@ -87,6 +87,12 @@ it("one call makes one request, whatever comes back", async () => {
   }
 }, 120_000)
 
+it("a request that is turned down and sent again is still billed once", async () => {
+  const { api, model, ask } = await client()
+  model.intercept = () => (api.requests.length < 3 ? { status: 400 } : { content: "{", stop_reason: "max_tokens" })
+  expect([(await ask()).outcome, api.requests.length]).toMatchObject([{ why: "cut_off", tokens: CALL_TOKENS }, 3])
+})
+
 it("an answer whose stream broke before its cost was given is kept, at an unknown cost", async () => {
   const { api, model, ask } = await client()
   const usage = { input_tokens: 120, output_tokens: 1 }

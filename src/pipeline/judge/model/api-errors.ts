@@ -4,7 +4,10 @@ const BILLING = /credit balance|billing|usage limits?|spend(?:ing)? (?:limit|cap
 /** The API sends most of these as a plain 400, so only the words tell them apart. */
 const CAUSE_BY_WORDS: ReadonlyArray<readonly [RegExp, FailureCause]> = [
   [/(?:prompt|input) is too long|request too large|content filtering|surrogate/i, "content"],
-  [/(?:organi[sz]ation|account|workspace)\b.{0,40}\b(?:disabled|suspended|archived)|\bterms\b/i, "setup"],
+  [
+    /(?:organi[sz]ation|account|workspace)\b.{0,40}\b(?:disabled|suspended|archived)|disabled organi|\bterms\b/i,
+    "setup",
+  ],
 ]
 
 export const causeOfStatus = (status: number, message: string): FailureCause => {
