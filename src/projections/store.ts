@@ -22,9 +22,11 @@ const SHORT_TAIL_BYTES = 2000
 const LARGE_TAIL_BYTES = 64_000
 const MAX_MOVES = 8
 
+const DROPS_ALL_TEXT: Redactor = { redact: () => "", knowing: () => () => "" }
+
 export interface StoreOptions {
-  /** Cleans the text that an earlier release logged. */
-  readonly redactor: Redactor
+  /** Cleans the text that an earlier release logged. Hooks have no time to load one, and leave such a log unread. */
+  readonly redactor: Redactor | "none"
   /** Read only what was logged up to this time. */
   readonly asOf?: number | undefined
   /** Finishes an interrupted erasure. Hooks have no time for that and leave it out. */
@@ -50,6 +52,7 @@ const make = Effect.fnUntraced(function* (options: StoreOptions) {
 
   const catchUp = Effect.fnUntraced(function* <State>(view: View<State>): Effect.fn.Return<Viewed<State>, LogError> {
     const viewed = yield* view.catchUp
+    if (options.redactor === "none" && viewed.cursor.hasOldText) return yield* new LogMoved()
     if (!isSealed(viewed.cursor)) return viewed
     yield* options
       .finishErasure?.(log.home, viewed.cursor.file, log.redactor)
@@ -124,5 +127,8 @@ export class Store extends Context.Service<Store, Effect.Success<ReturnType<type
   "vibesenpai/projections/Store",
 ) {
   static readonly layer = (home: string, options: StoreOptions): Layer.Layer<Store | EventLog> =>
-    Layer.provideMerge(Layer.effect(Store, make(options)), EventLog.layer(home, options.redactor))
+    Layer.provideMerge(
+      Layer.effect(Store, make(options)),
+      EventLog.layer(home, options.redactor === "none" ? DROPS_ALL_TEXT : options.redactor),
+    )
 }

@@ -1,6 +1,5 @@
 import { describe, expect, it } from "vitest"
 import { logFilePath } from "../../../src/events/store-paths.ts"
-import { oldTextRedactor } from "../../../src/pipeline/redaction/old-text.ts"
 import { Store } from "../../../src/projections/store.ts"
 import { intercepted, memoryDisk } from "../../support/disks.ts"
 import { commitBytes, diskHolding, HOME, LOG, openAs, setting } from "../../support/logs.ts"
@@ -56,7 +55,7 @@ describe("the seal", () => {
   it("stops a hook, which neither finishes it nor writes past it", () => {
     const sealed = Buffer.concat([start, seal(session("one"))])
     const disk = diskHolding(sealed)
-    const hook = openAs(disk, HOME, Store.layer(HOME, { redactor: oldTextRedactor }))
+    const hook = openAs(disk, HOME, Store.layer(HOME, { redactor: "none" }))
     expect(hook.attempt(hook.store.record(setting("x"))).failure._tag).toBe("LogMoved")
     expect(disk.text(HOME)).toBe(String(sealed))
   })

@@ -7,7 +7,8 @@ import { readEvents, replay } from "../../../src/index.ts"
 import { labelRequest } from "../../../src/pipeline/judge/label-request.ts"
 import { redact } from "../../../src/pipeline/redaction/redact.ts"
 import { statusProjection } from "../../../src/projections/status.ts"
-import { commitBytes, diskHolding, openAs } from "../../support/logs.ts"
+import { Store } from "../../../src/projections/store.ts"
+import { commitBytes, diskHolding, HOME, openAs } from "../../support/logs.ts"
 import { machine, writeFile } from "../../support/machine.ts"
 
 const SECRET = "Tr0ub4dor&3"
@@ -86,7 +87,7 @@ describe("text of format 1", () => {
   })
 
   it("still fits its commit when the markers are longer than the secrets", () => {
-    const textSummary = "zip -P abc\n".repeat(Math.floor((MAX_COMMIT_BYTES - 1000) / 12))
+    const textSummary = "zip -P abc\n".repeat(200) + " ".repeat(MAX_COMMIT_BYTES - 3200)
     const log = oldStore({ events: [said(textSummary)] })
     log.run(log.store.upgrade)
     expect(log.events()).toEqual([said(textSummary.replaceAll("abc", "*"))])
@@ -101,6 +102,15 @@ describe("an upgrade", () => {
       { stream: "history", version: 1, format: 2 },
       { stream: "judge", version: 2, format: 2 },
     ])
+  })
+
+  it("is left by a hook to its worker, with nothing shown meanwhile", () => {
+    const disk = diskHolding(commitBytes({ id: "c", events: [said(`password ${SECRET}`)] }))
+    const hook = openAs(disk, HOME, Store.layer(HOME, { redactor: "none" }))
+    expect(hook.attempt(hook.store.read(statusProjection))).toMatchObject({ failure: { _tag: "LogMoved" } })
+    const worker = openAs(disk)
+    worker.run(worker.store.upgrade)
+    expect(cursorOf(hook).file).toBe(2)
   })
 
   it("is not called for by an earlier release's hooks", () => {
