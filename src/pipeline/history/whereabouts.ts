@@ -33,6 +33,7 @@ const isMove = (opened: Place, place: Place): boolean => {
 export const makeWhereabouts = (thread: string, logged: string): Whereabouts => {
   const locate = makeLocator()
   const places = new Map<string, Place>()
+  const named = new Set<string>()
   const visited = new Set<string>()
   const keys = new Set(logged.split(" "))
   const worktrees = new Set<string>()
@@ -56,6 +57,8 @@ export const makeWhereabouts = (thread: string, logged: string): Whereabouts => 
   }
 
   const visit = (path: string, opened: Place): void => {
+    if (named.has(path)) return
+    named.add(path)
     const { real, repository } = locate(path)
     // Most paths are in the session's own repository, which can only be excluded as a whole.
     if (repository === opened.project && pathWithin(opened.project, real) !== undefined) return

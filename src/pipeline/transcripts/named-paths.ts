@@ -4,6 +4,7 @@ import { type Fields, fields, list, text } from "./json.ts"
 
 const MAX_PATH_LENGTH = 1024
 const IS_ROOTED = /^(?:[\\/]|[A-Za-z]:[\\/])/
+const NEEDS_NORMALISING = /\/\.|\/\/|\\/
 const HOME = /^(?:~|\$HOME|\$\{HOME\}|\$env:USERPROFILE)(?=[\\/]|$)/
 const HOME_IN_PATH = /^(?:\/home|\/Users|[A-Za-z]:[\\/]Users)[\\/][^\\/]+/
 /** A word of a command that starts as a path does, quoted or not. */
@@ -42,6 +43,7 @@ const absolute = (path: string, cwd: string): string => {
     cwd.startsWith(homedir()) ? homedir() : (HOME_IN_PATH.exec(cwd)?.[0] ?? homedir()),
   )
   const whole = IS_ROOTED.test(expanded) ? expanded : `${cwd}/${expanded}`
+  if (!NEEDS_NORMALISING.test(whole)) return whole
   return (/^(?:[A-Za-z]:|[\\/]{2})/.test(whole) ? win32 : posix).normalize(whole)
 }
 
