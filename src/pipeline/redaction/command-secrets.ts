@@ -19,7 +19,7 @@ const PROGRAM_AFTER_ESCAPE = new RegExp(String.raw`\\[nt]${PROGRAM_NAME}`, "gi")
 
 /** Spaces, a continued line, or the gap between two strings of an argument list. */
 const GAP = /(?:[ \t]{1,40}[\\`^]\r?\n(?=[ \t]|-{1,2}\w)[ \t]{0,40}|[ \t]{1,40}|["'], ?["'])/y
-const QUOTED = String.raw`(?!["'], ?["'])(?:"(?:[^"\\\r\n]|\\.){0,400}"|'[^'\r\n]{0,400}'|\\"[^"\r\n]{0,400}\\")`
+const QUOTED = String.raw`(?!["'], ?["'])(?:"(?:[^"\\\r\n]|\\.){0,4000}"|'[^'\r\n]{0,4000}'|\\"[^"\r\n]{0,4000}\\")`
 const PLAIN = String.raw`[^\s"'\x60;|&<>()\\\u3000-\uffff]|\\[^nr"\r\n]|[;|&](?=\w)(?!${NEXT_COMMAND})`
 const WORD_PATTERN = `(?:${QUOTED}|${PLAIN}){1,400}`
 const WORD = new RegExp(WORD_PATTERN, "y")
@@ -85,7 +85,7 @@ const secretsOf = (
 const READS_A_SECRET = String.raw`--pass(?:word|phrase)-(?:stdin|fd)\b|--with-token\b|\bsudo -k?S\b|\bchpasswd\b|\bpasswd --stdin\b|\bsecret (?:set|put|create)\b|\bkinit\b|\bcryptsetup\b`
 const STDIN_HINT = new RegExp(READS_A_SECRET)
 const PIPED = new RegExp(
-  String.raw`\b((?:echo|printf|Write-Output)(?: -[ne]{1,2}| ["']?%s(?:\\n)?["']?)? )(${QUOTED}|[^\s"'|]{1,400}) ?\|[^\r\n|;&]{0,200}?(?:${READS_A_SECRET})`,
+  String.raw`\b((?:echo|printf|Write-Output)(?: -[ne]{1,2}| ["']?%s(?:\\n)?["']?)? )(${QUOTED}|[^\s"'|]{1,4000}) ?\|[^\r\n|;&]{0,200}?(?:${READS_A_SECRET})`,
   "g",
 )
 const HERE_STRING = new RegExp(String.raw`((?:${READS_A_SECRET})[^\r\n|;&<]{0,200}<<< ?)(${WORD_PATTERN})`, "g")

@@ -2,7 +2,7 @@
 
 const anyOf = (...lists: ReadonlyArray<string>): string => lists.join("|")
 
-export const ENGLISH_NAME = "pass(?:word|wd|phrase|code)"
+export const ENGLISH_NAME = "pass(?:word|wd|phrase|code)s?"
 
 /** Short words with other meanings too. They count only whole, and never before a plain word. */
 export const SHORT_NAME = "pwd?|pass|pin|mdp|clave|parola"
@@ -17,7 +17,7 @@ export const OTHER_NAME = anyOf(
 
 /** Words that stand between the name and its value. */
 export const LINK = anyOf(
-  "is|was|to|as|be|becomes",
+  "is|are|was|to|as|be|becomes",
   "ist|lautet|war|auf|est|c'est|sera|es|era|é|è|e|este|és|är|er|on|je|jest|adalah|là|ni|para|a|en|naar|na",
   "это|на|будет|был|це|είναι|היא|هي|هو|है",
 )
@@ -48,7 +48,7 @@ export const TECHNICAL = new RegExp(
     String.raw`^(?:sha-?\d|md5|[bs]crypt|argon2|pbkdf2|base-?\d\d|utf-?\d|aes-?\d|rsa-?\d|scram|hmac|oauth|auth0|zxcvbn|pkcs|x\.?509|ed25519|i18n|1password|v\d+(?:\.|$))`,
     String.raw`^[<>~≥]?[\d.,/+–-]+(?:-?(?:char|digit|byte|bit|day|hour|min|sec|word|letter|symbol)[a-z-]*|[mµn]?s|[kmg]b|px|%|\+)$`,
     String.raw`\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|php|sh|md|txt|json|ya?ml|toml|env|html?|conf|ini|sql|xml)(?::[\d:-]+)?$|:\/\/`,
-    String.raw`^[!&*@]?[A-Za-z_$][\w$.]*(?:\((?!\d{4})|[[<]|::|->|\?\.|=.)|^[A-Za-z_$]+(?:\.[A-Za-z_$]+)+$|^[-[({<\\]|^[&*][A-Za-z_.]+$|^@[A-Za-z./_-]+$`,
+    String.raw`^[!&*@]?[A-Za-z_$][A-Za-z_$.]*\d{0,3}(?:\((?!\d{4})|[[<]|::|->|\?\.|=.)|^[A-Za-z_$]+(?:\.[A-Za-z_$]+)+$|^[-[({<\\]|^[&*][A-Za-z_.]+$|^@[A-Za-z./_-]+$`,
   ),
   "i",
 )

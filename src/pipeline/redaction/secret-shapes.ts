@@ -1,7 +1,7 @@
 // Secrets that can be told by their own shape. To stay linear and off the regex stack, every unbounded loop is over
 // one character class (`x{8}x*`, as V8 keeps a stack frame per turn of `x{8,}`), and none can restart inside its run.
 import { redactAddresses } from "./addresses.ts"
-import { atLeast, isReference, JUDGED_LENGTH, looksRandom, REDACTED, START } from "./secret-values.ts"
+import { atLeast, isReference, JUDGED_LENGTH, looksRandom, NEXT_COMMAND, REDACTED, START } from "./secret-values.ts"
 
 const KEY_LABEL = "[A-Z\\d ]{0,24}PRIVATE KEY(?: BLOCK)?-----"
 const KEY_EDGE = new RegExp(`-----(BEGIN|END) ${KEY_LABEL}`, "g")
@@ -54,8 +54,12 @@ const URL_AUTHORITY = /:\/\/[^\s/"'`\\<>]+/g
 /** A generated password may hold a slash, which otherwise ends the authority; a port tells the two apart. */
 const SLASHED_PASSWORD = /(:\/\/[\w.-]{0,64}:)(?!\d+\/)[\w+=]{0,64}\/[\w+=/]{0,64}(?<!\/)(?=@[\w[])/g
 const KEY_AS_USER = /((?:^|\s)(?:-u|--user)[ =]["']?)([\w-]{12,160})(?=:(?:["'\s]|$))/g
-const USER_FLAG =
-  /((?:^|\s)(?:-[a-zA-Z]{0,4}u|--(?:proxy-)?user|--auth)[ =]?)(?:(\\?["'])([^\s:"']{0,80}:)([^\r\n"'\\]{1,200})|([\w.@$[\]-]{1,80}:)(\\?["'](?=\S)[^\r\n"'\\]{1,200}|[^\s"'`\\;|)]+))/g
+const QUOTED_LOGIN = String.raw`(\\?["'])([^\s:"']{0,80}:)([^\r\n"'\\]{1,200})`
+const BARE_PASSWORD = String.raw`[^\s"'\x60\\;|)]+(?:[;|](?!${NEXT_COMMAND})[^\s"'\x60\\;|)]+){0,8}`
+const USER_FLAG = new RegExp(
+  String.raw`((?:^|\s)(?:-[a-zA-Z]{0,4}u|--(?:proxy-)?user|--auth)[ =]?)(?:${QUOTED_LOGIN}|([\w.@$[\]-]{1,80}:)(\\?["'](?=\S)[^\r\n"'\\]{1,200}|${BARE_PASSWORD}))`,
+  "g",
+)
 
 const isKept = (value: string): boolean => isReference(value.slice(0, JUDGED_LENGTH))
 
@@ -103,7 +107,8 @@ const redactUserFlag = (
   const password = quoted || bare.slice(opening.length)
   // `docker run -u 1000:1000`, `date -u "+%H:%M"` and `-u https://…` have the same form.
   const name = quotedUser || user
-  const isOther = /^(?:\d+:|\+)/.test(name) || name === `${password}:` || /^(?:\/\/|\s|\[redacted\])/.test(password)
+  const isOther =
+    /^(?:\d+:|\+)/.test(name) || name === `${password}:` || /^(?:\/\/|\s|\[redacted\](?![;|]))/.test(password)
   return isOther || isKept(password) ? whole : `${flag}${quote}${name}${opening}${REDACTED}`
 }
 

@@ -41,4 +41,4 @@ export const atLeast = (count: number, characters = String.raw`[\w-]`): string =
 export const START = String.raw`(?<=^|[^A-Za-z\d]|\\[nrt]|%[\dA-F]{2}|[[;]\d{1,3}m)`
 
 /** What shows that a `;` or `|` with no space after it ends a value: a program, a keyword, or the next setting. */
-export const NEXT_COMMAND = String.raw`(?:cd|ls|cat|echo|export|env|set|unset|exit|grep|head|tail|tee|sed|awk|jq|wc|sort|xargs|base64|curl|sudo|sh|bash|git|npm|npx|pnpm|yarn|node|python3?|make|docker|psql|mysql|then|do|done|fi|if|return|const|let|var)(?:[ \t(]|$)|[A-Za-z][\w.-]{0,40}=|[A-Z][a-z]{1,20}(?: [A-Za-z][a-zD]{1,20}){1,3}=`
+export const NEXT_COMMAND = String.raw`(?:(?<!\|)cd|ls|cat|echo|export|env|set|unset|exit|grep|head|tail|tee|sed|awk|jq|wc|sort|xargs|base64|curl|sudo|sh|bash|git|npm|npx|pnpm|yarn|node|python3?|make|docker|psql|mysql|then|do|done|fi|if|return|const|let|var)(?:[ \t(]|$)|[A-Za-z][\w.-]{0,40}=(?![=\s]|$)|[A-Z][a-z]{1,20}(?: [A-Za-z][a-zD]{1,20}){1,3}=`

@@ -1,6 +1,12 @@
-import { REDACTED } from "./secret-values.ts"
+import { JUDGED_LENGTH, REDACTED } from "./secret-values.ts"
 
 export type Span = readonly [start: number, end: number]
+
+const REST_OF_TOKEN = /[\w+/=.-]*/y
+
+/** Rules read a bounded way, which keeps them linear, so a long value may go on past its span. */
+const endOfValue = (text: string, [start, end]: Span): number =>
+  end - start > JUDGED_LENGTH ? end + (matchAt(REST_OF_TOKEN, text, end)?.[0].length ?? 0) : end
 
 /** Replaces each span with the marker, and spans that overlap with one. */
 export const hideSpans = (text: string, spans: ReadonlyArray<Span>): string => {
@@ -8,7 +14,7 @@ export const hideSpans = (text: string, spans: ReadonlyArray<Span>): string => {
   let done = 0
   for (const [start, end] of spans.toSorted(([a], [b]) => a - b)) {
     if (start >= done) output += text.slice(done, start) + REDACTED
-    done = Math.max(done, end)
+    if (end > done) done = endOfValue(text, [start, end])
   }
   return output + text.slice(done)
 }

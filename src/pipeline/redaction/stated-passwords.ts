@@ -15,7 +15,7 @@ import { isReference, looksLikePassword } from "./secret-values.ts"
 import { hideSpans, matchAt, matchesOf, type Span } from "./spans.ts"
 
 const NAME = new RegExp(
-  String.raw`(${ENGLISH_NAME}|identified (?:with \w{1,30} )?by|requirepass)|\b(${SHORT_NAME})(?= ?[:：=]| (?:is|es|è) |(?<=pw|mdp) )|${OTHER_NAME}`,
+  String.raw`(${ENGLISH_NAME}|identified (?:with \w{1,30} )?by|requirepass)|\b(${SHORT_NAME})(?= ?[:：=]| (?:is|es|è) |(?<=pw|mdp) )|\b(secret|api key)(?= is )|${OTHER_NAME}`,
   "gi",
 )
 
@@ -27,7 +27,7 @@ const OWNER = String.raw`(?:${SPACE}[${SPACED_LETTERS}\d'’@.\x60"()[\]_-]{0,39
 
 const sticky = (source: string): RegExp => new RegExp(source, "iy")
 /** "password is", "Passwort:", "**password**:" */
-const LINKED = sticky(String.raw`(?:\*{1,2}|["'](?=:))?${JOINT}`)
+const LINKED = sticky(String.raw`(?:\*{1,2}|["'](?=:))?${JOINT}|['’]s `)
 /** "密码已改为", "パスワードは" */
 const LINKED_UNSPACED = sticky(`${SPACE}?[${UNSPACED_LETTERS}]{0,6}?(?:${UNSPACED_LINK})[:：、]?${SPACE}{0,2}`)
 /** "password for the admin user is". English needs the preposition, or "password field is" would count. */
@@ -128,9 +128,12 @@ const afterShortName = (text: string, name: string, end: number): Span | undefin
   return bareAt(text, end + lead[0].length, "mixed")
 }
 
-const statedAt = (text: string, { index, 0: name, 1: english, 2: short }: RegExpExecArray): Span | undefined => {
+const statedAt = (
+  text: string,
+  { index, 0: name, 1: english, 2: short, 3: secret }: RegExpExecArray,
+): Span | undefined => {
   const end = index + name.length
-  if (short) return afterShortName(text, short, end)
+  if (short ?? secret) return afterShortName(text, name, end)
   return (
     valueAfter(text, matchAt(LINKED_UNSPACED, text, end), "word") ??
     (english ? afterEnglishName(text, index, end) : afterOtherName(text, end)) ??
@@ -145,11 +148,7 @@ const LOGIN =
   /\b(?:cred(?:ential)?s(?::| are) [\w.@[\]-]{2,60}(?: ?\/ ?|:)|login(?::| is)? [\w.@[\]-]{2,60} \/ |(?:log|sign) ?in (?:as|with) [\w.@[\]-]{2,60}(?: \/ | with | and ))/gi
 
 const passwordBefore = (text: string, end: number): Span | undefined => {
-  const word =
-    text
-      .slice(Math.max(0, end - 80), end)
-      .split(/\s/)
-      .at(-1) ?? ""
+  const word = /\s(\S+)$/.exec((end <= 80 ? " " : "") + text.slice(Math.max(0, end - 80), end))?.[1] ?? ""
   const start = end - word.length
   return isMixed(word) ? (quotedAt(text, start, "mixed") ?? bareAt(text, start, "mixed")) : undefined
 }

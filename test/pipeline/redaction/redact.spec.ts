@@ -78,6 +78,11 @@ describe("redact", () => {
     expect(redact(filled(line, "swordfish"))).toBe(filled(line, "[redacted]"))
   })
 
+  it.each(["docker login -p X host", 'docker login -p "X" host', "echo X | sudo -S id", "the password is X now"])(
+    "hides all of a very long value in %j",
+    (line) => expect(redact(filled(line, "ab1/".repeat(500)))).toBe(filled(line, "[redacted]")),
+  )
+
   it.each(harmless)("keeps %j", (text) => expect(redact(text)).toBe(text))
 
   it.each([
@@ -92,6 +97,10 @@ describe("redact", () => {
     ["请联系sam@example.com谢谢", "请联系[email]谢谢"],
     [`KEYS=1 API_KEYS=${"a1b2c3d4x,".repeat(9)}none run`, `KEYS=1 API_KEYS=${"[redacted],".repeat(9)}none run`],
     ["DB_PASSWORD=ab;cd9|ef run", "DB_PASSWORD=[redacted] run"],
+    ["A_TOKEN=abc1;Zx9Qw== PGPASSWORD=ab|cd psql", "A_TOKEN=[redacted] PGPASSWORD=[redacted] psql"],
+    ["curl -u sam:ab;cd9 h", "curl -u sam:[redacted] h"],
+    ["curl -u sam:[redacted];cd9 h", "curl -u sam:[redacted] h"],
+    ["the password is S3cr3t=x(9", "the password is [redacted]"],
     ["password: ab|cd9", "password: [redacted]"],
     ["DB_PASSWORD=[redacted];cd9 run", "DB_PASSWORD=[redacted] run"],
     ["A_TOKEN=abc1;npm test|tail", "A_TOKEN=[redacted];npm test|tail"],
