@@ -3,7 +3,7 @@ import { homedir } from "node:os"
 import { basename, dirname, isAbsolute, join, resolve } from "node:path"
 import type { Place } from "../../events/thread-events.ts"
 import { excerpt } from "../redaction/excerpt.ts"
-import { hideHomeNames } from "../redaction/redact.ts"
+import { hideHomeNames } from "../redaction/home-names.ts"
 import { text } from "./json.ts"
 
 const MAX_FOLDER_LENGTH = 4096

@@ -1,0 +1,18 @@
+// Apart from the other rules, since hooks need this one and have no time to load the rest.
+import { UNSPACED_LETTERS, WIDE_PUNCTUATION } from "./scripts.ts"
+
+const LETTER = String.raw`[^\s\\/:;,"'\x60<>|*?$(){}[\]~${UNSPACED_LETTERS}${WIDE_PUNCTUATION}]`
+const ANY_LETTER = `(?:${LETTER}|[${UNSPACED_LETTERS}])`
+// A sentence may go on with no space. A name ends where the script changes, or else after a name's usual length.
+const UNSPACED_NAME = String.raw`[${UNSPACED_LETTERS}](?:${ANY_LETTER}{0,15}(?=[\\/])|${ANY_LETTER}{0,5}(?!${ANY_LETTER})|[${UNSPACED_LETTERS}]{0,2})`
+const NAME = String.raw`(?:${LETTER}+(?:[${UNSPACED_LETTERS}]{1,4}(?=\\[^nt"]))?|${UNSPACED_NAME})`
+// A name with spaces is told from prose by the separator that follows it.
+const WINDOWS_HOME = String.raw`\b[A-Za-z]:[\\/]{1,8}[Uu]sers[\\/]{1,8}${NAME}(?:(?: ${ANY_LETTER}{1,32}){1,2}(?=\\[^nt"]))?`
+const MOUNT = "(?:/mnt/[a-z]|/cygdrive/[a-z]|/[a-z]|/var|/usr|/System/Volumes/Data)?"
+const UNIX_HOME = String.raw`(?<=^|[^\w.~\]-]|\\[nrt]|\s-[A-Za-z])${MOUNT}\\?/(?:Users|home)\\?/${NAME}`
+const HOME_PATH = new RegExp(`${WINDOWS_HOME}|${UNIX_HOME}`, "g")
+const HOME_IN_FOLDER_NAME = /(?<=^|[^\w~-]|\\[nrt])(?:[A-Za-z]-|-mnt-[a-z])?-(?:Users|home)-\w+/g
+
+/** Turns home directories into `~`, also in the dash-encoded names of Claude Code's project folders. */
+export const hideHomeNames = (text: string): string =>
+  /[Uu]sers|home/.test(text) ? text.replace(HOME_PATH, "~").replace(HOME_IN_FOLDER_NAME, "~") : text
