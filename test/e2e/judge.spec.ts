@@ -2,7 +2,6 @@ import { randomUUID } from "node:crypto"
 import { readdirSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { expect, it } from "vitest"
-import { MAX_REQUESTS } from "../../src/pipeline/judge/model/claude.ts"
 import { MAX_OUTPUT_TOKENS } from "../../src/pipeline/judge/model/model.ts"
 import { eventually } from "../support/eventually.ts"
 import { BANNED_PUSH, bannedPush, scriptedAnswer } from "../support/judge.ts"
@@ -114,7 +113,7 @@ it("each fault through the real `claude -p` is named, and every request that it 
     const { tokensToday } = user.json("judge", "status")
     expect([fault, logged(user, "RequestFailed").at(-1).cause, tokensToday]).toEqual([fault, cause, billed])
     // What a call reserves rests on this.
-    expect(made).toBeLessThanOrEqual(MAX_REQUESTS)
+    if (isBilled) expect(made).toBe(1)
   }
 
   delete user.env.ANTHROPIC_API_KEY

@@ -1,9 +1,16 @@
+import { digest } from "../../events/digest.ts"
 import type { Entry, Trail } from "../../events/transcript-events.ts"
 import { type Fields, fields, list } from "./json.ts"
 import { identifier } from "./row.ts"
 
 /** The row that a row follows: "" for a first message, and nothing where the row does not say. */
-export const parentOf = (row: Fields): string | undefined => (row.parentUuid === null ? "" : identifier(row.parentUuid))
+const parentOf = (row: Fields): string | undefined => (row.parentUuid === null ? "" : identifier(row.parentUuid))
+
+/** The log keeps a hash, since the parent may be a row that `forget` has erased. */
+export const parentHashOf = (row: Fields): string | undefined => {
+  const parent = parentOf(row)
+  return parent === undefined ? undefined : digest(parent, 12)
+}
 
 export interface Lineage {
   /** Takes the next row of the main conversation, and gives what its ancestors say about it. */
@@ -42,8 +49,8 @@ export const makeLineage = (earlier: ReadonlyArray<Entry>, resumed: Trail | unde
     follow: (row, uuid) => {
       const parent = parentOf(row)
       const inherited = parent === trail?.tip ? trail : undefined
-      const replaced = parent === undefined ? undefined : promptAfter.get(parent)
-      const rewindsTo = inherited?.rewindsTo ?? (replaced !== undefined && canFollowRewind(row) ? replaced : undefined)
+      const replaced = parent === undefined || !canFollowRewind(row) ? undefined : promptAfter.get(digest(parent, 12))
+      const rewindsTo = inherited?.rewindsTo ?? replaced
       const isFiring = row.subtype === "scheduled_task_fire" || (row.type !== "assistant" && inherited?.scheduled)
       trail =
         rewindsTo !== undefined || isFiring ? { tip: uuid, rewindsTo, scheduled: isFiring || undefined } : undefined

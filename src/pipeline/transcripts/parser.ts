@@ -2,7 +2,7 @@ import { type Entry, type EntryOf, isTurn, type MessageQueue, type Trail } from 
 import { linesAdded } from "./dialog-words.ts"
 import { entryOf, type RowPlace } from "./entry.ts"
 import { count, type Fields, fields } from "./json.ts"
-import { isRequest, makeLineage, parentOf } from "./lineage.ts"
+import { isRequest, makeLineage, parentHashOf } from "./lineage.ts"
 import {
   afterDelivery,
   afterPrompt,
@@ -120,7 +120,7 @@ export const makeParser = (start: ParserStart): Parser => {
     if (!part.midTurn) {
       if (part.kind === "developer") queue = afterPrompt(queue, hash)
       const entry = entryOf(part, place, turns + 1, "")
-      return [entry._tag === "DeveloperSpoke" ? { ...entry, parent: parentOf(row) } : entry]
+      return [entry._tag === "DeveloperSpoke" ? { ...entry, parent: parentHashOf(row) } : entry]
     }
     if (part.kind === "injected" && part.from === undefined && isQueueRow) return []
     const waiting = isQueueRow ? undefined : waitingWith(queue, hash)

@@ -1,7 +1,7 @@
 import { isShellTool } from "../../events/tools.ts"
 import { isoTime } from "../coverage.ts"
 import { pathWithin } from "../paths.ts"
-import type { Session } from "../sessions.ts"
+import { projectAtTime, type Session } from "../sessions.ts"
 import { type Calls, type Sighting, sightingsIn } from "./calls.ts"
 import type { Backtest } from "./fix.ts"
 import { memo } from "./memo.ts"
@@ -33,8 +33,12 @@ export const callsOf = (
   probes: ReadonlyArray<string>,
 ): ReadonlyArray<Replayed & { readonly sessionId: string }> =>
   [...new Set(probes)].flatMap((probe) =>
-    sessions.flatMap(({ id: sessionId, cwd, threads }) =>
-      threads.flatMap((thread) => sightingsIn(calls, probe, thread)).map((call) => ({ ...call, cwd, sessionId })),
+    sessions.flatMap((session) =>
+      session.threads.flatMap((thread) =>
+        sightingsIn(calls, probe, thread)
+          .filter(({ at }) => projectAtTime(session, thread, at) === session.project)
+          .map((call) => ({ ...call, cwd: session.cwd, sessionId: session.id })),
+      ),
     ),
   )
 

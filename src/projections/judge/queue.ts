@@ -80,9 +80,10 @@ export const unreadThreads = (history: History, now: number, carrier: Carrier): 
   const catchUp = new Set(members)
   const { released, revisited } = history.clearances
   const withheldIn = withheldFrom(history, carrier)
-  return conversations(history).flatMap(({ thread, session: { id: session } }): Array<UnreadThread> => {
+  return conversations(history).flatMap(({ thread, session: { id: session, threads } }): Array<UnreadThread> => {
     const logged = history.catalog.readings.get(thread)
-    const isMember = catchUp.has(thread)
+    // A transcript that has moved is another thread of the same session.
+    const isMember = threads.some((each) => catchUp.has(each))
     if (!logged || (!isMember && logged.position.lastAt < since)) return []
     const { superseded: reading, position } = logged
     const { firstAt, lastAt } = position

@@ -6,7 +6,7 @@ import type { History } from "../history.ts"
 import { type Holder, isHeld } from "../job-health.ts"
 import type { Session } from "../sessions.ts"
 import { spentOn } from "../status.ts"
-import { describeFailure } from "./causes.ts"
+import { describeFailure, isOfUnknownReach } from "./causes.ts"
 import { overlaps } from "./clearances.ts"
 import { localDay, tokensLeft, tokensNeeded } from "./due.ts"
 import { wasJudged } from "./progress.ts"
@@ -91,7 +91,7 @@ export const judgeReportOf = (
     troubled: [...judge.threads.values()].flatMap(({ thread, strikes, failure: last, unavailable }) => {
       // A fault of the whole job is reported once, as its failure.
       const isOwn =
-        last !== null && (strikes > 0 || last.cause === "malformed" || (last.cause === "unavailable" && !failure))
+        last !== null && (strikes > 0 || last.cause === "malformed" || (isOfUnknownReach(last.cause) && !failure))
       const cause = unavailable?.cause ?? (isOwn ? describeFailure(last.cause, last.detail) : undefined)
       const sessionId = sessions.ofThread.get(thread)?.id
       return cause && sessionId

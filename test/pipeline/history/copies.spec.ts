@@ -71,13 +71,7 @@ it("gives the judge each turn of a moved and copied transcript once, with no com
   store.save(chat, `backup/${ID} copy.jsonl`)
   expect((await store.judge()).newLines).toEqual(["ask 1", "reply 1"])
   rmSync(old)
-  store.save(
-    chat
-      .wait(Date.now() - Date.UTC(2026, 2, 1))
-      .prompt("ask 2")
-      .say("reply 2"),
-    `new/${ID}.jsonl`,
-  )
+  store.save(chat.prompt("ask 2").say("reply 2"), `new/${ID}.jsonl`)
   expect((await store.judge()).newLines).toEqual(["ask 2", "reply 2"])
   expect(await store.report()).toMatchObject({ sessions: { judged: 1, total: 1 }, troubled: [] })
 })

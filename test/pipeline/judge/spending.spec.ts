@@ -314,7 +314,7 @@ it.for([
   expect(await store.report()).toMatchObject({
     failure: null,
     sessions: { judged: 2, unread: 1 },
-    troubled: why === "unavailable" ? [{ sessionId: "cursed", setAside: false }] : expect.any(Array),
+    troubled: [{ sessionId: "cursed", setAside: false }],
   })
   expect((await store.judge({ reach: "due" })).newLines).toEqual(["ask cursed 1", "reply cursed 1"])
 })

@@ -11,8 +11,6 @@ import { type Connection, type Model, ModelFailed, tokensIn, worstCaseInput } fr
 import { isOverageOff, limitInEvent, limitInUsage, type PlanLimit } from "./overage.ts"
 import { outputCap } from "./thinking.ts"
 
-/** After a 400 the client sends its request again with fewer betas. The API bills none but the one that it answers. */
-export const MAX_REQUESTS = 4
 /** Its own system text and the definition of its answer tool. */
 const CLIENT_TOKENS = 1000
 /** Room for a probe, and for the client's tries to continue one that was cut off. */
