@@ -123,6 +123,7 @@ describe.skipIf(process.platform === "win32")("the judge", () => {
       JSON.stringify(scriptedAnswer({ prompt: textOf(messages[0].content), schema: output_config.format.schema }))
     api.when(() => true, answer)
     Object.assign(user.env, { ANTHROPIC_BASE_URL: api.url, ANTHROPIC_API_KEY: "dummy" })
+    user.ok("config", "set", "judge.transport", "sdk")
     user.save(bannedPush())
     await user.fireAndSettle("SessionStart")
     return { user, api }
