@@ -1,9 +1,20 @@
-import { mkdirSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs"
+import {
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs"
 import { dirname, join } from "node:path"
 import * as Effect from "effect/Effect"
 import { errorMessage } from "../../events/log/disk.ts"
 import { type EventLog, type LogError, newId } from "../../events/log/event-log.ts"
 import { snapshotsPath } from "../../events/store-paths.ts"
+import { Processes } from "../../pipeline/supervise/processes.ts"
 import { statusProjection } from "../../projections/status.ts"
 import { Store } from "../../projections/store.ts"
 import { Refusal } from "../cli/output.ts"
@@ -20,11 +31,25 @@ const replaceable = (path: string): string => {
   return realpathSync(path)
 }
 
+const DRAFT_NAME = /^\.vibesenpai-report-(\d+)-[\w-]+\.tmp$/
+
+/** A process that was killed has left its draft, with the report's text in it. */
+const removeAbandonedDrafts = (folder: string, { isRunning }: Processes): void => {
+  for (const name of readdirSync(folder)) {
+    const pid = DRAFT_NAME.exec(name)?.[1]
+    if (pid === undefined || isRunning({ pid: Number(pid) })) continue
+    const draft = join(folder, name)
+    // A shared folder may hold another user's, which only they can remove.
+    if (lstatSync(draft, { throwIfNoEntry: false })?.uid === (process.getuid?.() ?? 0)) rmSync(draft, { force: true })
+  }
+}
+
 /** A new file takes the old one's place, so it is never half written and never has the old one's permissions. */
-const writePrivately = (path: string, text: string): void => {
+const writePrivately = (path: string, text: string, processes: Processes): void => {
   const target = replaceable(path)
-  const draft = join(dirname(target), `.vibesenpai-${newId()}.tmp`)
+  const draft = join(dirname(target), `.vibesenpai-report-${process.pid}-${newId()}.tmp`)
   mkdirSync(dirname(target), { recursive: true, mode: 0o700 })
+  removeAbandonedDrafts(dirname(target), processes)
   try {
     writeFileSync(draft, text, { mode: 0o600, flag: "wx" })
     renameSync(draft, target)
@@ -47,6 +72,7 @@ export const saveReport = Effect.fnUntraced(function* (
   out?: string,
 ): Effect.fn.Return<SavedReport, Refusal | LogError, Store | EventLog> {
   const store = yield* Store
+  const processes = yield* Processes
   const logFile = Effect.map(store.viewed(statusProjection), ({ cursor }) => cursor.file)
   const path = out ?? join(snapshotsPath(store.home), "report.html")
   const readFrom = yield* logFile
@@ -54,7 +80,7 @@ export const saveReport = Effect.fnUntraced(function* (
   const bundled = (name: "report.js" | "report.css"): string => readFileSync(builtScript(name), "utf8")
   const html = reportHtml(content, { script: bundled("report.js"), style: bundled("report.css") })
   yield* Effect.try({
-    try: () => writePrivately(path, html),
+    try: () => writePrivately(path, html, processes),
     catch: (error) =>
       new Refusal({
         message: `The report cannot be written to ${path}: ${errorMessage(error)}. Name another file, such as report.html.`,

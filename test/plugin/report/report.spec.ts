@@ -172,3 +172,19 @@ describe("/vibesenpai:report", () => {
     expect(answer("--out x").reason).toContain("add `all`")
   })
 })
+
+it("removes the draft of a report that was killed, and no running one's", () => {
+  const user = judgedShop()
+  const out = join(user.home, "out", "report.html")
+  const running = `.vibesenpai-report-${process.pid}-a.tmp`
+  writeFile(join(user.home, "out", running), "")
+  const killer = writeFile(
+    join(user.home, "kill.cjs"),
+    `const fs = require("node:fs"), { renameSync } = fs
+    fs.renameSync = (from, to) => (to.endsWith("report.html") ? process.kill(process.pid, "SIGKILL") : renameSync(from, to))`,
+  )
+  user.runWith({ env: { NODE_OPTIONS: `--require ${JSON.stringify(killer)}` } }, "report", "--out", out)
+  expect(readdirSync(join(user.home, "out"))).toEqual([expect.stringMatching(/tmp$/), expect.stringMatching(/tmp$/)])
+  user.ok("report", "--out", out)
+  expect(readdirSync(join(user.home, "out")).sort()).toEqual([running, "report.html"])
+})
