@@ -3,7 +3,7 @@ import { dirname } from "node:path"
 import * as Effect from "effect/Effect"
 import type { Event } from "../../events/event.ts"
 import { errorCode } from "../../events/log/disk.ts"
-import type { ReadPosition } from "../../events/transcript-events.ts"
+import { type Entry, entryKey, type ReadPosition } from "../../events/transcript-events.ts"
 import { type Catalog, catalogProjection } from "../../projections/catalog.ts"
 import { hitsProjection } from "../../projections/findings/hits.ts"
 import { setupProjection } from "../../projections/fixes/setup.ts"
@@ -13,7 +13,7 @@ import { projectsVisited, sessionsOf } from "../../projections/sessions.ts"
 import { settingsOf } from "../../projections/settings.ts"
 import { statusProjection } from "../../projections/status.ts"
 import { Store } from "../../projections/store.ts"
-import { threadEntries } from "../../projections/thread-entries.ts"
+import { entriesIn, threadEntries } from "../../projections/thread-entries.ts"
 import { projectFileChanges, userFileChanges } from "../fixes/agent-files.ts"
 import type { Lease } from "../supervise/lease.ts"
 import {
@@ -29,7 +29,7 @@ import { type Batch, batchesOf } from "./batches.ts"
 import { compareCopies } from "./compare-copies.ts"
 import { forgottenBy } from "./forgotten.ts"
 import { requestIn } from "./label-hits.ts"
-import { misquotedFindings } from "./misquoted-findings.ts"
+import { misquoteCorrector } from "./misquoted-findings.ts"
 import { placeWorktrees } from "./place-worktrees.ts"
 import type { ReadJob } from "./read-thread.ts"
 import { type Reader, readersFor } from "./readers.ts"
@@ -84,18 +84,22 @@ const withParentsRequest = Effect.fnUntraced(function* (
   return { ...event, quotes: requestIn(entries.filter(({ at }) => at <= event.at)) }
 })
 
-/** Only the free checks run again when a newer parser rereads a thread, so other findings are put right here. */
-const correctQuotes = Effect.fnUntraced(function* (lease: Lease, { file, opened, position, logged }: ReadJob) {
-  if (!opened || opened.subagent || position?.parser === PARSER_VERSION) return
+/** The findings that may quote a thread as an older parser read it. */
+const findingsAtRisk = Effect.fnUntraced(function* ({ opened, position }: ReadJob) {
+  if (!opened || opened.subagent || position?.parser === PARSER_VERSION) return []
   const store = yield* Store
   const [catalog, hits] = [yield* store.read(catalogProjection), yield* store.read(hitsProjection)]
-  const findings = [...hits.threads]
+  return [...hits.threads]
     .filter(([thread]) => catalog.threads.get(thread)?.session === opened.session)
     .flatMap(([, ofThread]) => Array.from(ofThread.findings.values(), ({ raised }) => raised))
-  if (findings.length === 0) return
-  const changes = misquotedFindings(findings, logged, yield* threadEntries(file.thread, "current"))
-  for (const event of changes) yield* lease.append({ events: [event] })
 })
+
+const entriesOf = (batches: ReadonlyArray<Batch>): ReadonlyArray<Entry> => {
+  const entries = batches.flatMap(({ entriesJson }) =>
+    entriesIn(JSON.parse(`[${new TextDecoder().decode(entriesJson)}]`)),
+  )
+  return [...new Map(entries.map((entry) => [entryKey(entry), entry])).values()]
+}
 
 const isDeleted = (path: string): boolean => {
   try {
@@ -170,7 +174,10 @@ export const historyPass = Effect.fnUntraced(function* (lease: Lease, options: S
   const readAll = Effect.fnUntraced(function* (reader: Reader, waiting: Iterator<TranscriptFile, undefined>) {
     for (let file = waiting.next().value; file; file = waiting.next().value) {
       const [bytes, { thread, session, path }] = [unread(file), file]
-      const commit = Effect.fnUntraced(function* ({ entriesJson, events }: Batch) {
+      const commit = Effect.fnUntraced(function* (
+        { entriesJson, events }: Batch,
+        correct = (event: Event): Event => event,
+      ) {
         const [first] = events
         if (first?._tag === "ThreadUnreadable") return void failures.push(first)
         const parent =
@@ -178,11 +185,21 @@ export const historyPass = Effect.fnUntraced(function* (lease: Lease, options: S
         const labelled = yield* Effect.forEach(events, (event) =>
           withParentsRequest(event, { session: parent, path }, catalog),
         )
-        yield* lease.append({ entriesJson, events: labelled })
+        yield* lease.append({ entriesJson, events: labelled.map(correct) })
       })
       const job = yield* jobFor(file, catalog)
-      yield* reader(job, commit)
-      yield* correctQuotes(lease, job)
+      const atRisk = yield* findingsAtRisk(job)
+      if (atRisk.length === 0) yield* reader(job, commit)
+      else {
+        // The corrections go first: once the new reading is logged, nothing says that they are still due.
+        const batches: Array<Batch> = []
+        yield* reader(job, (batch) => Effect.sync(() => void batches.push(batch)))
+        const correctionOf = misquoteCorrector(job.logged, entriesOf(batches))
+        for (const event of atRisk.flatMap((finding) => correctionOf(finding) ?? []))
+          yield* lease.append({ events: [event] })
+        for (const batch of batches)
+          yield* commit(batch, (event: Event) => (event._tag === "FindingRaised" && correctionOf(event)) || event)
+      }
       progress = { ...progress, files: progress.files + 1, bytes: progress.bytes + bytes }
       options.onProgress?.(progress)
     }

@@ -10,15 +10,14 @@ const wordsOf = (entry: Entry | undefined): string | undefined =>
   entry?._tag === "DeveloperSpoke" ? entry.textSummary : entry?._tag === "ToolReturned" ? entry.devWords : undefined
 
 /**
- * What to log once a newer parser has read a thread again, for the findings of its session that no check revisits. A
+ * What to log once a newer parser has read a thread again, for a finding of its session that no check revisits. A
  * judge's finding that rests on someone else's words, or on a rewound request, is withdrawn. A finding that only names
  * the wrong request is given the right one.
  */
-export const misquotedFindings = (
-  findings: ReadonlyArray<FindingRaised>,
+export const misquoteCorrector = (
   before: ReadonlyArray<Entry>,
   now: ReadonlyArray<Entry>,
-): ReadonlyArray<FindingEvent> => {
+): ((finding: FindingRaised) => FindingEvent | undefined) => {
   const oldWords = new Map(before.map((entry) => [entryKey(entry), wordsOf(entry)]))
   const places = new Map(now.map((entry, index) => [entryKey(entry), index]))
   const rewound = rewoundRows(now)
@@ -38,12 +37,12 @@ export const misquotedFindings = (
     return acts.length > 0 && quotes.some(({ uuid }) => (rewound.get(uuid) ?? firstAct) < firstAct)
   }
 
-  return findings.flatMap((finding): ReadonlyArray<FindingEvent> => {
+  return (finding) => {
     const { thread, id, method, quotes } = finding
     if (method === "model") {
-      return quotes.some(isMisquoted) || restsOnRewound(finding) ? [{ _tag: "FindingWithdrawn", thread, id }] : []
+      return quotes.some(isMisquoted) || restsOnRewound(finding) ? { _tag: "FindingWithdrawn", thread, id } : undefined
     }
     const request = () => requestIn(now.filter(({ at }) => at <= finding.at))
-    return quotes.some(isMisquoted) ? [{ ...finding, quotes: request() }] : []
-  })
+    return quotes.some(isMisquoted) ? { ...finding, quotes: request() } : undefined
+  }
 }

@@ -1,11 +1,13 @@
+import * as Effect from "effect/Effect"
 import { describe, expect, it } from "vitest"
+import { historyPass } from "../../../src/pipeline/history/history-pass.ts"
 import { PARSER_VERSION } from "../../../src/pipeline/transcripts/parser.ts"
 import { threadEntries } from "../../../src/projections/thread-entries.ts"
 import { BANNED_PUSH, bannedPush } from "../../support/judge.ts"
 import { judgedStore } from "../../support/judge-store.ts"
 
 /** Judges a session, and reads it again as if an older parser had missed what `change` adds to its rows. */
-const reread = async (change) => {
+const reread = async (change, isCutShort = false) => {
   const store = judgedStore([BANNED_PUSH])
   const session = bannedPush().refusedEdit("a.js").edit("a.js")
   store.save(session)
@@ -16,6 +18,13 @@ const reread = async (change) => {
   await store.inStore(store.underLease((lease) => lease.append({ events })))
   change(session.rows)
   store.save(session)
+  const untilRead = (lease) => ({
+    ...lease,
+    append: (commit) =>
+      Effect.tap(lease.append(commit), () => (commit.entriesJson ? Effect.die("killed") : Effect.void)),
+  })
+  const cutShort = store.underLease((lease) => historyPass(untilRead(lease), { sources: [store.projects] }))
+  if (isCutShort) await expect(store.inStore(cutShort)).rejects.toThrow()
   const { findings } = (await store.scan()).history
   return { before: before.findings, findings, entries: await store.inStore(threadEntries(thread, "every")) }
 }
@@ -26,12 +35,18 @@ describe("after a newer parser has read a session", () => {
     expect([findings.length, findings]).toEqual([2, before])
   })
 
-  it("another agent's words are the developer's nowhere, and a free finding keeps its id", async () => {
-    const { before, findings, entries } = await reread((rows) => Object.assign(rows[6], { origin: { kind: "peer" } }))
-    const { id } = before.find(({ method }) => method === "free")
-    expect(findings).toMatchObject([{ id, quotes: [{ text: expect.stringContaining("Fix the cart") }] }])
-    expect(entries.filter(({ _tag }) => _tag === "DeveloperSpoke")).toHaveLength(1)
-  })
+  it.each([false, true])(
+    "another agent's words are the developer's nowhere, ids kept (cut short: %s)",
+    async (isCutShort) => {
+      const { before, findings, entries } = await reread(
+        (rows) => Object.assign(rows[6], { origin: { kind: "peer" } }),
+        isCutShort,
+      )
+      const { id } = before.find(({ method }) => method === "free")
+      expect(findings).toMatchObject([{ id, quotes: [{ text: expect.stringContaining("Fix the cart") }] }])
+      expect(entries.filter(({ _tag }) => _tag === "DeveloperSpoke")).toHaveLength(1)
+    },
+  )
 
   it("a finding that rests on a rewound ban is withdrawn", async () => {
     const { findings } = await reread((rows) => rows.splice(1, 0, { ...rows[6], uuid: "again", parentUuid: null }))
