@@ -16,8 +16,10 @@ export interface RepeatedCall {
 const WAITING_TOOLS: ReadonlySet<string> = new Set(
   "BashOutput TaskOutput TaskList TaskGet Monitor ListAgents ScheduleWakeup".split(" "),
 )
+/** These block until time has passed, as do the many MCP tools that are named for it. */
+const PAUSING_TOOL = /^(?:TaskOutput|Monitor|Sleep)$|^mcp__.*[_-](?:a?wait|sleep|poll|watch)(?![a-z])/
 const MAX_MEDIAN_GAP_MS = 60_000
-/** A command that takes this long, and is no check, is taken to block until something happens. */
+/** A command or MCP call that takes this long, and is no check, is taken to block until something happens. */
 const BLOCKING_MS = 10_000
 
 const medianGap = (calls: ReadonlyArray<Call>): number => {
@@ -35,7 +37,7 @@ const mayChangeTheAnswer = (event: StructuralEvent): boolean =>
   event._tag === "DeveloperSpoke" ||
   isCompaction(event) ||
   (event._tag === "ContextInjected" && event.from !== undefined) ||
-  (event._tag === "ToolCalled" && isEditTool(event.tool))
+  (event._tag === "ToolCalled" && (isEditTool(event.tool) || PAUSING_TOOL.test(event.tool)))
 
 const hasCallMadeTwice = (round: ReadonlyArray<StructuralEvent>): boolean => {
   const made = round.flatMap((event) => (event._tag === "ToolCalled" ? (event.argsHash ?? []) : []))
@@ -61,8 +63,10 @@ export const repeatedCalls = (
     if (mayChangeTheAnswer(event) || effect === "writes" || effect === "waits") stretch += 1
     else if (event._tag === "ToolCalled" && !WAITING_TOOLS.has(event.tool)) {
       const result = results.get(event)
-      if (!result || result.failureKind) continue
-      if (effect === "unknown" && event.at > 0 && result.at - event.at >= BLOCKING_MS) continue
+      const mayBlock = effect === "unknown" || event.tool.startsWith("mcp__")
+      const hasBlocked = mayBlock && event.at > 0 && (result?.at ?? 0) - event.at >= BLOCKING_MS
+      if (hasBlocked) stretch += 1
+      if (!result || result.failureKind || hasBlocked) continue
       const asked = `${stretch} ${event.tool} ${event.argsHash}`
       const output = (result.unchanged && lastOutputs.get(asked)) || result.outputHash
       lastOutputs.set(asked, output)

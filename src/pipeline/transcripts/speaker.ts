@@ -1,6 +1,6 @@
 import type { EntryOf, Sender } from "../../events/transcript-events.ts"
 import { blockTexts, type Fields, fields } from "./json.ts"
-import { knownWrapper, unwrap } from "./wrappers.ts"
+import { knownWrapper, type Stamp, unwrap } from "./wrappers.ts"
 
 export type Speech =
   | { readonly kind: "developer"; readonly text: string; readonly devCommand?: string }
@@ -69,6 +69,11 @@ export const sentBy = (sender: Sender | "notice", words: string): Speech => ({
 export const isStampedTyped = (source: Fields): boolean =>
   source.origin === undefined ? TYPED_SOURCES.has(source.promptSource) : fields(source.origin).kind === "human"
 
+const stampOf = (source: Fields): Stamp => {
+  if (!isStampedTyped(source)) return "none"
+  return source.promptSource === "sdk" || (source.entrypoint ?? "cli") !== "cli" ? "relayed" : "typed"
+}
+
 /** The sender that a row's own fields name, where that is not the developer. */
 const stampedSender = (source: Fields): Sender | "notice" | undefined => {
   if (source.scheduledTaskId !== undefined || source.wakeupSource !== undefined) return "scheduler"
@@ -100,7 +105,7 @@ const continuation = (message: string): ReadonlyArray<Speech> => {
  */
 export const speechOf = (source: Fields, content: unknown, inSubagent: boolean): ReadonlyArray<Speech> => {
   const isTyped = isStampedTyped(source)
-  const { whole, words, wrappers } = unwrap(blockTexts(content), isTyped)
+  const { whole, words, wrappers } = unwrap(blockTexts(content), stampOf(source))
   const injected = (what: EntryOf<"ContextInjected">["what"]): ReadonlyArray<Speech> => [
     { kind: "injected", what, text: whole },
   ]

@@ -70,22 +70,27 @@ export interface Unwrapped {
   readonly wrappers: ReadonlyArray<{ readonly holds: Wrapped; readonly text: string }>
 }
 
+/** What a row says of its message: that a person typed it into Claude Code, or into an app that passed it on. */
+export type Stamp = "typed" | "relayed" | "none"
+
 /**
- * Splits a message's text blocks. `isTyped` means that the row says a person sent it, so one block is theirs whatever
- * it looks like. Otherwise markup stays theirs only if it is HTML, or has a plain name and their words beside it.
+ * Splits a message's text blocks. Where a person sent it, one block is theirs whatever it looks like, less what an app
+ * that relayed it put around their words. Otherwise markup stays theirs only if it is HTML, or has a plain name and their words beside it.
  */
-export const unwrap = (blocks: ReadonlyArray<string>, isTyped: boolean): Unwrapped => {
+export const unwrap = (blocks: ReadonlyArray<string>, stamp: Stamp): Unwrapped => {
   const wrappers: Array<Unwrapped["wrappers"][number]> = []
   const texts = blocks.map((block) => INLINE_CONTEXT.reduce(withoutTag, block).trim()).filter((block) => block !== "")
   const written = texts.filter((block) => block !== IMAGE)
-  const typedBlock = isTyped
-    ? (written.findLast((block) => firstElement(block)?.rest !== "") ?? written.at(-1))
-    : undefined
+  const typedBlock =
+    stamp !== "none" ? (written.findLast((block) => firstElement(block)?.rest !== "") ?? written.at(-1)) : undefined
 
   const holdingOf = ({ name, text, rest }: Element, block: string): Wrapped | undefined => {
     const known = knownWrapper(text)
     const isWholeBlock = rest === ""
-    if (block === typedBlock) return isWholeBlock || known === "context" || known === "host" ? known : undefined
+    if (block === typedBlock) {
+      if (isWholeBlock || known === "context" || known === "host") return known
+      if (stamp === "typed" || known) return undefined
+    }
     if (known) return known
     if (AROUND_TYPED_TEXT.test(name) || HTML_NAMES.has(name.toLowerCase())) return undefined
     return isWholeBlock || /[-_]/.test(name) ? "host" : undefined

@@ -74,3 +74,18 @@ describe("a call made twice", () => {
     expect(await repeats(session.call("Read", { file_path: "a" }).result(stub, fields))).toEqual([2])
   })
 })
+
+describe("a poll", () => {
+  it.each([
+    ["mcp__playwright__browser_wait_for", { time: 2 }, 0, []],
+    ["mcp__ci__waitForBuild", {}, 0, []],
+    ["mcp__ci__next_event", {}, 20_000, []],
+    ["TaskOutput", { task_id: "a" }, 0, []],
+    ["Bash", { command: "./until-ready" }, 20_000, []],
+    ["mcp__shop__waitlist", {}, 0, [2, 2]],
+  ])("that pauses with %s %j for %i ms gives %j", async (tool, input, milliseconds, expected) => {
+    const session = transcript().prompt("Go")
+    for (const _ of [1, 2]) session.bash("gh pr checks", "pending").call(tool, input).wait(milliseconds).result("same")
+    expect(await repeats(session)).toEqual(expected)
+  })
+})

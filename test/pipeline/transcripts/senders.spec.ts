@@ -59,6 +59,8 @@ describe("text that is not the developer's", () => {
     [blocks("<preamble>No dialogs</preamble>", "Fix it"), {}],
     ["<system_instruction>No dialogs</system_instruction>\n\nFix it", TYPED],
     ["<never_seen>No dialogs</never_seen>\nFix it\n<also-new>Be brief</also-new>", { promptSource: "sdk" }],
+    ["<workspace_state>No dialogs</workspace_state>\nFix it", { origin: { kind: "human" }, promptSource: "sdk" }],
+    ["Fix it\n<app-note>No dialogs</app-note>", { ...TYPED, entrypoint: "claude-desktop" }],
   ])("is taken off the prompt in %j", async (content, fields) => {
     expect((await scanned(transcript().prompt(content, fields))).said).toEqual([["prompt", "Fix it"]])
   })
@@ -70,6 +72,7 @@ describe("the developer's own words", () => {
     ["<order_list><order/></order_list>\nWhy is this invalid?", TYPED],
     ["<task-notification>x</task-notification> is in my log. Why?", TYPED],
     ['<pasted_content id="34b7">\n<b>x</b>\n</pasted_content id="34b7">\nFix it', {}],
+    ["<dependency>junit</dependency>\nAdd this", { ...TYPED, entrypoint: "claude-desktop" }],
     ['<div class="cart">Total</div>', {}],
     ["<dependency>junit</dependency>\nAdd this", {}],
     ["<channel><title>News</title></channel>\nWhy does this feed fail?", {}],
