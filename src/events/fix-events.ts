@@ -34,6 +34,10 @@ export const FixEvent = Schema.TaggedUnion({
     /** Paragraphs and list items of instructions, redacted and capped. */
     rules: Texts,
     hasStopHook: Schema.Boolean,
+    /** The hook is the first release's, which checks the main checkout wherever the edits were. */
+    isStopHookOutdated: Schema.optionalKey(Schema.Boolean),
+    /** The globs of a rule file that loads only for them. */
+    paths: Schema.optionalKey(Texts),
     /** The user's home folder when the file was read, which `~` in an entry stands for. */
     home: Schema.optionalKey(Text),
   },

@@ -6,20 +6,21 @@ import { isAbsolute, join } from "node:path"
 import * as Predicate from "effect/Predicate"
 import type { AgentFileRead, FixEvent } from "../../events/fix-events.ts"
 import { isOwnRuleFile } from "../../events/markers.ts"
-import { type AgentFile, type Setup, STOP_HOOK } from "../../projections/fixes/setup.ts"
-import { STOP_HOOK_MARK } from "../../projections/fixes/stop-hook.ts"
+import { type AgentFile, guardsOf, type Setup } from "../../projections/fixes/setup.ts"
+import { OUTDATED_STOP_HOOK_MARK, STOP_HOOK_MARK } from "../../projections/fixes/stop-hook.ts"
 import { managedFolder, managedSettingsFiles } from "../claude-code/managed-settings.ts"
 import { excerpt } from "../redaction/excerpt.ts"
 import { claudeConfigDirectory } from "../transcripts/discover.ts"
-import { fields } from "../transcripts/json.ts"
+import { fields, list } from "../transcripts/json.ts"
 import { type Instructions, type Json, projectInstructions, sharedInstructions } from "./instruction-files.ts"
-import { attempt, jsonAt } from "./readable-files.ts"
+import { jsonAt, textAt } from "./readable-files.ts"
+import { ruleScope } from "./rule-scope.ts"
 
 const MAX_LENGTH = 1000
 /** Of each file, in the log. */
 const MAX_KEPT_BYTES = 100_000
 
-type Held = Pick<AgentFileRead, "guards" | "rules" | "hasStopHook">
+type Held = Pick<AgentFileRead, "guards" | "rules" | "hasStopHook" | "isStopHookOutdated" | "paths">
 
 /** As many as fit, in their own order. `isFirst` picks those that must not be the ones left out. */
 const kept = (texts: ReadonlyArray<string>, isFirst: (text: string) => boolean): ReadonlyArray<string> => {
@@ -37,13 +38,25 @@ const kept = (texts: ReadonlyArray<string>, isFirst: (text: string) => boolean):
 
 const heldInSettings = ({ permissions, hooks }: Json, isApplied: (entry: string) => boolean): Omit<Held, "rules"> => {
   const entries = ["ask", "deny"].flatMap((list) => fields(permissions)[list]).filter(Predicate.isString)
+  const stopHooks = list(fields(hooks).Stop)
+    .flatMap((group) => list(fields(group).hooks))
+    .map((hook) => fields(hook).command)
+    .filter(Predicate.isString)
+    .filter((command) => command.includes(STOP_HOOK_MARK))
   return {
     guards: kept(
       entries.filter((entry) => /^(?:Bash|PowerShell|Edit)\b/.test(entry)),
       isApplied,
     ),
-    hasStopHook: attempt(() => JSON.stringify(fields(hooks).Stop).includes(STOP_HOOK_MARK)) ?? false,
+    hasStopHook: stopHooks.length > 0,
+    ...(stopHooks.some((command) => command.includes(OUTDATED_STOP_HOOK_MARK)) && { isStopHookOutdated: true }),
   }
+}
+
+/** Only a file in a rules folder can be scoped. What our own were written with is known from their fixes. */
+const scopeOf = (path: string): Pick<Held, "paths"> => {
+  const globs = /[\\/]rules[\\/]/.test(path) && !isOwnRuleFile(path) ? ruleScope(textAt(path) ?? "") : []
+  return globs.length === 0 ? {} : { paths: globs.map((glob) => excerpt(glob, MAX_LENGTH)) }
 }
 
 /** Fixes are added at the end of our own file, by `fix apply` or by the agent. So if it is too long, its start gives way. */
@@ -55,6 +68,7 @@ const heldInInstructions = (
   guards: [],
   rules: isOwnRuleFile(path) ? kept(rules.toReversed(), isApplied).toReversed() : kept(rules, isApplied),
   hasStopHook: false,
+  ...scopeOf(path),
 })
 
 const heldIn = (
@@ -82,10 +96,11 @@ const settingsAt = (paths: ReadonlyArray<string>): ReadonlyMap<string, Json> =>
 const sharedSettings = (configFolder: string): ReadonlyMap<string, Json> =>
   settingsAt([join(configFolder, "settings.json"), ...managedSettingsFiles(process.env, process.platform)])
 
-const isSame = (known: AgentFile | undefined, { guards, rules, hasStopHook }: Held): boolean =>
-  (guards.length + rules.length === 0 || known?.home === homedir()) &&
+const isSame = (known: AgentFile | undefined, now: Held): boolean =>
+  (now.guards.length + now.rules.length === 0 || known?.home === homedir()) &&
+  JSON.stringify(known?.paths) === JSON.stringify(now.paths) &&
   JSON.stringify([known?.guards ?? [], known?.rules ?? []].map((timed) => timed.map(([text]) => text))) ===
-    JSON.stringify([hasStopHook ? [...guards, STOP_HOOK] : guards, rules])
+    JSON.stringify([guardsOf(now), now.rules])
 
 const changesTo = (setup: Setup, project: string, held: ReadonlyMap<string, Held>): ReadonlyArray<FixEvent> => {
   const known = setup.files.get(project) ?? new Map<string, AgentFile>()

@@ -14,7 +14,7 @@ export interface Markdown {
 const PIECE_LENGTH = 8000
 const MAX_LENGTH = 400_000
 
-const FRONT_MATTER = /^---[ \t]*\n(?:[\s\S]*?\n)?---[ \t]*(?:\n|$)/
+export const FRONT_MATTER = /^---[ \t]*\n(?:[\s\S]*?\n)?---[ \t]*(?:\n|$)/
 const COMMENT = /<!--[\s\S]*?(?:-->|$)/g
 const IMPORT = /(?<!\S)[*_]{0,3}@((?:[\w.-]|~?\/)(?:\\ |[^\s\\*])*)/g
 

@@ -9,7 +9,7 @@ import type { Guard } from "./guards.ts"
 import { kindRule } from "./kind-fixes.ts"
 import type { Presence } from "./presence.ts"
 import type { Proposal, RuleGroup } from "./rule-groups.ts"
-import { STOP_HOOK } from "./setup.ts"
+import { OUTDATED_STOP_HOOK, STOP_HOOK } from "./setup.ts"
 import { CHECK_PLACEHOLDER, stopHookText } from "./stop-hook.ts"
 import { wordingOf } from "./wording.ts"
 
@@ -63,6 +63,9 @@ const buildGuard = (
   }
 }
 
+const reachOfRules = (survey: Survey): string | undefined =>
+  survey.sharesRules() ? "Claude Code also loads this rule in every project below this folder." : undefined
+
 const plainRule = (text: string): Change => ({ type: "rule", file: RULES_FILE, text, entries: [], paths: [] })
 
 const scopedRule = ({ rule, finding }: Proposal, paths: ReadonlyArray<string>): Change => {
@@ -81,9 +84,9 @@ const scopeOf = (offered: Proposal, others: ReadonlyArray<Proposal>): ReadonlyAr
 }
 
 const buildRule = (proposal: Proposal, group: RuleGroup, survey: Survey, applied: FixApplied | undefined): Built => {
-  const presence = survey.presence.ofRule(proposal.rule, proposal.wording)
   const evidence = group.filter(({ finding }) => isEvidence(finding))
   const paths = scopeOf(proposal, evidence)
+  const presence = survey.presence.ofRule(proposal.rule, proposal.wording, paths)
   const change = paths.length === 0 ? plainRule(proposal.rule) : scopedRule(proposal, paths)
   // A file that the agent wrote has no record, but holds what was offered at the time.
   const known = evidence.filter(({ finding }) => finding.foundAt <= (presence.heldSince ?? 0))
@@ -95,6 +98,7 @@ const buildRule = (proposal: Proposal, group: RuleGroup, survey: Survey, applied
     presence,
     missing: presence.file === change.file ? paths.filter((glob) => !written.includes(glob)) : [],
     prevents: group.map(({ finding }) => finding),
+    caveat: reachOfRules(survey),
   }
 }
 
@@ -108,6 +112,12 @@ export const build = (history: History, remedial: Remedial, survey: Survey): Bui
       return buildRule(remedial.proposal, remedial.group, survey, applied)
     case "StopHook": {
       const check = survey.check()
+      const outdatedIn = survey.presence.ofGuard([OUTDATED_STOP_HOOK]).file
+      const caveats = [
+        outdatedIn !== null &&
+          `The older hook in ${outdatedIn} checks the main checkout after edits in a worktree. Replace both its parts with this one.`,
+        check === undefined && `No session here ran a whole check, so put yours in place of ${CHECK_PLACEHOLDER}.`,
+      ]
       return {
         change: {
           type: "stop_hook",
@@ -119,17 +129,15 @@ export const build = (history: History, remedial: Remedial, survey: Survey): Bui
         title: `Run ${check ?? "your check"} before the agent stops`,
         presence: survey.presence.ofGuard([STOP_HOOK]),
         prevents: survey.evidence().filter(({ remedy }) => remedy?.unchecked),
-        caveat:
-          check === undefined
-            ? `No session here ran a whole check, so put yours in place of ${CHECK_PLACEHOLDER}.`
-            : undefined,
+        caveat: caveats.filter(Boolean).join(" "),
       }
     }
     case "KindRule":
       return {
         change: plainRule(remedial.rule),
         title: "Add a general rule",
-        presence: survey.presence.ofRule(remedial.rule, wordingOf(remedial.rule)),
+        presence: survey.presence.ofRule(remedial.rule, wordingOf(remedial.rule), []),
+        caveat: reachOfRules(survey),
         prevents: survey.evidence().filter((finding) => kindRule(finding) === remedial.rule),
       }
   }

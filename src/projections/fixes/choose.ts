@@ -61,7 +61,9 @@ const surveyOf = (history: History, project: string) => {
         }),
       ),
   )
-  const heldOf = memo((proposal: Proposal): Presence => presence.ofRule(proposal.rule, proposal.wording))
+  const heldOf = memo(
+    (proposal: Proposal): Presence => presence.ofRule(proposal.rule, proposal.wording, proposal.paths),
+  )
   const wasRequested = ({ rule }: Proposal): boolean =>
     history.setup.requested.size > 0 && history.setup.requested.has(fixId(project, ruleKey(rule)))
 
@@ -123,7 +125,18 @@ const surveyOf = (history: History, project: string) => {
     return { own: isHeld ? rule : undefined, ignored }
   }
 
-  return { project, sessions, checkouts, usesPowerShell, evidence, presence, check, guards, ownFix }
+  /** Claude Code loads a folder's rules in every folder below it, and those beside its own history everywhere. */
+  const sharesRules = once(
+    () =>
+      history.sessions.all.some(
+        (other) => other.project !== project && pathWithin(project, other.project) !== undefined,
+      ) ||
+      [...history.catalog.threads.values()].some(({ path }) =>
+        /^\.claude[\\/]projects[\\/]/.test(pathWithin(project, path) ?? ""),
+      ),
+  )
+
+  return { project, sharesRules, sessions, checkouts, usesPowerShell, evidence, presence, check, guards, ownFix }
 }
 export type Survey = ReturnType<typeof surveyOf>
 

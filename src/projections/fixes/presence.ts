@@ -6,6 +6,7 @@ import { type Checkouts, parentOf } from "./checkouts.ts"
 import { RULES_FILE, scopedFileEnding } from "./fix.ts"
 import { once } from "./memo.ts"
 import { entryPath, stopsCommand, stopsEdit } from "./permissions.ts"
+import { loadsFor } from "./rule-reach.ts"
 import { type AgentFile, filesOf } from "./setup.ts"
 import { covers, makeWordingIndex, type Wording, wordingOf } from "./wording.ts"
 
@@ -134,8 +135,8 @@ export const presenceIn = ({ setup, sessions }: History, project: string, checko
     return loadedIn
   }
 
-  /** `wording` also finds the rule in the user's own words, in any file of instructions. */
-  const ofRule = (rule: string, wording: Wording): Presence => {
+  /** `wording` also finds the rule in the user's own words, in any file of instructions that loads for `paths`. */
+  const ofRule = (rule: string, wording: Wording, paths: ReadonlyArray<string>): Presence => {
     const hash = ruleHash(rule)
     const removedAt = removedRules().get(hash) ?? 0
     const exact = ownRules().get(hash)
@@ -143,7 +144,10 @@ export const presenceIn = ({ setup, sessions }: History, project: string, checko
       exact ??
       index()
         .near(wording, 0.5)
-        .find((line) => covers(line.wording, wording) && !isScopedApart(line.file.path, rule))
+        .find(
+          (line) =>
+            covers(line.wording, wording) && !isScopedApart(line.file.path, rule) && loadsFor(line.file.paths, paths),
+        )
     const isOurs = found === undefined || isOwnRuleFile(found.file.path)
     const loadedIn = isOurs ? loadsOf(found ? ruleHash(found.text) : hash, removedAt) : new Map<string, number>()
     const firstLoad = loadedIn.size > 0 ? [...loadedIn.values()].reduce((a, b) => Math.min(a, b)) : undefined
@@ -153,7 +157,8 @@ export const presenceIn = ({ setup, sessions }: History, project: string, checko
       heldSince: found?.since,
       // Loads are logged only for our own files. Claude Code loads the user's in every session.
       effectiveSince: isOurs ? firstLoad : found.since,
-      ...{ loadedIn, removedAt },
+      loadedIn,
+      removedAt,
     }
   }
 

@@ -9,12 +9,20 @@ const Times = Schema.Array(Timed)
 
 /** Stands for our Stop hook among a file's guards. */
 export const STOP_HOOK = "Stop hook"
+export const OUTDATED_STOP_HOOK = "Outdated Stop hook"
+
+export const guardsOf = (
+  file: Pick<AgentFileRead, "guards" | "hasStopHook" | "isStopHookOutdated">,
+): ReadonlyArray<string> =>
+  file.hasStopHook ? [...file.guards, file.isStopHookOutdated ? OUTDATED_STOP_HOOK : STOP_HOOK] : file.guards
 
 const AgentFile = Schema.Struct({
   project: Text,
   path: Text,
   /** What `~` in its entries stands for. Absent for a file that was logged without it, or is gone. */
   home: Schema.optionalKey(Text),
+  /** The globs that it loads for, if not for every file. */
+  paths: Schema.optionalKey(Schema.Array(Text)),
   /** Each guard and rule, with when it was first seen there. */
   guards: Times,
   rules: Times,
@@ -51,7 +59,7 @@ const putFile = ({ files }: Setup, file: AgentFile): void =>
 
 const hold = (
   setup: Setup,
-  now: Pick<AgentFileRead, "project" | "path" | "home" | "guards" | "rules">,
+  now: Pick<AgentFileRead, "project" | "path" | "home" | "paths" | "guards" | "rules">,
   at: number,
 ): void => {
   const before = setup.files.get(now.project)?.get(now.path)
@@ -63,6 +71,7 @@ const hold = (
     project: now.project,
     path: now.path,
     ...(now.home !== undefined && { home: now.home }),
+    ...(now.paths !== undefined && { paths: now.paths }),
     guards: now.guards.map(timed),
     rules: now.rules.map(timed),
     removed: [...(before?.removed ?? []), ...removed].slice(-REMOVED_KEPT),
@@ -72,7 +81,7 @@ const hold = (
 const evolve = (setup: Setup, event: FixEvent, at: number): unknown => {
   switch (event._tag) {
     case "AgentFileRead":
-      return hold(setup, { ...event, guards: [...event.guards, ...(event.hasStopHook ? [STOP_HOOK] : [])] }, at)
+      return hold(setup, { ...event, guards: guardsOf(event) }, at)
     case "AgentFileRemoved":
       return hold(setup, { ...event, guards: [], rules: [] }, at)
     case "FixesRequested":
@@ -116,7 +125,7 @@ const isSnapshot = Schema.is(
 
 export const setupProjection: Projection<Setup> = {
   name: "setup",
-  version: 3,
+  version: 4,
   empty: () => ({
     files: new Map(),
     requested: new Map(),

@@ -5,6 +5,8 @@ import { isPlainWord } from "./remedy.ts"
 
 /** Names the file that tells the hook of an edit, and is how a scan knows the hook in a settings file. */
 export const STOP_HOOK_MARK = "vibesenpai-edited"
+/** How the first release's hook chose its folder. */
+export const OUTDATED_STOP_HOOK_MARK = 'out=$(cd "$CLAUDE_PROJECT_DIR" && {'
 export const CHECK_PLACEHOLDER = "YOUR_CHECK_COMMAND"
 
 /** A whole suite is better evidence of "done" than a build, and a build than a linter. */

@@ -1,11 +1,12 @@
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
+import { unlistedFixes } from "../../../projections/fixes/unlisted.ts"
 import { readHistory } from "../../../projections/history.ts"
 import { insightsOf } from "../../../projections/insights.ts"
 import { jsonFlag } from "../flags.ts"
 import { print, printJson, say } from "../output.ts"
 import { filterFlags, queryOf } from "../query.ts"
-import { renderFixes } from "../render/fixes.ts"
+import { renderAlsoApplied, renderFixes } from "../render/fixes.ts"
 import { withStore } from "../with-store.ts"
 import { limitFlag, limitOf, nothingRead } from "./insights.ts"
 
@@ -16,10 +17,17 @@ export const fixes = Command.make("fixes", { ...filterFlags, limit: limitFlag, j
       const query = yield* queryOf(history, options)
       // `--all` asks what each project needs, and not what this one could take from the others.
       const insights = insightsOf(history, options.all ? { ...query, current: undefined } : query)
-      if (options.json) return yield* printJson({ project: insights.project, fixes: insights.fixes })
-      if (history.sessions.all.length === 0) return yield* say(nothingRead(options.asOf))
+      const isFiltered = query.kind !== undefined || query.since !== undefined
+      const alsoApplied = isFiltered
+        ? []
+        : unlistedFixes(history.setup, insights.fixes, options.all ? undefined : (query.project ?? query.current))
+      if (options.json) return yield* printJson({ project: insights.project, fixes: insights.fixes, alsoApplied })
+      if (history.sessions.all.length === 0 && alsoApplied.length === 0) return yield* say(nothingRead(options.asOf))
       const isBorrowed = !options.all && query.project === undefined && query.current !== undefined
-      yield* print((page) => renderFixes(page, insights, { limit: limitOf(options.limit), isBorrowed }))
+      yield* print((page) => [
+        ...renderFixes(page, insights, { limit: limitOf(options.limit), isBorrowed }),
+        ...renderAlsoApplied(page, alsoApplied),
+      ])
     }),
     { asOf: options.asOf },
   ),

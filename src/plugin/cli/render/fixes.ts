@@ -2,6 +2,7 @@ import { isAbsolute } from "node:path"
 import * as TextDiff from "effect/TextDiff"
 import type { Plan } from "../../../pipeline/fixes/plan.ts"
 import { type Backtest, type FixSummary, isGuard } from "../../../projections/fixes/fix.ts"
+import type { AppliedFix } from "../../../projections/fixes/unlisted.ts"
 import type { FindingView, Insights } from "../../../projections/insights.ts"
 import { fileName } from "../../../projections/paths.ts"
 import { describeBacktest, describeOutcome, describeRepeats, titleInPlace } from "../../text/fix-words.ts"
@@ -115,6 +116,19 @@ export const renderFixes = (
     ...notes.flatMap((note) => page.paragraph(note, { tone: "dim" })),
   ]
 }
+
+export const renderAlsoApplied = (page: Page, fixes: ReadonlyArray<AppliedFix>): ReadonlyArray<string> =>
+  fixes.length === 0
+    ? []
+    : [
+        "",
+        ...page.paragraph("Applied, with no finding in this list", { tone: "bold" }),
+        ...fixes.flatMap(({ id, project, file, added }) => [
+          ...page.paragraph(added.join(", "), { lead: `${shortId(id)}   `, leadTone: "accent" }),
+          ...page.paragraph(`${fileName(project)}: ${file}`, field("In")),
+        ]),
+        ...page.paragraph("Take one back: `vibesenpai fix undo ID`.", { tone: "dim" }),
+      ]
 
 export const diffOf = ({ before, after }: Plan): string => {
   const name = (text: string | undefined): string => (text === undefined ? "/dev/null" : before.realPath)

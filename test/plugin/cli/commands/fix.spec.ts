@@ -279,3 +279,15 @@ it("insights says when the judge has not read what it reports on", () => {
   judgeWith(user, [])
   expect(user.run("insights").stdout).not.toContain("free checks")
 })
+
+it("lists an applied fix whose findings were all set aside", () => {
+  const { run, fix, apply, undo } = shop()
+  const alsoApplied = () => JSON.parse(run("fixes", "--json").stdout).alsoApplied
+  apply()
+  expect(alsoApplied()).toEqual([])
+  for (const id of fix.findings) run("answer", id, "wrong")
+  expect(alsoApplied()).toMatchObject([{ id: fix.id, added: fix.entries }])
+  expect(run("fixes").stdout).toContain(fix.id.slice(0, 8))
+  undo()
+  expect(alsoApplied()).toEqual([])
+})
