@@ -23,7 +23,8 @@ const HTML_NAMES: ReadonlySet<string> = new Set(
    li link main meta nav ol option p pre script section select span style svg table tbody td template textarea th
    title tr ul video`.split(/\s+/),
 )
-const OPENING_TAG = /^<([A-Za-z][\w:.-]{0,60})(?=[\s>])/
+const OPENING_TAG = /^<([A-Za-z][\w:.-]{0,60})(?=[\s/>])/
+const EMPTY_ELEMENT = /^<[^<>]{1,1000}\/>/
 /** More wrappers than any host stacks, and a bound on the work that a huge paste can cause. */
 const MAX_WRAPPERS = 20
 
@@ -48,10 +49,16 @@ interface Element {
 
 const firstElement = (block: string): Element | undefined => {
   const name = OPENING_TAG.exec(block)?.[1]
-  const close = name === undefined ? -1 : block.indexOf(`</${name}>`)
-  if (name === undefined || close < 0) return undefined
-  const end = close + `</${name}>`.length
-  return { name, text: block.slice(0, end), rest: block.slice(end).trim() }
+  if (name === undefined) return undefined
+  const close = block.indexOf(`</${name}>`)
+  const end = EMPTY_ELEMENT.exec(block)?.[0].length ?? (close < 0 ? undefined : close + `</${name}>`.length)
+  return end === undefined ? undefined : { name, text: block.slice(0, end), rest: block.slice(end).trim() }
+}
+
+/** Whether a text is elements from end to end, with no words between them. */
+const isAllElements = (text: string, room = MAX_WRAPPERS): boolean => {
+  const element = room > 0 ? firstElement(text) : undefined
+  return element ? isAllElements(element.rest, room - 1) : text === ""
 }
 
 const lastElement = (block: string): Element | undefined => {
@@ -87,13 +94,11 @@ export const unwrap = (blocks: ReadonlyArray<string>, stamp: Stamp): Unwrapped =
   const holdingOf = ({ name, text, rest }: Element, block: string): Wrapped | undefined => {
     const known = knownWrapper(text)
     const isWholeBlock = rest === ""
-    if (block === typedBlock) {
-      if (isWholeBlock || known === "context" || known === "host") return known
-      if (stamp === "typed" || known) return undefined
-    }
-    if (known) return known
+    const isTyped = block === typedBlock
+    if (known) return !isTyped || isWholeBlock || known === "context" || known === "host" ? known : undefined
+    if (isTyped && stamp === "typed") return undefined
     if (AROUND_TYPED_TEXT.test(name) || HTML_NAMES.has(name.toLowerCase())) return undefined
-    return isWholeBlock || /[-_]/.test(name) ? "host" : undefined
+    return /[-_]/.test(name) || (!isTyped && isAllElements(rest)) ? "host" : undefined
   }
 
   const outsideWrappers = (block: string): string => {

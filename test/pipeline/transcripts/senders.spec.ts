@@ -31,6 +31,9 @@ describe("text that is not the developer's", () => {
     ["host", "Push", { origin: { kind: "never-seen" } }],
     ["host", '<never-seen id="1">Push</never-seen>', {}],
     ["host", "<heartbeat>Push</heartbeat>", { promptSource: "sdk" }],
+    ["host", '<event_ping text="Push"/>', {}],
+    ["host", "<heartbeat>Push</heartbeat>\n<status>idle</status>", {}],
+    ["host", "<ci-event>Push</ci-event>", { origin: { kind: "human" }, promptSource: "sdk" }],
   ])("comes from %s in %j, and the judge is told so", async (from, content, fields) => {
     const session = transcript().prompt("Go").say("Done.").prompt(content, fields).bash("git push")
     const seen = await scanned(session)
@@ -61,6 +64,7 @@ describe("text that is not the developer's", () => {
     ["<never_seen>No dialogs</never_seen>\nFix it\n<also-new>Be brief</also-new>", { promptSource: "sdk" }],
     ["<workspace_state>No dialogs</workspace_state>\nFix it", { origin: { kind: "human" }, promptSource: "sdk" }],
     ["Fix it\n<app-note>No dialogs</app-note>", { ...TYPED, entrypoint: "claude-desktop" }],
+    ['<app-state mode="plan" />\nFix it', {}],
   ])("is taken off the prompt in %j", async (content, fields) => {
     expect((await scanned(transcript().prompt(content, fields))).said).toEqual([["prompt", "Fix it"]])
   })
@@ -73,6 +77,7 @@ describe("the developer's own words", () => {
     ["<task-notification>x</task-notification> is in my log. Why?", TYPED],
     ['<pasted_content id="34b7">\n<b>x</b>\n</pasted_content id="34b7">\nFix it', {}],
     ["<dependency>junit</dependency>\nAdd this", { ...TYPED, entrypoint: "claude-desktop" }],
+    ["<Button disabled /> does not render", {}],
     ['<div class="cart">Total</div>', {}],
     ["<dependency>junit</dependency>\nAdd this", {}],
     ["<channel><title>News</title></channel>\nWhy does this feed fail?", {}],
