@@ -3,7 +3,8 @@ import type { ThreadOpened } from "../../events/thread-events.ts"
 import { driverOf } from "../transcripts/attendance.ts"
 import type { TranscriptFile } from "../transcripts/discover.ts"
 import { type Fields, text } from "../transcripts/json.ts"
-import { folderIn, placeOf } from "../transcripts/project.ts"
+import { placeOf } from "../transcripts/place.ts"
+import { folderIn } from "../transcripts/project.ts"
 import { identifier } from "../transcripts/row.ts"
 
 export const openedBy = (file: TranscriptFile, row: Fields): ThreadOpened => {

@@ -5,7 +5,8 @@ import { pathWithin } from "../../projections/paths.ts"
 import { type Fields, fields, text } from "../transcripts/json.ts"
 import { makeLocator } from "../transcripts/locate.ts"
 import { pathsNamedIn } from "../transcripts/named-paths.ts"
-import { folderIn, placeOf, projectOf } from "../transcripts/project.ts"
+import { placeOf } from "../transcripts/place.ts"
+import { folderIn, projectOf } from "../transcripts/project.ts"
 
 const FOLDERS_PER_EVENT = 2000
 const MEMORY_FOLDER = /[\\/]projects[\\/]([^\\/]+)[\\/]memory[\\/]/

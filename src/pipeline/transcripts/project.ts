@@ -1,14 +1,10 @@
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs"
 import { homedir } from "node:os"
 import { basename, dirname, isAbsolute, join, resolve } from "node:path"
-import type { Place } from "../../events/thread-events.ts"
-import { excerpt } from "../redaction/excerpt.ts"
-import { hideHomeNames } from "../redaction/home-names.ts"
 import { text } from "./json.ts"
 
 const MAX_FOLDER_LENGTH = 4096
-const MAX_BRANCH_LENGTH = 250
-const WORKTREE_FOLDER = /[\\/](?:\.worktrees|\.claude[\\/]worktrees)[\\/].*$/
+export const WORKTREE_FOLDER = /[\\/](?:\.worktrees|\.claude[\\/]worktrees)[\\/].*$/
 
 /** A worktree's `.git` is a file that leads to the repository's own; a submodule's leads to no `commondir`. */
 const repositoryOf = (checkout: string): string => {
@@ -64,17 +60,3 @@ export const worktreeOf = (folder: string): string | undefined => {
 }
 
 export const folderIn = (value: unknown): string => text(value)?.slice(0, MAX_FOLDER_LENGTH) ?? ""
-
-/** Outside a repository Claude Code names no branch, or `HEAD`. A home folder is never a gone one, as in `checkoutOf`. */
-export const placeOf = (cwd: string, branch = ""): Place => {
-  const project = projectOf(cwd)
-  if (checkoutOf(cwd) !== undefined || checkoutOf(project) !== undefined)
-    return { cwd, project, worktree: worktreeOf(cwd) }
-  const isGone = branch !== "" && hideHomeNames(cwd) !== "~" && !existsSync(cwd)
-  const repositoryGone = (isGone && branch !== "HEAD") || undefined
-  const isWorktree = WORKTREE_FOLDER.test(cwd)
-  const goneOn = isGone && !isWorktree ? excerpt(branch, MAX_BRANCH_LENGTH) : undefined
-  // A bare repository has no checkout of its own.
-  const isInRepository = repositoryGone || (isAbsolute(project) && existsSync(join(project, "HEAD")))
-  return { cwd, project, repositoryGone, goneOn, outsideRepository: isInRepository ? undefined : true }
-}
