@@ -1,6 +1,7 @@
 // Passwords that only the program tells from other arguments. Commands turn up in prose, in JSON and cut short, where a
 // shell parser gives up, so words are split here by a few bounded patterns.
 import { PASSWORD_OPTIONS, type PasswordOptions } from "./password-options.ts"
+import { TECHNICAL } from "./password-words.ts"
 import { isReference, looksLikePassword, NEXT_COMMAND, REDACTED } from "./secret-values.ts"
 import { hideSpans, matchAt, matchesOf, type Span } from "./spans.ts"
 
@@ -95,12 +96,38 @@ const secretsOnStdin = (text: string): ReadonlyArray<Span> =>
     secretIn({ start: index + lead.length, text: word }),
   )
 
+const PASSWORD_FLAG = / -(?:[pP]|pw)(?=[ =])/g
+const LOGIN_WORD = /^(?:(?:\S*[/_:-])?(?:log-?[io]n|sign-?in)(?:\.\w{1,3})?|authenticate)$/i
+const USER_FLAG = /^(?:-[uU]|--user(?:name)?(?:=.*)?)$/
+/** Their `-p` takes a port, a folder, a package, a prompt or nothing, whoever the user is. */
+const HAS_OTHER_USE =
+  /^(?:mysql\w*|mariadb[\w-]*|psql|pg_\w+|ssh|scp|mkdir|cp|git|diff|cargo|tsc|claude|journalctl|systemd-run|sudo|run|compose|docker-compose)$/
+const PORTS_OR_PATH = /^[\d.:-]+(?:\/(?:tcp|udp))?$|^[a-z\d_.-]+(?:\/[a-z\d_.-]*)+$/
+const COMMAND_REACH = 160
+
+/** No table lists every program. In any that logs in or names a user, `-p` is believed if its value looks the part. */
+const secretsOfOtherPrograms = (text: string): ReadonlyArray<Span> =>
+  matchesOf(PASSWORD_FLAG, text).flatMap(({ index, 0: flag }) => {
+    const start = index + flag.length + 1
+    const word = matchAt(WORD, text, start)?.[0] ?? ""
+    if (!looksLikePassword(word) || TECHNICAL.test(word) || PORTS_OR_PATH.test(word)) return []
+    const command = text.slice(Math.max(0, index - COMMAND_REACH), index).split(/[\r\n;|&`]/)
+    const before = command.at(-1)?.split(" ") ?? []
+    const after = wordsAfter(text, start + word.length).map((each) => each.text)
+    const isLogin =
+      before.some((each) => LOGIN_WORD.test(each)) || [...before, ...after].some((each) => USER_FLAG.test(each))
+    // After `login`, an earlier word such as `sudo` or `run` only starts the program.
+    const own = before.slice(before.findLastIndex((each) => LOGIN_WORD.test(each)) + 1)
+    return isLogin && !own.some((each) => HAS_OTHER_USE.test(each)) ? secretIn({ start, text: word }) : []
+  })
+
 export const redactCommandSecrets = (text: string): string => {
   const programs = [...matchesOf(PROGRAM, text), ...matchesOf(PROGRAM_AFTER_ESCAPE, text)]
   const spans = programs.flatMap(({ index, 0: written, 1: name = "" }) => {
     const words = wordsAfter(text, index + written.length)
     return (OPTIONS_OF.get(name.toLowerCase()) ?? []).flatMap((options) => secretsOf(words, options))
   })
+  spans.push(...secretsOfOtherPrograms(text))
   if (/\||<<</.test(text) && STDIN_HINT.test(text)) spans.push(...secretsOnStdin(text))
   return spans.length === 0 ? text : hideSpans(text, spans)
 }

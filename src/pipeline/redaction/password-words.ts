@@ -8,9 +8,9 @@ export const ENGLISH_NAME = "pass(?:word|wd|phrase|code)s?"
 export const SHORT_NAME = "pwd?|pass|pin|mdp|clave|parola"
 
 export const OTHER_NAME = anyOf(
-  "passwort|kennwort|wachtwoord|lösenord|passord|adgangskode|kodeord|lykilorð|salasana|parool|slaptažodis",
-  "mot de passe|contrase[ñn]a|contrasenya|senha|palavra-passe|parolă|has[łl]o|heslo|geslo|lozinka|jelsz[óa]|şifre(?:si|m)?",
-  "kata sandi|kata laluan|mật khẩu|nenosiri|парол[ьяаеі]м?|лозинка|κωδικ[όο]ς?(?: πρόσβασης)?",
+  "passwort|kennwort|wachtwoord|lösenord(?:et)?|passord(?:et)?|adgangskoden?|kodeord(?:et)?|lykilorð(?:ið)?|salasana(?:ni|si)?|parool|slaptažodis",
+  "mot de passe|contrase[ñn]a|contrasenya|senha|palavra-passe|parolă|has[łl]o|heslo|geslo|lozinka|jelsz(?:ó|av[ae]m?|a)|şifre(?:si|miz|niz|m)?|parolas[ıi]|parolam",
+  "kata sandi(?:nya|ku)?|kata laluan|mật khẩu|nenosiri|парол[ьяаеі]м?|лозинка|κωδικ[όο]ς?(?: πρόσβασης)?",
   "סיסמ[הא]|كلمة (?:ال)?(?:مرور|سر)|رمز عبور|گذرواژه|पासवर्ड|পাসওয়ার্ড|รหัสผ่าน",
   "密[码碼]|口令|パスワード|暗証番号|비밀번호|패스워드|비번|암호",
 )

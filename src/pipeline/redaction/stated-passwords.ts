@@ -15,7 +15,7 @@ import { isReference, looksLikePassword } from "./secret-values.ts"
 import { hideSpans, matchAt, matchesOf, type Span } from "./spans.ts"
 
 const NAME = new RegExp(
-  String.raw`(${ENGLISH_NAME}|identified (?:with \w{1,30} )?by|requirepass)|\b(${SHORT_NAME})(?= ?[:：=]| (?:is|es|è) |(?<=pw|mdp) )|\b(secret|api key)(?= is )|${OTHER_NAME}`,
+  String.raw`(${ENGLISH_NAME}|identified (?:with \w{1,30} )?by|requirepass)|\b(${SHORT_NAME})(?= ?[:：=]| (?:is|es|este|e|è) |(?<=pw|mdp) )|\b(secret|api key)(?= is )|${OTHER_NAME}`,
   "gi",
 )
 
@@ -34,6 +34,14 @@ const LINKED_UNSPACED = sticky(`${SPACE}?[${UNSPACED_LETTERS}]{0,6}?(?:${UNSPACE
 const LINKED_AFTER_OWNER = sticky(`${SPACE}(?:${PREPOSITION})${OWNER}{0,5}?${JOINT}`)
 /** "пароль администратора —" */
 const LINKED_AFTER_WORDS = sticky(`${OWNER}{1,4}?${JOINT}`)
+/** "password (staging) is", "password for prod, by the way, is" */
+const LINKED_AFTER_ASIDE = sticky(
+  String.raw`(?:${SPACE}(?:${PREPOSITION})${OWNER}{0,5}?)?(?: \([^()\r\n]{1,60}\)|, [^,.\r\n]{1,40},)${JOINT}`,
+)
+/** "пароль от базы X". Many languages need no verb there. */
+const AFTER_OWNER_ALONE = sticky(
+  `${SPACE}(?:от|для|к|від|до|do|für|de|del|da|untuk)${OWNER}{1,2}?${SPACE}(?=[!-~]{0,40}\\d)`,
+)
 const ON_NEXT_LINE = sticky(
   String.raw`(?: (?:${LINK})|[是为は])?[:：]\*{0,2} ?(?:\r?\n){1,2}(?:\x60{3}\r?\n)?[ \t]{0,12}`,
 )
@@ -117,7 +125,8 @@ const afterOtherName = (text: string, end: number): Span | undefined => {
   return (
     valueAfter(text, linked, takesWord ? "word" : "mixed") ??
     valueAfter(text, matchAt(ADJACENT, text, end), "mixed") ??
-    valueAfter(text, matchAt(LINKED_AFTER_WORDS, text, end), "mixed")
+    valueAfter(text, matchAt(LINKED_AFTER_WORDS, text, end), "mixed") ??
+    valueAfter(text, matchAt(AFTER_OWNER_ALONE, text, end), "mixed")
   )
 }
 
@@ -137,6 +146,7 @@ const statedAt = (
   return (
     valueAfter(text, matchAt(LINKED_UNSPACED, text, end), "word") ??
     (english ? afterEnglishName(text, index, end) : afterOtherName(text, end)) ??
+    valueAfter(text, matchAt(LINKED_AFTER_ASIDE, text, end), "mixed") ??
     valueAfter(text, matchAt(ON_NEXT_LINE, text, end), "line")
   )
 }
