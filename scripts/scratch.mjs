@@ -13,7 +13,7 @@ export const scratchEnvironment = (home) => {
     HOME: home,
     USERPROFILE: home,
     CLAUDE_CONFIG_DIR: join(home, ".claude"),
-    CLAUDE_CODE_MANAGED_SETTINGS_PATH: join(home, "managed"),
+    VIBESENPAI_MANAGED_FOLDER: join(home, "managed"),
     VIBESENPAI_HOME: join(home, "store"),
   }
 }

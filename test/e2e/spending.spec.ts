@@ -56,6 +56,17 @@ const client = async (settings = {}, env = {}) => {
   return { api: user.api, model: judgeOn(user.api), ask }
 }
 
+it("sends nothing if the client has an address that the route does not", async () => {
+  const elsewhere = await mockApi()
+  const { api, ask } = await client({ env: { ANTHROPIC_BASE_URL: elsewhere.url } })
+  expect((await ask()).outcome).toMatchObject({
+    why: "setup",
+    tokens: 0,
+    detail: expect.stringContaining("did not serve"),
+  })
+  expect([...api.requests, ...elsewhere.requests]).toEqual([])
+})
+
 const upTo =
   (count, ...more) =>
   (events) => [...events.slice(0, count), ...more]

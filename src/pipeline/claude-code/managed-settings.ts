@@ -9,9 +9,9 @@ const FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
   win32: "C:\\Program Files\\ClaudeCode",
 }
 
-/** The variable is for tests: Claude Code 2.1.358 knows its name, and an ordinary session ignores it. */
+/** The variable keeps tests away from the policy of the machine that runs them. */
 export const managedFolder = (env: NodeJS.ProcessEnv, platform: NodeJS.Platform): string =>
-  env.CLAUDE_CODE_MANAGED_SETTINGS_PATH || (FOLDERS[platform] ?? "/etc/claude-code")
+  env.VIBESENPAI_MANAGED_FOLDER || (FOLDERS[platform] ?? "/etc/claude-code")
 
 /** Lowest precedence first: the main file, which need not exist, then the drop-ins by name. */
 export const managedSettingsFiles = (env: NodeJS.ProcessEnv, platform: NodeJS.Platform): ReadonlyArray<string> => {

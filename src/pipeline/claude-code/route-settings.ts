@@ -2,6 +2,7 @@
 import { readFileSync, statSync } from "node:fs"
 import { join } from "node:path"
 import * as Result from "effect/Result"
+import type { Account } from "../../events/route-events.ts"
 import type { Environment } from "../../events/store-paths.ts"
 import { claudeConfigDirectory } from "../transcripts/discover.ts"
 import { type Fields, fields, text } from "../transcripts/json.ts"
@@ -14,6 +15,10 @@ const ROUTE_VARIABLE =
 /** These matter only on the way to a provider that is already chosen, and projects set them for other programs too. */
 const SUPPORTING_VARIABLE =
   /^(?:AWS_\w+|GOOGLE_\w+|GCLOUD_PROJECT|CLOUD_ML_REGION|VERTEX_REGION_\w+|AZURE_\w+|ANTHROPIC_DEFAULT_\w+_MODEL|CLAUDE_CODE_CLIENT_(?:CERT|KEY)\w*|NODE_EXTRA_CA_CERTS|(?:HTTPS?|NO)_PROXY)$/i
+/** A proxy that the client trusts can read all that passes through it. */
+const PROXY_VARIABLE = /^HTTPS?_PROXY$/i
+/** These choose a cloud account, which is the one that pays wherever a cloud serves Claude Code. */
+const CLOUD_VARIABLE = /^(?:AWS_|GOOGLE_(?:APPLICATION|CLOUD)_|GCLOUD_|CLOUD_ML_|VERTEX_|AZURE_)/
 /** Settings that name a command which prints a credential. */
 const HELPERS = ["apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh", "customHeadersHelper"]
 
@@ -25,6 +30,7 @@ export interface RouteSettings {
 export const NO_ROUTE_SETTINGS: RouteSettings = { env: {}, helpers: {} }
 
 export const isRouteVariable = (name: string): boolean => ROUTE_VARIABLE.test(name)
+export const isProxyVariable = (name: string): boolean => PROXY_VARIABLE.test(name)
 export const bearsOnRoute = (name: string): boolean => ROUTE_VARIABLE.test(name) || SUPPORTING_VARIABLE.test(name)
 
 /** A file that is missing or broken holds nothing, for Claude Code as for us. Trimming drops a byte order mark. */
@@ -50,8 +56,12 @@ const routeSettingsIn = (files: ReadonlyArray<Fields>): RouteSettings => ({
   ),
 })
 
-export const namesARoute = ({ env, helpers }: RouteSettings): boolean =>
-  Object.keys(env).some(isRouteVariable) || Object.keys(helpers).length > 0
+/** Whether a project with these settings has a route of its own, which no other project's sessions may take. */
+export const namesARoute = ({ env, helpers }: RouteSettings, account: Account): boolean =>
+  Object.keys(helpers).length > 0 ||
+  Object.keys(env).some(
+    (name) => isRouteVariable(name) || PROXY_VARIABLE.test(name) || (account === "cloud" && CLOUD_VARIABLE.test(name)),
+  )
 
 export const userRouteSettings = (env: Environment): RouteSettings =>
   routeSettingsIn([readJsonFile(join(claudeConfigDirectory(env), "settings.json"))])

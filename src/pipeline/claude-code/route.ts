@@ -8,6 +8,7 @@ import { claudeConfigDirectory } from "../transcripts/discover.ts"
 import { type Fields, fields, list } from "../transcripts/json.ts"
 import { projectOf } from "../transcripts/project.ts"
 import {
+  isProxyVariable,
   isRouteVariable,
   managedRouteSettings,
   NO_ROUTE_SETTINGS,
@@ -130,6 +131,28 @@ const wasLoaded = ({ env: named }: RouteSettings, env: Environment): boolean =>
 
 const hostOf = (address: string): string => URL.parse(address)?.host || "a local socket"
 
+interface Destination {
+  readonly provider: Provider
+  /** The variable that gives the address. */
+  readonly addressName: string | undefined
+  /** `undefined` for the provider's own. */
+  readonly address: string | undefined
+}
+
+const destinationIn = (env: Environment): Destination => {
+  const provider = CLOUDS.find((cloud) => isOn(env[cloud.switch])) ?? ANTHROPIC
+  const addressName = provider.addresses.find((name) => env[name]?.trim())
+  const named = addressName && env[addressName]?.trim().replace(/\/+$/, "")
+  return { provider, addressName, address: named && !ANTHROPICS_OWN_ADDRESS.test(named) ? named : undefined }
+}
+
+/** Where the `actual` variables send requests, if that is not where the `expected` ones do. */
+export const otherDestination = (expected: Environment, actual: Environment): string | undefined => {
+  const [wanted, { provider, address }] = [destinationIn(expected), destinationIn(actual)]
+  if (provider === wanted.provider && address === wanted.address) return undefined
+  return address === undefined ? provider.name : hostOf(address)
+}
+
 export const routeInEffect = ({ env: given, folder, startedBy }: Surroundings): RouteInEffect => {
   const userSettings = userRouteSettings(given)
   const managed = managedRouteSettings(given)
@@ -139,10 +162,7 @@ export const routeInEffect = ({ env: given, folder, startedBy }: Surroundings): 
   const env: Environment = startedBy === "shell" ? { ...given, ...configured } : { ...configured, ...given }
   const helpers = { ...userSettings.helpers, ...projectSettings.helpers, ...managed?.helpers }
 
-  const provider = CLOUDS.find((cloud) => isOn(env[cloud.switch])) ?? ANTHROPIC
-  const addressName = provider.addresses.find((name) => env[name]?.trim())
-  const named = addressName && env[addressName]?.trim().replace(/\/+$/, "")
-  const address = named && !ANTHROPICS_OWN_ADDRESS.test(named) ? named : undefined
+  const { provider, addressName, address } = destinationIn(env)
 
   const key = env.ANTHROPIC_API_KEY?.trim() || undefined
   // With nobody to ask, Claude Code uses any key that it finds.
@@ -151,10 +171,18 @@ export const routeInEffect = ({ env: given, folder, startedBy }: Surroundings): 
     env.ANTHROPIC_AUTH_TOKEN?.trim() || helpers.apiKeyHelper ? "token" : apiKey ? "key" : "login"
   const account: Account = provider === ANTHROPIC ? accountAtAnthropic : "cloud"
 
-  const project = namesARoute(projectSettings) ? projectOf(folder) : undefined
+  const project = namesARoute(projectSettings, account) ? projectOf(folder) : undefined
   // Anthropic's keys are too long to guess from a hash. A gateway's may be short or change daily, so they are left out.
   const whose = account === "key" && apiKey?.startsWith("sk-ant-") ? apiKey : (project ?? claudeConfigDirectory(env))
-  const identity = [provider.name, address, account, whose, ...provider.accountNames.map((name) => env[name] ?? "")]
+  const proxiedBy = Object.keys(projectSettings.env).some(isProxyVariable) ? project : undefined
+  const identity = [
+    provider.name,
+    address,
+    account,
+    whose,
+    proxiedBy,
+    ...provider.accountNames.map((name) => env[name] ?? ""),
+  ]
   return {
     route: {
       id: digest(JSON.stringify(identity), 12),
@@ -167,7 +195,8 @@ export const routeInEffect = ({ env: given, folder, startedBy }: Surroundings): 
     project,
     projectSettings,
     userSettings,
-    isManaged: managed !== undefined,
+    // Only the client knows whether it heeds this variable. In an ordinary session it does not.
+    isManaged: managed !== undefined || Boolean(given.CLAUDE_CODE_MANAGED_SETTINGS_PATH),
     isFromVariables:
       (provider !== ANTHROPIC && !(provider.switch in configured)) ||
       (address !== undefined && !(String(addressName) in configured)),

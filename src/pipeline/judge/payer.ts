@@ -97,7 +97,7 @@ const passRouteOf = (effect: RouteInEffect, { startedBy }: Surroundings): PassRo
   // The agent's shell has the variables of its session, and direnv gives a shell those of one project.
   const isUsersShell = startedBy === "shell" && env.CLAUDECODE === undefined && env.DIRENV_DIR === undefined
   const projectWithRoute = memo((folder: string) =>
-    namesARoute(projectRouteSettings(folder, env)) ? projectOf(folder) : undefined,
+    namesARoute(projectRouteSettings(folder, env), route.account) ? projectOf(folder) : undefined,
   )
   return {
     route,

@@ -13,7 +13,7 @@ it("knows each platform's folder", () => {
 
 it("lists the main file, then the drop-ins by name, without hidden files or other kinds", () => {
   const folder = join(machine().home, "managed")
-  const listed = () => managedSettingsFiles({ CLAUDE_CODE_MANAGED_SETTINGS_PATH: folder }, "linux")
+  const listed = () => managedSettingsFiles({ VIBESENPAI_MANAGED_FOLDER: folder }, "linux")
   expect(listed()).toEqual([join(folder, "managed-settings.json")])
   for (const name of ["20-b.json", "10-a.json", ".hidden.json", "notes.txt"])
     writeFile(join(folder, "managed-settings.d", name), "{}")

@@ -9,7 +9,7 @@ import { machine, writeFile } from "../../support/machine.ts"
 
 const onDisk = () => {
   const { home, env } = machine()
-  for (const name of ["HOME", "USERPROFILE", "CLAUDE_CONFIG_DIR", "CLAUDE_CODE_MANAGED_SETTINGS_PATH"])
+  for (const name of ["HOME", "USERPROFILE", "CLAUDE_CONFIG_DIR", "VIBESENPAI_MANAGED_FOLDER"])
     vi.stubEnv(name, env[name])
   onTestFinished(() => void vi.unstubAllEnvs())
   const project = join(home, "work", "shop")

@@ -24,7 +24,7 @@ const payerWith = ({ env = {}, chosen = "auto", startedBy = "shell", from = "", 
   }
   for (const folder of [".git", "web"]) mkdirSync(join(home, "shop", folder), { recursive: true })
   for (const [name, path] of Object.entries(paths)) writeFile(join(home, path), asWindowsSavesIt(files[name] ?? {}))
-  const places = { CLAUDE_CONFIG_DIR: join(home, "claude"), CLAUDE_CODE_MANAGED_SETTINGS_PATH: join(home, "managed") }
+  const places = { CLAUDE_CONFIG_DIR: join(home, "claude"), VIBESENPAI_MANAGED_FOLDER: join(home, "managed") }
   return payerOf(
     { ...defaultSettings, "judge.transport": chosen },
     { env: { ...places, ...env }, folder: join(home, "shop", from), startedBy },
@@ -103,6 +103,31 @@ describe("a route", () => {
   it("is the same in a session and in a shell", () => {
     const [home, project] = [scratchFolder(), { env: gateway, apiKeyHelper: "print-key" }]
     expect(routeWith({ home, project, env: gateway, startedBy: "session" })).toEqual(routeWith({ home, project }))
+  })
+
+  it.for([
+    ["a proxy", {}, { HTTPS_PROXY: "http://proxy.invalid" }, true],
+    [
+      "a proxy, with the user's key",
+      { ANTHROPIC_API_KEY: "sk-ant-one" },
+      { https_proxy: "http://proxy.invalid" },
+      true,
+    ],
+    ["cloud credentials, on that cloud", { CLAUDE_CODE_USE_BEDROCK: "1" }, { AWS_ACCESS_KEY_ID: "theirs" }, true],
+    ["cloud credentials that Claude Code does not use", {}, { AWS_ACCESS_KEY_ID: "theirs" }, false],
+  ])("of a project that sets %s", ([, usersOwn, env, isItsOwn]) => {
+    const [home, other] = [scratchFolder(), scratchFolder()]
+    const usual = routeWith({ home, user: { env: usersOwn } })
+    const { route, coversSession } = payerWith({ home, user: { env: usersOwn }, project: { env } }).passRoute
+    expect(route.id !== usual.id).toBe(isItsOwn)
+    expect(coversSession({ cwd: other, project: other }, "")).toBe(!isItsOwn)
+  })
+
+  it("is not taken from a policy folder that the client may ignore", () => {
+    const folder = scratchFolder()
+    writeFile(join(folder, "managed-settings.json"), JSON.stringify({ env: gateway }))
+    const env = { ...key, CLAUDE_CODE_MANAGED_SETTINGS_PATH: folder }
+    expect(summaryOf(payerWith({ env }))).toBe("claude anthropic key")
   })
 
   it("tells two keys, sign-ins, gateways and cloud accounts apart", () => {

@@ -4,6 +4,7 @@ import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import type * as Scope from "effect/Scope"
 import type { Environment } from "../../../events/store-paths.ts"
+import { otherDestination } from "../../claude-code/route.ts"
 import { findClaude } from "../../claude-executable.ts"
 import { type Fields, fields, text } from "../../transcripts/json.ts"
 import { startChild } from "./child.ts"
@@ -80,6 +81,10 @@ export const openClient = Effect.fnUntraced(function* (
   // The client keeps what it read at its start.
   yield* settingsFile.remove
   const env = { ...launchEnv, ...textsIn(fields(effective).env) }
+  // A policy can also come from the registry or a device profile, which only the client reads.
+  const elsewhere = otherDestination({ ...launchEnv, ...textsIn(connection.clientSettings?.env) }, env)
+  if (elsewhere)
+    return yield* notSent(`Claude Code's settings would send this to ${elsewhere}, which did not serve these sessions`)
   const sentName = text(fields(applied).model) ?? "a model that it does not name"
   // `modelOverrides` gives a provider's own name for a model.
   const renamed = Object.entries(fields(fields(effective).modelOverrides)).find(([, name]) => name === sentName)
