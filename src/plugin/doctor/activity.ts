@@ -5,7 +5,7 @@ import { FORMAT_VERSION } from "../../events/log/envelope.ts"
 import { LAUNCH_GRACE_MS } from "../../pipeline/supervise/decide.ts"
 import type { Processes } from "../../pipeline/supervise/processes.ts"
 import type { Discovery } from "../../pipeline/transcripts/discover.ts"
-import { isHeld } from "../../projections/job-health.ts"
+import { isHeld, planLimitAt } from "../../projections/job-health.ts"
 import { settingsOf } from "../../projections/settings.ts"
 import type { Status } from "../../projections/status.ts"
 import { isDisabled } from "../hooks/hook-input.ts"
@@ -102,6 +102,8 @@ const checkJob = (job: Job, status: Status, cursor: Cursor, processes: Processes
       `Run \`vibesenpai install\` to restore the plugin's files. ${RUN_NOW[job]} shows any other cause.`,
     )
   const trouble = jobTrouble(job, health, now, "it is turned on again")
+  // Waiting for a plan's limit to reset is what it should do, and there is nothing to mend.
+  if (trouble && planLimitAt(health, now) && !isHeld(health)) return ok(trouble.replace(/\.$/, ""))
   if (trouble) {
     const step = isHeld(health) ? "run `vibesenpai judge on`" : `try it at once with ${RUN_NOW[job]}`
     return problem(trouble, `Mend the cause, then ${step}.`)

@@ -96,3 +96,17 @@ it.each([
   )
   expect(user.complaints("jobs")).toMatch(complaint)
 })
+
+it("finds no fault in a judge that waits for a plan's limit to reset", () => {
+  const user = hookedMachine()
+  const pass = { job: "judge", pass: "p" }
+  const resetsAt = Date.now() + 90 * MINUTE
+  const events = [
+    { _tag: "PassClaimed", ...pass, pid: process.pid, deadline: resetsAt },
+    { _tag: "PlanLimitReached", job: "judge", detail: "all used", resetsAt },
+    { _tag: "PassFailed", ...pass, paid: false, cause: "overage", retryAt: resetsAt },
+  ]
+  appendFileSync(logOf(user), commitBytes({ id: "c", stream: "judge", version: 1, at: Date.now(), events }))
+  expect(user.run(["doctor"]).stdout).toContain("The judge waits")
+  expect(user.complaints("jobs")).toBe("")
+})
