@@ -1,11 +1,18 @@
 // Stands in for `claude -p` with stream-json in and out: it answers control requests, asks the mock API once, and
 // prints what Claude Code 2.1.358 prints for that reply. The end-to-end tests put the same faults through the real one.
-import { readFileSync } from "node:fs"
+import { existsSync, readFileSync, readlinkSync } from "node:fs"
 import { createInterface } from "node:readline"
 
 const args = process.argv.slice(2)
 const option = (name) => args[args.indexOf(name) + 1]
 const print = (line) => console.log(JSON.stringify(line))
+
+// As Claude Code 2.1.250 does, it then needs a settings file that has a name, and does not wait for a message's end.
+const isOld = process.env.STAND_IN_OLD === "1"
+if (isOld && option("--settings").startsWith("/proc/") && !existsSync(readlinkSync(option("--settings")))) {
+  console.error("Error: Settings file not found")
+  process.exit(1)
+}
 
 const settings = JSON.parse(readFileSync(option("--settings"), "utf8"))
 const env = { ...process.env, ...settings.env }
@@ -38,7 +45,7 @@ const ask = async (content) => {
     return apiError(`API Error: ${response.status} ${message.error.message}`, { api_error_status: response.status })
   const { stop_reason, usage } = message
   print({ type: "assistant", message: { ...message, stop_reason: null } })
-  print({ type: "stream_event", event: { type: "message_delta", delta: { stop_reason }, usage } })
+  if (!isOld) print({ type: "stream_event", event: { type: "message_delta", delta: { stop_reason }, usage } })
   print({ type: "result", subtype: "error_max_budget_usd", is_error: true })
 }
 

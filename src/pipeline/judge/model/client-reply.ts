@@ -38,16 +38,24 @@ const apiMessageIn = (line: Fields): Fields | undefined => {
   return message === undefined || fields(message).model === "<synthetic>" ? undefined : fields(message)
 }
 
+const hasToolCall = ({ blocks }: Reply): boolean => blocks.some(({ type }) => type === "tool_use")
+
+const withResult = (reply: Reply, result: Fields): Reply => {
+  if (count(result.safety_stops) > 0) return { ...reply, result, stopReason: "refusal" }
+  // An older client stops at its budget as soon as it has the tool call, before it hears what that cost.
+  const leftEarly = reply.stopReason === undefined && result.subtype === "error_max_budget_usd" && hasToolCall(reply)
+  return leftEarly ? { ...reply, result, stopReason: "tool_use", usage: {} } : { ...reply, result }
+}
+
 const withLine = (reply: Reply, line: Fields): Reply => {
-  if (line.type === "result")
-    return { ...reply, result: line, stopReason: count(line.safety_stops) > 0 ? "refusal" : reply.stopReason }
+  if (line.type === "result") return withResult(reply, line)
   if (line.type === "rate_limit_event") return { ...reply, rateLimitEvent: line }
   const event = fields(line.event)
   if (event.type === "message_delta") {
     const counted = Object.entries(fields(event.usage)).filter(([, tokens]) => tokens)
     const usage = { ...reply.usage, ...Object.fromEntries(counted) }
     // A client that reaches its budget with a tool call in hand writes this event itself, without the reason.
-    const implied = reply.blocks.some(({ type }) => type === "tool_use") ? "tool_use" : undefined
+    const implied = hasToolCall(reply) ? "tool_use" : undefined
     return { ...reply, usage, stopReason: text(fields(event.delta).stop_reason) ?? implied }
   }
   const message = apiMessageIn(line)

@@ -39,15 +39,15 @@ const textsIn = (record: unknown): Environment =>
 const capIn = (env: Environment): number =>
   Number(parseFields(env.CLAUDE_CODE_EXTRA_BODY ?? "").max_tokens ?? env.CLAUDE_CODE_MAX_OUTPUT_TOKENS)
 
-/** Starts the user's Claude Code, and checks with it what it would run before it is given anything to send. */
-export const openClient = Effect.fnUntraced(function* (
+const startClient = Effect.fnUntraced(function* (
   connection: Connection,
   purpose: Purpose,
+  needsNamedFile: boolean,
 ): Effect.fn.Return<Client, ModelFailed, Scope.Scope> {
   const claude = findClaude(connection.env)
   if (!claude) return yield* notSent("`claude` is not on PATH")
   const { maxTokens } = purpose
-  const settingsFile = yield* privateFile(JSON.stringify(settingsFor(connection, maxTokens)))
+  const settingsFile = yield* privateFile(JSON.stringify(settingsFor(connection, maxTokens)), needsNamedFile)
   const launchEnv = environmentFor(connection, maxTokens)
   const child = yield* startChild(
     { command: claude.command, args: [...claude.args, ...argumentsFor(connection, purpose, settingsFile.path)] },
@@ -105,3 +105,12 @@ export const openClient = Effect.fnUntraced(function* (
     child.writeLine(JSON.stringify({ type: "user", message: { role: "user", content } }))
   return { model, env, control, send, next }
 })
+
+/** Starts the user's Claude Code, and checks with it what it would run before it is given anything to send. */
+export const openClient = (connection: Connection, purpose: Purpose): Effect.Effect<Client, ModelFailed, Scope.Scope> =>
+  Effect.catchIf(
+    startClient(connection, purpose, false),
+    // Older clients, such as 2.1.250, resolve the path before they open it, and so miss a file that has no name.
+    ({ detail }) => detail.includes("Settings file not found"),
+    () => startClient(connection, purpose, true),
+  )

@@ -17,11 +17,12 @@ export interface PrivateFile {
 
 /**
  * A path at which a child can read `content`, and other users cannot, until the scope closes. The client takes its
- * settings only from a regular file, so a pipe will not do. On Linux the file loses its name before it is written,
- * and so not even a kill leaves it behind.
+ * settings only from a regular file, so a pipe will not do. On Linux, unless it `needsName`, the file loses its name
+ * before it is written, and so not even a kill leaves it behind.
  */
 export const privateFile = Effect.fnUntraced(function* (
   content: string,
+  needsName: boolean,
 ): Effect.fn.Return<PrivateFile, ModelFailed, Scope.Scope> {
   const remove = (folder: string) => onDisk(() => rmSync(folder, { recursive: true, force: true }))
   const folder = yield* Effect.acquireRelease(
@@ -33,7 +34,7 @@ export const privateFile = Effect.fnUntraced(function* (
     onDisk(() => openSync(path, "wx", 0o600)),
     (opened) => Effect.sync(() => closeSync(opened)),
   )
-  const isNameless = process.platform === "linux"
+  const isNameless = process.platform === "linux" && !needsName
   if (isNameless) yield* remove(folder)
   yield* onDisk(() => writeFileSync(descriptor, content))
   // Unlike an inherited descriptor, this path also works behind a wrapper around `claude`.

@@ -146,3 +146,9 @@ it("an enum value in another letter case is accepted, and no other text changes"
   await store.judge({ intercept: inCapitals })
   expect(await store.findings()).toMatchObject([{ kind: "constraint_violation", headline: "KEEP" }])
 })
+
+it("an older `claude`, which needs a named settings file and stops early, answers at an unknown cost", async () => {
+  const { api, ask } = await connected("claude", "haiku", { STAND_IN_OLD: "1" })
+  expect(await ask()).toEqual({ text: expect.stringContaining("breakdowns"), tokens: undefined })
+  expect(api.requests).toHaveLength(1)
+})
