@@ -99,6 +99,7 @@ it.each([
 
 it("finds no fault in a judge that waits for a plan's limit to reset", () => {
   const user = hookedMachine()
+  user.ok("config", "set", "judge.enabled", "true")
   const pass = { job: "judge", pass: "p" }
   const resetsAt = Date.now() + 90 * MINUTE
   const events = [
