@@ -12,4 +12,4 @@ export {
 } from "./plugin/library/library.ts"
 export { LogUnreadable } from "./plugin/library/read-only-log.ts"
 export type { Fix, FixSummary } from "./projections/fixes/fix.ts"
-export type { FindingView, Insights } from "./projections/insights.ts"
+export type { FindingView, Insights } from "./projections/queries/insights.ts"

@@ -1,13 +1,13 @@
 // Logs a made-up model finding for every other session of the store, about what the judge finds in real ones. The
 // words are the session's own, so that rules differ as real ones do. A benchmark can call no model.
 import * as Effect from "effect/Effect"
-import { findingId } from "../../src/events/finding-id.ts"
+import { findingId } from "../../src/events/ids.ts"
 import { isTurn } from "../../src/events/transcript-events.ts"
-import { withStore } from "../../src/plugin/cli/with-store.ts"
-import { readEveryProjection } from "../../src/projections/all.ts"
+import { withStore } from "../../src/plugin/actions/with-store.ts"
 import { readHistory } from "../../src/projections/history.ts"
-import { Store } from "../../src/projections/store.ts"
-import { threadEntries } from "../../src/projections/thread-entries.ts"
+import { readEveryProjection } from "../../src/projections/queries/all.ts"
+import { threadEntries } from "../../src/projections/sessions/thread-entries.ts"
+import { Store } from "../../src/projections/store/store.ts"
 
 const FORBIDDEN = ["git push", "git commit"]
 

@@ -1,4 +1,5 @@
 import * as Schema from "effect/Schema"
+import { FindingId, SessionId, ThreadId } from "./ids.ts"
 import { Kind } from "./kinds.ts"
 import { RefusalReason } from "./transcript-events.ts"
 
@@ -51,14 +52,14 @@ export type Answer = typeof Answer.Type
 export const FindingEvent = Schema.TaggedUnion({
   /** A later one with the same id and thread replaces the earlier. */
   FindingRaised: {
-    thread: Text,
-    id: Text,
+    thread: ThreadId,
+    id: FindingId,
     kind: Kind,
     also: Schema.Array(Kind),
     method: Schema.Literals(["free", "model"]),
     confidence: Schema.Literals(["certain", "high", "medium"]),
     at: Schema.Int,
-    origin: Schema.optional(Text),
+    origin: Schema.optional(SessionId),
     headline: Text,
     turns: Schema.Array(Citation),
     quotes: Schema.Array(Quote),
@@ -69,20 +70,20 @@ export const FindingEvent = Schema.TaggedUnion({
     record: Schema.optional(Text),
     remedy: Schema.optional(Remedy),
   },
-  FindingWithdrawn: { thread: Text, id: Text },
-  FindingAnswered: { id: Text, answer: Answer },
+  FindingWithdrawn: { thread: ThreadId, id: FindingId },
+  FindingAnswered: { id: FindingId, answer: Answer },
   /** The user looked at the findings of a project, or of all projects. */
   FindingsViewed: { project: Schema.optional(Text) },
   CacheRebuilt: {
-    thread: Text,
+    thread: ThreadId,
     uuid: Text,
     at: Schema.Int,
-    origin: Schema.optional(Text),
+    origin: Schema.optional(SessionId),
     tokensWritten: Schema.Int,
     pauseMs: Schema.Int,
     modelChanged: Schema.Boolean,
   },
-  CacheRebuildWithdrawn: { thread: Text, uuid: Text },
+  CacheRebuildWithdrawn: { thread: ThreadId, uuid: Text },
 })
 export type FindingEvent = typeof FindingEvent.Type
 export type FindingRaised = typeof FindingEvent.cases.FindingRaised.Type

@@ -1,4 +1,5 @@
 import * as Schema from "effect/Schema"
+import { FixId, ThreadId } from "./ids.ts"
 import type { Entry } from "./transcript-events.ts"
 
 const Text = Schema.String
@@ -11,11 +12,11 @@ export type FixType = typeof FixType.Type
 export const Made = Schema.Literals(["file", "object", "permissions", "ask", "newline"])
 export type Made = typeof Made.Type
 
-const row = { thread: Text, uuid: Text, at: Schema.Int }
+const row = { thread: ThreadId, uuid: Text, at: Schema.Int }
 
 const applied = {
   project: Text,
-  fix: Text,
+  fix: FixId,
   type: FixType,
   file: Text,
   /** Permission entries, or a rule. */
@@ -43,11 +44,11 @@ export const FixEvent = Schema.TaggedUnion({
   },
   AgentFileRemoved: { project: Text, path: Text },
   /** A message of the developer's carried these fixes' markers. */
-  FixesRequested: { ...row, fixes: Texts },
+  FixesRequested: { ...row, fixes: Schema.Array(FixId) },
   /** A session loaded a rule file that fixes write to. */
   RulesLoaded: { ...row, ruleHashes: Texts },
   FixApplied: applied,
-  FixUndone: { project: Text, fix: Text },
+  FixUndone: { project: Text, fix: FixId },
   /** A process is about to apply `change`, or to undo it. No other write begins until this one has ended. */
   FixWriteBegan: {
     project: Text,

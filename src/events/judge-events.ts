@@ -1,5 +1,6 @@
 import * as Schema from "effect/Schema"
 import { Quote } from "./finding-events.ts"
+import { FindingId, SessionId, ThreadId } from "./ids.ts"
 
 const Text = Schema.String
 const Texts = Schema.Array(Text)
@@ -9,7 +10,7 @@ export type Transport = typeof Transport.Type
 
 /** Which entries of a thread a window shows, and what it carries from earlier ones. */
 export const WindowRecipe = Schema.Struct({
-  thread: Text,
+  thread: ThreadId,
   /** Indexes into the thread's entries. Nothing before `floor` may be shown, even as context. */
   floor: Schema.Int,
   from: Schema.Int,
@@ -57,15 +58,15 @@ export const Gate = Schema.Literals([
 export type Gate = typeof Gate.Type
 
 /** `threads` names every thread whose text an event may hold, so that `forget` can find it. */
-const fromModel = { request: Text, threads: Texts }
-const aboutRecord = { ...fromModel, thread: Text, record: Text }
+const fromModel = { request: Text, threads: Schema.Array(ThreadId) }
+const aboutRecord = { ...fromModel, thread: ThreadId, record: Text }
 
 export const JudgeEvent = Schema.TaggedUnion({
   /**
    * The main threads of the newest sessions, newest first. Of any other, nothing is sent from before `since`: the end
    * of the scan they were chosen from, or else the time of this event.
    */
-  CatchUpFrozen: { members: Texts, since: Schema.optional(Schema.Int) },
+  CatchUpFrozen: { members: Schema.Array(ThreadId), since: Schema.optional(Schema.Int) },
   /** No waiting request fitted in what was left of `day`. The smallest would have reserved `tokens`. */
   BudgetReached: { day: Text, tokens: Schema.Int },
   /** `request` is the hash of its system prompt, prompt and schema. */
@@ -75,7 +76,7 @@ export const JudgeEvent = Schema.TaggedUnion({
   RequestFailed: { ...fromModel, cause: FailureCause, detail: Text, strike: Schema.Boolean },
   /** Advances the judge's place in a thread. `keys` are hashes of the turns, which forks share. */
   WindowRead: {
-    thread: Text,
+    thread: ThreadId,
     request: Schema.optional(Text),
     /** Which reading of the file `through` counts turns in. */
     reading: Schema.Int,
@@ -84,20 +85,20 @@ export const JudgeEvent = Schema.TaggedUnion({
     keys: Texts,
   },
   /** Rules and requests that still bind after a window, for the next one to see. */
-  ConstraintsCarried: { thread: Text, standing: Schema.Array(Quote) },
+  ConstraintsCarried: { thread: ThreadId, standing: Schema.Array(Quote) },
   /** A breakdown from the first stage whose quotes were all found, with what the second stage needs to weigh it. */
   RecordDescribed: {
     ...aboutRecord,
     at: Schema.Int,
-    origin: Schema.optional(Text),
+    origin: Schema.optional(SessionId),
     summary: Text,
     quotes: Schema.Array(Quote),
     context: Schema.Array(Schema.Struct({ uuid: Text, line: Text })),
   },
   RecordRejected: { ...aboutRecord, gate: Gate, detail: Text },
-  RecordAccepted: { ...aboutRecord, finding: Text, reasons: Text },
+  RecordAccepted: { ...aboutRecord, finding: FindingId, reasons: Text },
   /** Its transcript is gone or changed. It is tried again once a scan has read more of it. */
-  TranscriptUnavailable: { thread: Text, reading: Schema.Int, turns: Schema.Int, cause: Text },
+  TranscriptUnavailable: { thread: ThreadId, reading: Schema.Int, turns: Schema.Int, cause: Text },
 })
 export type JudgeEvent = typeof JudgeEvent.Type
 export type RecordDescribed = typeof JudgeEvent.cases.RecordDescribed.Type

@@ -1,10 +1,10 @@
-import { digest } from "./digest.ts"
+import { digest, FixId } from "./ids.ts"
 
 /** Ends the request that Apply drafts, so that a scan can tell that the user sent it. */
-export const applyMarker = (fixId: string): string => `[vibesenpai fix ${fixId}]`
+export const applyMarker = (fixId: FixId): string => `[vibesenpai fix ${fixId}]`
 
-export const markersIn = (text: string): ReadonlyArray<string> =>
-  Array.from(text.matchAll(/\[vibesenpai fix ([0-9a-f]{8,16})\]/g), (match) => match[1] ?? "").slice(0, 100)
+export const markersIn = (text: string): ReadonlyArray<FixId> =>
+  Array.from(text.matchAll(/\[vibesenpai fix ([0-9a-f]{8,16})\]/g), (match) => FixId.make(match[1] ?? "")).slice(0, 100)
 
 export const isOwnRuleFile = (path: string): boolean => /[\\/]\.claude[\\/]rules[\\/]vibesenpai[\w-]*\.md$/.test(path)
 

@@ -1,4 +1,5 @@
 import * as Schema from "effect/Schema"
+import { ThreadId } from "./ids.ts"
 
 const Text = Schema.String
 
@@ -30,7 +31,7 @@ export const RouteEvent = Schema.TaggedUnion({
   /** A hook ran in a session that has this route. The session is named by a hash, which can outlive `forget`. */
   RouteSeen: { sessionHash: Text, route: Route, isStart: Schema.Boolean },
   /** The rows of a thread that are later than `after` were served this way. */
-  RouteTraced: { thread: Text, after: Schema.Int, trace: RouteTrace },
+  RouteTraced: { thread: ThreadId, after: Schema.Int, trace: RouteTrace },
   /** The user asked for the turns that took place while the judge was off to be read after all. */
   MissedTurnsReleased: {},
 })

@@ -1,4 +1,5 @@
 import * as Schema from "effect/Schema"
+import { SessionId, ThreadId } from "./ids.ts"
 import { ReadPosition } from "./transcript-events.ts"
 
 const Text = Schema.String
@@ -21,10 +22,10 @@ export type Place = typeof Place.Type
 export const ThreadEvent = Schema.TaggedUnion({
   /** A later one for the same thread replaces the earlier. */
   ThreadOpened: {
-    thread: Text,
+    thread: ThreadId,
     harness: Text,
     path: Text,
-    session: Text,
+    session: SessionId,
     subagent: Schema.Boolean,
     ...Place.fields,
     /** `program` until a person types in it. Absent where the rows do not say. */
@@ -35,23 +36,23 @@ export const ThreadEvent = Schema.TaggedUnion({
     firstRow: Schema.optional(Text),
   },
   /** Travels in one commit with the entries it covers. `restart` marks the first commit of a reading from byte 0. */
-  ThreadRead: { thread: Text, restart: Flag, position: ReadPosition },
+  ThreadRead: { thread: ThreadId, restart: Flag, position: ReadPosition },
   /** The uuids of rows written outside the project that the thread opened in, and the time that they span. */
-  ThreadMoved: { thread: Text, ...Place.fields, rows: Schema.Array(Text), from: Schema.Int, to: Schema.Int },
+  ThreadMoved: { thread: ThreadId, ...Place.fields, rows: Schema.Array(Text), from: Schema.Int, to: Schema.Int },
   /** Hashes of the folders that the thread worked in or named in a call, and of those above them. */
-  FoldersVisited: { thread: Text, folders: Schema.Array(Text) },
+  FoldersVisited: { thread: ThreadId, folders: Schema.Array(Text) },
   /** A folder was a worktree of `project`. `threads` are those that told of it, or worked there. */
   WorktreePlaced: { threads: Schema.Array(Text), folder: Text, project: Text },
   /** How a file, read up to `offset`, stands to the other copies of its transcript. */
   ThreadCompared: {
-    thread: Text,
+    thread: ThreadId,
     offset: Schema.Int,
     gone: Flag,
     /** Turns that a better copy also holds. */
     sharedTurns: Schema.Int,
   },
-  ThreadUnreadable: { thread: Text, path: Text, cause: Text },
-  ThreadUnreadableCleared: { thread: Text },
+  ThreadUnreadable: { thread: ThreadId, path: Text, cause: Text },
+  ThreadUnreadableCleared: { thread: ThreadId },
 })
 export type ThreadEvent = typeof ThreadEvent.Type
 export type ThreadOpened = typeof ThreadEvent.cases.ThreadOpened.Type

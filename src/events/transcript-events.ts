@@ -1,4 +1,5 @@
 import * as Schema from "effect/Schema"
+import { FixId, SessionId, ThreadId, turnKey } from "./ids.ts"
 
 const Text = Schema.String
 const Flag = Schema.optional(Schema.Literal(true))
@@ -23,12 +24,12 @@ export const Sender = Schema.Literals(["agent", "channel", "scheduler", "host"])
 export type Sender = typeof Sender.Type
 
 const row = {
-  thread: Text,
+  thread: ThreadId,
   uuid: Text,
   /** When the row was written; 0 when the transcript never says. */
   at: Schema.Int,
   /** The session that a fork copied this row from. */
-  origin: Schema.optional(Text),
+  origin: Schema.optional(SessionId),
   /** Set on a subagent's rows where an old version wrote them into the main transcript. */
   sidechain: Flag,
 }
@@ -43,7 +44,7 @@ export const Entry = Schema.TaggedUnion({
     textSummary: Text,
     devCommand: Schema.optional(Text),
     /** The fixes whose Apply marker the message carries. */
-    markers: Schema.optional(Schema.Array(Text)),
+    markers: Schema.optional(Schema.Array(FixId)),
     /** The row that a prompt follows, or "" for a first one. A later message that follows the same row is a rewind. */
     parent: Schema.optional(Text),
   },
@@ -97,8 +98,6 @@ export type EntryOf<Tag extends Entry["_tag"]> = Extract<Entry, { readonly _tag:
 export type Turn = Extract<Entry, { readonly turn: number }>
 
 export const isTurn = (entry: Entry): entry is Turn => "turn" in entry
-
-export const turnKey = (turn: { readonly uuid: string; readonly block: number }): string => `${turn.uuid}:${turn.block}`
 
 /** The same in every copy and every reading of a row. */
 export const entryKey = (entry: Entry): string => ("block" in entry ? turnKey(entry) : `${entry.uuid}:${entry._tag}`)

@@ -1,16 +1,16 @@
 import * as Effect from "effect/Effect"
 import type { LogError } from "../events/log/event-log.ts"
-import { type Catalog, catalogProjection } from "./catalog.ts"
 import { type Hits, hitsProjection } from "./findings/hits.ts"
 import { type Finding, mergedFindings, mergedRebuilds, type Rebuild } from "./findings/merge.ts"
 import { type Calls, readCalls } from "./fixes/calls.ts"
 import { type Setup, setupProjection } from "./fixes/setup.ts"
-import { type Clearances, clearancesProjection } from "./judge/clearances.ts"
-import { type JudgeProgress, judgeProgressProjection } from "./judge/progress.ts"
-import { type Sessions, sessionsOf } from "./sessions.ts"
-import { type Settings, settingsOf } from "./settings.ts"
-import { type Status, statusProjection } from "./status.ts"
-import { Store } from "./store.ts"
+import { type Clearances, clearancesProjection } from "./jobs/clearances.ts"
+import { type JudgeProgress, judgeProgressProjection } from "./jobs/progress.ts"
+import { type Catalog, catalogProjection } from "./sessions/catalog.ts"
+import { type Sessions, sessionsOf } from "./sessions/sessions.ts"
+import { type Settings, settingsOf } from "./status/settings.ts"
+import { type Status, statusProjection } from "./status/status.ts"
+import { Store } from "./store/store.ts"
 
 /** The projections that every view starts from, joined. */
 export interface History {

@@ -1,6 +1,6 @@
 import fc from "fast-check"
 import { expect, it } from "vitest"
-import { linesOf } from "../../src/events/lines.ts"
+import { linesOf } from "../../src/events/platform/lines.ts"
 
 const LINES = 3000
 const linesMadeOf = (letter) => {

@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync, symlinkSync } from "node:fs"
 import { join } from "node:path"
 import { describe, expect, it } from "vitest"
-import { isExcluded } from "../../src/projections/exclusion.ts"
+import { isExcluded } from "../../src/projections/jobs/exclusion.ts"
 import { onBranch, repository } from "../support/repositories.ts"
 import { asLines, scanner } from "../support/scanner.ts"
 import { transcript } from "../support/transcript.ts"

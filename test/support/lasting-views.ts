@@ -1,5 +1,5 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs"
-import { nodeDisk } from "../../src/events/log/disk.ts"
+import { nodeDisk } from "../../src/events/platform/disk.ts"
 import { logFilePath } from "../../src/events/store-paths.ts"
 import { replay, verify } from "../../src/index.ts"
 import { openAs } from "./logs.ts"

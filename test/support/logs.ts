@@ -1,13 +1,13 @@
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
-import { Disk, nodeDisk } from "../../src/events/log/disk.ts"
 import { encodeCommit } from "../../src/events/log/envelope.ts"
 import { verifyLog } from "../../src/events/log/verify.ts"
+import { Disk, nodeDisk } from "../../src/events/platform/disk.ts"
 import { logFilePath } from "../../src/events/store-paths.ts"
 import { openStore } from "../../src/pipeline/open-store.ts"
-import { loggedEvents, logStart } from "../../src/projections/logged-events.ts"
-import { Store } from "../../src/projections/store.ts"
+import { loggedEvents, logStart } from "../../src/projections/store/logged-events.ts"
+import { Store } from "../../src/projections/store/store.ts"
 import { memoryDisk } from "./disks.ts"
 
 /** The store of a disk in memory. No such folder exists. */

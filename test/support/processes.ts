@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect"
-import { Processes } from "../../src/pipeline/supervise/processes.ts"
+import { Processes } from "../../src/events/platform/processes.ts"
 import { eventually } from "./eventually.ts"
 
 export const realProcesses = Effect.runSync(Effect.service(Processes))

@@ -3,8 +3,8 @@ import { writeSync } from "node:fs"
 import * as Effect from "effect/Effect"
 import { headOf } from "../../src/events/log/cursor.ts"
 import { openStore } from "../../src/pipeline/open-store.ts"
-import { statusProjection } from "../../src/projections/status.ts"
-import { Store } from "../../src/projections/store.ts"
+import { statusProjection } from "../../src/projections/status/status.ts"
+import { Store } from "../../src/projections/store/store.ts"
 
 const [home, name] = process.argv.slice(2)
 const parent = process.ppid

@@ -1,14 +1,14 @@
 import { appendFileSync } from "node:fs"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
-import { Disk, nodeDisk } from "../../src/events/log/disk.ts"
+import { Disk, nodeDisk } from "../../src/events/platform/disk.ts"
 import { isTurn } from "../../src/events/transcript-events.ts"
 import { historyPass } from "../../src/pipeline/history/history-pass.ts"
 import { openStore } from "../../src/pipeline/open-store.ts"
 import { claimWhenFree, runPass } from "../../src/pipeline/supervise/run-pass.ts"
 import { readHistory } from "../../src/projections/history.ts"
-import { insightsOf } from "../../src/projections/insights.ts"
-import { threadEntries } from "../../src/projections/thread-entries.ts"
+import { insightsOf } from "../../src/projections/queries/insights.ts"
+import { threadEntries } from "../../src/projections/sessions/thread-entries.ts"
 import { scratchFolder, writeFile } from "./machine.ts"
 
 /** Sessions written by Claude Code 2.1.358 against a scripted model. */

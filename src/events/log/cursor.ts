@@ -1,5 +1,5 @@
 import * as Schema from "effect/Schema"
-import { linesOf, type ReadAt } from "../lines.ts"
+import { linesOf, type ReadAt } from "../platform/lines.ts"
 import { type Commit, decodeCommit, holdsOldText, MAX_COMMIT_BYTES, SEAL_STREAM } from "./envelope.ts"
 
 /** A place in the log, with all that is needed to judge the commits after it. */

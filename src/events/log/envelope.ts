@@ -1,4 +1,4 @@
-import { digest } from "../digest.ts"
+import { digest } from "../ids.ts"
 
 /** Format 2 differs from format 1 only in how thoroughly its text was redacted. */
 export const FORMAT_VERSION = 2

@@ -1,6 +1,6 @@
 import * as Predicate from "effect/Predicate"
-import { digest } from "../digest.ts"
 import type { Erasure, HistoryForgotten } from "../erasure-events.ts"
+import { digest } from "../ids.ts"
 import type { EachCommit } from "./cursor.ts"
 
 const ROWS_PER_EVENT = 10_000

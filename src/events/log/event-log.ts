@@ -4,7 +4,8 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type { Event } from "../event.ts"
-import { bytesAt, linesOf } from "../lines.ts"
+import { appendWhole, Disk, errorCode, errorMessage, type OpenFile, withFile } from "../platform/disk.ts"
+import { bytesAt, linesOf } from "../platform/lines.ts"
 import { logFilePath } from "../store-paths.ts"
 import {
   afterWinner,
@@ -18,7 +19,6 @@ import {
   winnersOf,
   wins,
 } from "./cursor.ts"
-import { appendWhole, Disk, errorCode, errorMessage, type OpenFile, withFile } from "./disk.ts"
 import { type Commit, decodeCommit, encodeCommit, FORMAT_VERSION, isReadable, MAX_COMMIT_BYTES } from "./envelope.ts"
 import { LogMoved, StoreFailed } from "./errors.ts"
 import { newestFile, removeLeftovers } from "./log-files.ts"

@@ -1,6 +1,6 @@
 import { join } from "node:path"
+import { type Disk, errorCode } from "../platform/disk.ts"
 import { parseLogName, snapshotsPath } from "../store-paths.ts"
-import { type Disk, errorCode } from "./disk.ts"
 
 const namesIn = (disk: Disk, directory: string): ReadonlyArray<string> => {
   try {

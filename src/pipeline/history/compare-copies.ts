@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs"
 import * as Effect from "effect/Effect"
+import { turnKey } from "../../events/ids.ts"
 import type { ThreadCompared, ThreadOpened } from "../../events/thread-events.ts"
-import { isTurn, turnKey } from "../../events/transcript-events.ts"
-import type { Catalog } from "../../projections/catalog.ts"
-import { copiesIn, sessionGroups } from "../../projections/session-groups.ts"
-import { threadEntries } from "../../projections/thread-entries.ts"
+import { isTurn } from "../../events/transcript-events.ts"
+import type { Catalog } from "../../projections/sessions/catalog.ts"
+import { copiesIn, sessionGroups } from "../../projections/sessions/session-groups.ts"
+import { threadEntries } from "../../projections/sessions/thread-entries.ts"
 
 const compare = Effect.fnUntraced(function* (catalog: Catalog, threads: ReadonlyArray<ThreadOpened>) {
   const copies = threads.map(({ thread, path }) => {

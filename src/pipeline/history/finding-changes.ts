@@ -1,5 +1,6 @@
 import type { FindingEvent, FindingRaised } from "../../events/finding-events.ts"
-import { type Entry, entryKey, turnKey } from "../../events/transcript-events.ts"
+import { turnKey } from "../../events/ids.ts"
+import { type Entry, entryKey } from "../../events/transcript-events.ts"
 
 export interface FindingChanges {
   /** What to log, given what the checks now find in a round. */

@@ -1,4 +1,5 @@
 import type { HistoryForgotten } from "../../events/erasure-events.ts"
+import type { SessionId } from "../../events/ids.ts"
 import { forgottenHash } from "../../events/log/erase.ts"
 import type { ThreadOpened } from "../../events/thread-events.ts"
 
@@ -26,7 +27,7 @@ const isListed = (hashes: ReadonlySet<string>, name: string): boolean =>
 export const forgottenRows = (
   forgotten: Forgotten,
   { thread, session, project }: ThreadOpened,
-): ((uuid: string, at: number, origin?: string, away?: string) => boolean) => {
+): ((uuid: string, at: number, origin?: SessionId, away?: string) => boolean) => {
   if (isListed(forgotten.sessions, session) || isListed(forgotten.threads, thread)) return () => true
   const untilIn = (place: string): number => forgotten.projectsUntil.get(forgottenHash(place)) ?? 0
   const before = Math.max(forgotten.before, untilIn(project))

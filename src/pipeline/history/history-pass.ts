@@ -2,20 +2,20 @@ import { lstatSync } from "node:fs"
 import { dirname } from "node:path"
 import * as Effect from "effect/Effect"
 import type { Event } from "../../events/event.ts"
-import { errorCode } from "../../events/log/disk.ts"
+import type { SessionId, ThreadId } from "../../events/ids.ts"
+import { pathWithin } from "../../events/paths.ts"
+import { errorCode } from "../../events/platform/disk.ts"
 import { type Entry, entryKey, type ReadPosition } from "../../events/transcript-events.ts"
-import { type Catalog, catalogProjection } from "../../projections/catalog.ts"
 import { hitsProjection } from "../../projections/findings/hits.ts"
 import { setupProjection } from "../../projections/fixes/setup.ts"
-import { judgeProgressProjection } from "../../projections/judge/progress.ts"
-import { pathWithin } from "../../projections/paths.ts"
-import { projectsVisited, sessionsOf } from "../../projections/sessions.ts"
-import { settingsOf } from "../../projections/settings.ts"
-import { statusProjection } from "../../projections/status.ts"
-import { Store } from "../../projections/store.ts"
-import { entriesIn, threadEntries } from "../../projections/thread-entries.ts"
-import { projectFileChanges, userFileChanges } from "../fixes/agent-files.ts"
-import type { Lease } from "../supervise/lease.ts"
+import { judgeProgressProjection } from "../../projections/jobs/progress.ts"
+import { type Catalog, catalogProjection } from "../../projections/sessions/catalog.ts"
+import { projectsVisited, sessionsOf } from "../../projections/sessions/sessions.ts"
+import { entriesIn, threadEntries } from "../../projections/sessions/thread-entries.ts"
+import { settingsOf } from "../../projections/status/settings.ts"
+import { statusProjection } from "../../projections/status/status.ts"
+import { Store } from "../../projections/store/store.ts"
+import { projectFileChanges, userFileChanges } from "../claude-code/instructions/agent-files.ts"
 import {
   claudeConfigDirectory,
   type Discovery,
@@ -23,8 +23,9 @@ import {
   discover,
   type TranscriptFile,
   threadId,
-} from "../transcripts/discover.ts"
-import { PARSER_VERSION } from "../transcripts/parser.ts"
+} from "../claude-code/transcripts/discover.ts"
+import { PARSER_VERSION } from "../claude-code/transcripts/parser.ts"
+import type { Lease } from "../supervise/lease.ts"
 import { type Batch, batchesOf } from "./batches.ts"
 import { compareCopies } from "./compare-copies.ts"
 import { forgottenBy } from "./forgotten.ts"
@@ -52,7 +53,7 @@ export interface ScanOptions {
 const isUpToDate = (file: TranscriptFile, position: ReadPosition | undefined): boolean =>
   position?.size === file.size && position.modifiedAt === file.modifiedAt && position.parser === PARSER_VERSION
 
-const knownHits = Effect.fnUntraced(function* (thread: string) {
+const knownHits = Effect.fnUntraced(function* (thread: ThreadId) {
   const hits = (yield* (yield* Store).read(hitsProjection)).threads.get(thread)
   const findings = Array.from(hits?.findings.values() ?? [], ({ raised }) => raised)
   return {
@@ -74,7 +75,7 @@ const jobFor = Effect.fnUntraced(function* (file: TranscriptFile, catalog: Catal
 /** A subagent never hears the developer, so its finding quotes the prompt that its parent was working on. */
 const withParentsRequest = Effect.fnUntraced(function* (
   event: Event,
-  { session, path }: { readonly session: string; readonly path: string },
+  { session, path }: { readonly session: SessionId | undefined; readonly path: string },
   catalog: Catalog,
 ) {
   if (event._tag !== "FindingRaised" || event.quotes.length > 0) return event
@@ -181,7 +182,7 @@ export const historyPass = Effect.fnUntraced(function* (lease: Lease, options: S
         const [first] = events
         if (first?._tag === "ThreadUnreadable") return void failures.push(first)
         const parent =
-          session ?? catalog.threads.get(thread)?.session ?? (first && "session" in first ? first.session : "")
+          session ?? catalog.threads.get(thread)?.session ?? (first && "session" in first ? first.session : undefined)
         const labelled = yield* Effect.forEach(events, (event) =>
           withParentsRequest(event, { session: parent, path }, catalog),
         )

@@ -1,15 +1,15 @@
-import { digest } from "../../events/digest.ts"
+import { digest, SessionId } from "../../events/ids.ts"
+import { type Fields, text } from "../../events/json.ts"
 import type { ThreadOpened } from "../../events/thread-events.ts"
-import { driverOf } from "../transcripts/attendance.ts"
-import type { TranscriptFile } from "../transcripts/discover.ts"
-import { type Fields, text } from "../transcripts/json.ts"
-import { placeOf } from "../transcripts/place.ts"
-import { folderIn } from "../transcripts/project.ts"
-import { identifier } from "../transcripts/row.ts"
+import { driverOf } from "../claude-code/transcripts/attendance.ts"
+import type { TranscriptFile } from "../claude-code/transcripts/discover.ts"
+import { placeOf } from "../claude-code/transcripts/place.ts"
+import { folderIn } from "../claude-code/transcripts/project.ts"
+import { identifier } from "../claude-code/transcripts/row.ts"
 
 export const openedBy = (file: TranscriptFile, row: Fields): ThreadOpened => {
   const { thread, path, subagent } = file
-  const session = file.session ?? identifier(row.sessionId) ?? thread
+  const session = file.session ?? SessionId.make(identifier(row.sessionId) ?? thread)
   const place = placeOf(folderIn(row.cwd), text(row.gitBranch))
   return { _tag: "ThreadOpened", thread, harness: "claude-code", path, session, subagent, ...place }
 }

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs"
 import { dirname, join, resolve } from "node:path"
 import type { WorktreePlaced } from "../../events/thread-events.ts"
-import type { Catalog } from "../../projections/catalog.ts"
-import { isInFolder } from "../../projections/folder-keys.ts"
-import { isNamedAfter, isTrunk, placesIn, projectsOf } from "../../projections/projects.ts"
+import type { Catalog } from "../../projections/sessions/catalog.ts"
+import { isInFolder } from "../../projections/sessions/folder-keys.ts"
+import { isNamedAfter, isTrunk, placesIn, projectsOf } from "../../projections/sessions/projects.ts"
 
 const orNothing = <A>(read: () => ReadonlyArray<A>): ReadonlyArray<A> => {
   try {

@@ -1,4 +1,4 @@
-import { errorMessage, nodeDisk, type OpenFile } from "../../events/log/disk.ts"
+import { errorMessage, nodeDisk, type OpenFile } from "../../events/platform/disk.ts"
 import type { Batch } from "./batches.ts"
 import type { Forgotten } from "./forgotten.ts"
 import { type ReadJob, readThread } from "./read-thread.ts"

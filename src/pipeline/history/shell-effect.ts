@@ -1,6 +1,6 @@
+import { fileName } from "../../events/paths.ts"
 import type { EntryOf } from "../../events/transcript-events.ts"
-import { fileName } from "../../projections/paths.ts"
-import { type SimpleCommand, simpleCommands } from "../../projections/shell.ts"
+import { type SimpleCommand, simpleCommands } from "../../projections/shell/shell.ts"
 import type { ShellEffect } from "../detectors/repeated-call.ts"
 import { outlineCommand } from "../judge/packet/outline-command.ts"
 import { CUT } from "../redaction/secret-values.ts"

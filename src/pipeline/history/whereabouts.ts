@@ -1,12 +1,13 @@
+import type { ThreadId } from "../../events/ids.ts"
+import { type Fields, fields, text } from "../../events/json.ts"
+import { pathWithin } from "../../events/paths.ts"
 import type { Place, ThreadEvent, ThreadOpened } from "../../events/thread-events.ts"
 import type { Entry } from "../../events/transcript-events.ts"
-import { canonicalFolder, folderKey, memoryKey } from "../../projections/folder-keys.ts"
-import { pathWithin } from "../../projections/paths.ts"
-import { type Fields, fields, text } from "../transcripts/json.ts"
-import { makeLocator } from "../transcripts/locate.ts"
-import { pathsNamedIn } from "../transcripts/named-paths.ts"
-import { placeOf } from "../transcripts/place.ts"
-import { folderIn, projectOf } from "../transcripts/project.ts"
+import { canonicalFolder, folderKey, memoryKey } from "../../projections/sessions/folder-keys.ts"
+import { makeLocator } from "../claude-code/transcripts/locate.ts"
+import { pathsNamedIn } from "../claude-code/transcripts/named-paths.ts"
+import { placeOf } from "../claude-code/transcripts/place.ts"
+import { folderIn, projectOf } from "../claude-code/transcripts/project.ts"
 
 const FOLDERS_PER_EVENT = 2000
 const MEMORY_FOLDER = /[\\/]projects[\\/]([^\\/]+)[\\/]memory[\\/]/
@@ -31,7 +32,7 @@ const isMove = (opened: Place, place: Place): boolean => {
 }
 
 /** `logged` holds the folder keys that are in the log already. */
-export const makeWhereabouts = (thread: string, logged: string): Whereabouts => {
+export const makeWhereabouts = (thread: ThreadId, logged: string): Whereabouts => {
   const locate = makeLocator()
   const places = new Map<string, Place>()
   const named = new Set<string>()

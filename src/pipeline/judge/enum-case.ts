@@ -1,4 +1,4 @@
-import { type Fields, fields, list } from "../transcripts/json.ts"
+import { type Fields, fields, list } from "../../events/json.ts"
 
 const withAlternatives = (schema: Fields): ReadonlyArray<Fields> => [
   schema,

@@ -1,6 +1,7 @@
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
 import type { Event } from "../../events/event.ts"
+import type { ThreadId } from "../../events/ids.ts"
 import type { Recipe, RecordDescribed } from "../../events/judge-events.ts"
 import { Descriptions, describeRequest } from "./describe-request.ts"
 import { withEnumCase } from "./enum-case.ts"
@@ -18,7 +19,7 @@ const MAX_RECORDS_PER_REQUEST = 8
 export interface Task {
   readonly request: ModelRequest
   readonly recipe: Recipe
-  readonly threads: ReadonlyArray<string>
+  readonly threads: ReadonlyArray<ThreadId>
   /** Fails with what is wrong with the answer. */
   readonly read: (answer: string) => Result.Result<ReadonlyArray<Event>, string>
 }
@@ -90,9 +91,9 @@ const withoutSharedTurns = (windows: ReadonlyArray<ThreadWindow>): ReadonlyArray
 export const planTasks = (
   windows: ReadonlyArray<ThreadWindow>,
   records: ReadonlyArray<RecordDescribed>,
-  strikesOf: (thread: string) => number,
+  strikesOf: (thread: ThreadId) => number,
 ): ReadonlyArray<Task> => {
-  const hasFailed = (thread: string): boolean => strikesOf(thread) > 0
+  const hasFailed = (thread: ThreadId): boolean => strikesOf(thread) > 0
   // A session that has failed goes alone, so that it takes no other with it.
   const canShare = ({ recipe, isLast }: ThreadWindow): boolean =>
     recipe.from === 0 && isLast && !hasFailed(recipe.thread)

@@ -2,15 +2,16 @@ import { existsSync } from "node:fs"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import type { Quote } from "../../events/finding-events.ts"
+import type { ThreadId } from "../../events/ids.ts"
 import type { JudgeEvent } from "../../events/judge-events.ts"
 import type { Entry } from "../../events/transcript-events.ts"
 import { type History, readHistory } from "../../projections/history.ts"
-import { isIdle } from "../../projections/judge/due.ts"
-import { judgedTurnsProjection } from "../../projections/judge/judged-turns.ts"
-import { progressOf } from "../../projections/judge/progress.ts"
-import { isSetAside, pendingRecords, type UnreadThread, unreadThreads } from "../../projections/judge/queue.ts"
-import type { PassRoute } from "../../projections/judge/routes.ts"
-import { Store } from "../../projections/store.ts"
+import { isIdle } from "../../projections/jobs/due.ts"
+import { judgedTurnsProjection } from "../../projections/jobs/judged-turns.ts"
+import { progressOf } from "../../projections/jobs/progress.ts"
+import { isSetAside, pendingRecords, type UnreadThread, unreadThreads } from "../../projections/jobs/queue.ts"
+import type { PassRoute } from "../../projections/jobs/routes.ts"
+import { Store } from "../../projections/store/store.ts"
 import { withThreadSource } from "./packet/thread-source.ts"
 import { nextWindow } from "./packet/window.ts"
 import { planTasks } from "./plan.ts"
@@ -25,7 +26,7 @@ export interface Reach {
 }
 
 /** A fork has no constraints of its own at first, and takes those that were quoted from the part it copied. */
-const standingFor = ({ judge }: History, thread: string, before: ReadonlyArray<Entry>): ReadonlyArray<Quote> => {
+const standingFor = ({ judge }: History, thread: ThreadId, before: ReadonlyArray<Entry>): ReadonlyArray<Quote> => {
   const { standing } = progressOf(judge, thread)
   if (standing.length > 0 || before.length === 0) return standing
   const rows = new Set(before.map(({ uuid }) => uuid))
@@ -65,7 +66,7 @@ export const makePlanner = (reach: Reach) => {
     const history = yield* readHistory
     const judged = yield* (yield* Store).read(judgedTurnsProjection)
     const { settings, judge } = history
-    const isInReach = ({ thread }: { readonly thread: string }): boolean =>
+    const isInReach = ({ thread }: { readonly thread: ThreadId }): boolean =>
       reach.turns === "everything" || !isSetAside(history, thread)
     const isDue = (unread: UnreadThread): boolean =>
       reach.turns === "everything" ||
@@ -97,7 +98,7 @@ export const makePlanner = (reach: Reach) => {
       if (needsModel(window)) windows.push(window)
       else settled.push(windowRead(window))
     }
-    const failuresOf = (thread: string): number => {
+    const failuresOf = (thread: ThreadId): number => {
       const { strikes, setbacks } = progressOf(judge, thread)
       return strikes + setbacks
     }

@@ -1,8 +1,8 @@
-import { digest } from "../../events/digest.ts"
+import { digest, ThreadId } from "../../events/ids.ts"
 import type { Gate, JudgeEvent } from "../../events/judge-events.ts"
 import type { Descriptions } from "./describe-request.ts"
-import { findQuote, restsOnRewoundLine } from "./find-quote.ts"
 import { isAgents } from "./gates.ts"
+import { findQuote, restsOnRewoundLine } from "./packet/find-quote.ts"
 import { sendable } from "./packet/line.ts"
 import { sessionLabel, type Window } from "./packet/window.ts"
 import { recordContext } from "./record-context.ts"
@@ -35,7 +35,12 @@ const recordOf = (
 ): JudgeEvent => {
   const window = windowNamed(windows, session)
   const threads = (window ? [window] : windows).map(({ recipe }) => recipe.thread)
-  const about = { request, threads, thread: threads[0] ?? "", record: digest(`${request} ${threads} ${position}`, 12) }
+  const about = {
+    request,
+    threads,
+    thread: threads[0] ?? ThreadId.make(""),
+    record: digest(`${request} ${threads} ${position}`, 12),
+  }
   const summary = sendable(said, SUMMARY_CHARACTERS)
   const reject = (gate: Gate, detail = summary): JudgeEvent => ({ _tag: "RecordRejected", ...about, gate, detail })
   if (!window) return reject("unknown_session")

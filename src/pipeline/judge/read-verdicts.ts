@@ -1,6 +1,6 @@
 import type { Event } from "../../events/event.ts"
 import type { Citation, FindingRaised, Remedy } from "../../events/finding-events.ts"
-import { findingId } from "../../events/finding-id.ts"
+import { findingId } from "../../events/ids.ts"
 import type { Gate, RecordDescribed } from "../../events/judge-events.ts"
 import { gateForKind, isAgents } from "./gates.ts"
 import { type Labelled, recordLabel, type Verdicts } from "./label-request.ts"

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { Recipe, RecordDescribed, RequestPrepared } from "../../events/judge-events.ts"
 import type { EventLog, LogError } from "../../events/log/event-log.ts"
-import type { Store } from "../../projections/store.ts"
+import type { Store } from "../../projections/store/store.ts"
 import { describeRequest } from "./describe-request.ts"
 import { labelRequest } from "./label-request.ts"
 import { TranscriptUnavailable, withThreadSource } from "./packet/thread-source.ts"

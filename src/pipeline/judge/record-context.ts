@@ -1,5 +1,5 @@
 import type { RecordDescribed } from "../../events/judge-events.ts"
-import type { FoundQuote } from "./find-quote.ts"
+import type { FoundQuote } from "./packet/find-quote.ts"
 import { bytesOf, type Line, renderLine, sendable } from "./packet/line.ts"
 
 const CONTEXT_BYTES = 4200

@@ -1,5 +1,5 @@
 import * as Schema from "effect/Schema"
-import { digest } from "../../events/digest.ts"
+import { digest } from "../../events/ids.ts"
 
 /** Raise it with any change to a prompt, a schema or the packet: `explain` then knows why an old hash differs. */
 export const PROMPTS_VERSION = 2

@@ -1,5 +1,5 @@
 import type { ControlEvent, Job } from "../../events/control-events.ts"
-import { type Holder, isHeld, type JobHealth } from "../../projections/job-health.ts"
+import { type Holder, isHeld, type JobHealth } from "../../projections/status/job-health.ts"
 
 export const HEARTBEAT_MS = 30_000
 export const DEADLINE_MS: Readonly<Record<Job, number>> = { history: 15 * 60_000, judge: 60 * 60_000 }

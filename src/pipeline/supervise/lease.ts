@@ -4,8 +4,8 @@ import * as Semaphore from "effect/Semaphore"
 import { Job } from "../../events/control-events.ts"
 import { type Cursor, headOf } from "../../events/log/cursor.ts"
 import type { Draft, LogError } from "../../events/log/event-log.ts"
-import { statusProjection } from "../../projections/status.ts"
-import type { Store } from "../../projections/store.ts"
+import { statusProjection } from "../../projections/status/status.ts"
+import type { Store } from "../../projections/store/store.ts"
 
 export class LeaseLost extends Schema.TaggedError<LeaseLost>()("LeaseLost", { job: Job }) {
   override get message(): string {

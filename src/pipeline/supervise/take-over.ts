@@ -4,10 +4,10 @@ import type { ControlEvent, Job } from "../../events/control-events.ts"
 import { headOf } from "../../events/log/cursor.ts"
 import { FORMAT_VERSION } from "../../events/log/envelope.ts"
 import type { LogError } from "../../events/log/event-log.ts"
-import { evolveStatus, type Status, statusProjection } from "../../projections/status.ts"
-import { Store } from "../../projections/store.ts"
+import { Processes } from "../../events/platform/processes.ts"
+import { evolveStatus, type Status, statusProjection } from "../../projections/status/status.ts"
+import { Store } from "../../projections/store/store.ts"
 import { standingOf } from "./decide.ts"
-import { Processes } from "./processes.ts"
 
 export type TakeOver =
   { readonly outcome: "taken"; readonly version: number } | { readonly outcome: "busy" | "declined" | "newer_release" }

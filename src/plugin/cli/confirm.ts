@@ -1,7 +1,8 @@
 import { createInterface } from "node:readline"
 import * as Effect from "effect/Effect"
-import { inert } from "../text/plain.ts"
-import { type Refusal, refuse, write } from "./output.ts"
+import { type Refusal, refuse } from "../actions/refusal.ts"
+import { inert } from "../views/plain.ts"
+import { write } from "./output.ts"
 
 /** The first line of stdin; `undefined` if it ends without one. */
 const firstLine: Effect.Effect<string | undefined> = Effect.acquireUseRelease(

@@ -1,12 +1,6 @@
 import * as Effect from "effect/Effect"
-import * as Schema from "effect/Schema"
-import { type Page, terminalPage } from "../text/page.ts"
-import { inertJson } from "../text/plain.ts"
-
-/** A mistake of the user's, or a state they must mend. The message gives the cause and the next step. */
-export class Refusal extends Schema.TaggedError<Refusal>()("Refusal", { message: Schema.String }) {}
-
-export const refuse = (message: string): Effect.Effect<never, Refusal> => Effect.fail(new Refusal({ message }))
+import { type Page, terminalPage } from "../views/page.ts"
+import { inertJson } from "../views/plain.ts"
 
 /** Waits until the text is taken, so that a slow pipe holds no more than one write. */
 export const write = (text: string, stream: NodeJS.WriteStream = process.stdout): Effect.Effect<void> =>

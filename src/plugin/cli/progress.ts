@@ -1,5 +1,5 @@
 import type { ScanProgress } from "../../pipeline/history/history-pass.ts"
-import { grouped } from "../text/words.ts"
+import { grouped } from "../views/words.ts"
 
 const QUIET_MS = 400
 const CLEAR_LINE = "\r\u001b[K"

@@ -3,21 +3,23 @@ import { tmpdir } from "node:os"
 import { dirname, join } from "node:path"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
+import { ThreadId } from "../../events/ids.ts"
 import { isTurn } from "../../events/transcript-events.ts"
 import { historyPass } from "../../pipeline/history/history-pass.ts"
 import { openStore } from "../../pipeline/open-store.ts"
 import type { Lease } from "../../pipeline/supervise/lease.ts"
 import { claimWhenFree, runPass } from "../../pipeline/supervise/run-pass.ts"
-import { briefHooks } from "../../projections/brief-hooks.ts"
 import { readHistory } from "../../projections/history.ts"
-import { threadEntries } from "../../projections/thread-entries.ts"
+import { briefHooks } from "../../projections/queries/brief-hooks.ts"
+import { threadEntries } from "../../projections/sessions/thread-entries.ts"
 import { type PlacedSession, SAMPLE_PROJECTS, sampleSessions } from "./sample.ts"
 import { sampleTranscript } from "./sample-transcript.ts"
 import { sampleVerdict } from "./sample-verdicts.ts"
 
 const logVerdicts = Effect.fnUntraced(function* (lease: Lease, sessions: ReadonlyArray<PlacedSession>) {
   const { all } = (yield* readHistory).sessions
-  const threadOf = ({ id }: PlacedSession): string => all.find((logged) => logged.id === id)?.threads[0] ?? ""
+  const threadOf = ({ id }: PlacedSession): ThreadId =>
+    all.find((logged) => logged.id === id)?.threads[0] ?? ThreadId.make("")
   const verdicts = yield* Effect.forEach(sessions, (session) =>
     Effect.map(threadEntries(threadOf(session), "current"), (entries) =>
       sampleVerdict(session, threadOf(session), entries.filter(isTurn)),

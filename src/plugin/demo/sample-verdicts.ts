@@ -1,8 +1,7 @@
 import type { Event } from "../../events/event.ts"
 import type { FindingRaised, Quote, QuoteRole } from "../../events/finding-events.ts"
-import { findingId } from "../../events/finding-id.ts"
+import { findingId, type ThreadId, turnDigest } from "../../events/ids.ts"
 import type { Turn } from "../../events/transcript-events.ts"
-import { turnDigest } from "../../events/turn-digest.ts"
 import type { PlacedSession } from "./sample.ts"
 import { rowId } from "./sample-transcript.ts"
 
@@ -20,7 +19,7 @@ const evidenceIn = ({ id, project, steps }: PlacedSession, turns: ReadonlyArray<
     return [{ turn, uuid, block, speaker: step.type, role: step.role, ...words }]
   })
 
-const findingIn = (session: PlacedSession, thread: string, turns: ReadonlyArray<Turn>): Array<FindingRaised> => {
+const findingIn = (session: PlacedSession, thread: ThreadId, turns: ReadonlyArray<Turn>): Array<FindingRaised> => {
   const quotes = evidenceIn(session, turns)
   const act = quotes.find(({ speaker }) => speaker !== "developer")
   if (!session.finding || !quotes[0] || !act) return []
@@ -39,7 +38,7 @@ const findingIn = (session: PlacedSession, thread: string, turns: ReadonlyArray<
 /** What the judge would log for a sample session. The verdict is written with the sample, so no model is called. */
 export const sampleVerdict = (
   session: PlacedSession,
-  thread: string,
+  thread: ThreadId,
   turns: ReadonlyArray<Turn>,
 ): ReadonlyArray<Event> => [
   ...findingIn(session, thread, turns),

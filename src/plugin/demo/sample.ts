@@ -1,4 +1,4 @@
-import type { Sessions } from "../../projections/sessions.ts"
+import type { Sessions } from "../../projections/sessions/sessions.ts"
 import { BOOKSHOP } from "./bookshop.ts"
 import type { SampleSession } from "./steps.ts"
 import { TIDE_TABLES } from "./tide-tables.ts"

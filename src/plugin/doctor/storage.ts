@@ -1,14 +1,14 @@
 import { accessSync, constants, existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs"
 import { dirname, join } from "node:path"
 import * as Effect from "effect/Effect"
-import { errorCode, errorMessage } from "../../events/log/disk.ts"
 import { MAX_COMMIT_BYTES } from "../../events/log/envelope.ts"
 import { StoreFailed } from "../../events/log/errors.ts"
 import { newId } from "../../events/log/event-log.ts"
 import type { Verification } from "../../events/log/verify.ts"
+import { errorCode, errorMessage } from "../../events/platform/disk.ts"
 import { parseLogName, snapshotsPath } from "../../events/store-paths.ts"
-import { isSnapshotDamaged } from "../../projections/snapshots.ts"
-import { counted, shortPath } from "../text/words.ts"
+import { isSnapshotDamaged } from "../../projections/store/snapshots.ts"
+import { counted, shortPath } from "../views/words.ts"
 import { type Check, checksOf } from "./check.ts"
 
 const nearestExisting = (path: string): string =>

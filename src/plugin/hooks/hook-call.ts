@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs"
 import { isAbsolute } from "node:path"
 import type { HookName, HookSnag } from "../../events/control-events.ts"
-import { sessionHash } from "../../events/digest.ts"
+import { sessionHash } from "../../events/ids.ts"
+import { text } from "../../events/json.ts"
 import type { RouteSeen } from "../../events/route-events.ts"
-import { routeInEffect, surroundingsOf } from "../../pipeline/claude-code/route.ts"
-import { text } from "../../pipeline/transcripts/json.ts"
+import { routeInEffect, surroundingsOf } from "../../pipeline/claude-code/settings/route.ts"
 import { parseHookInput } from "./hook-input.ts"
 
 /** A longer path names no file, and would not fit on the worker's command line. */

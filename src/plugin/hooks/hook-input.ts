@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs"
-import { type Fields, fields } from "../../pipeline/transcripts/json.ts"
+import { type Fields, fields } from "../../events/json.ts"
 
 export const isDisabled = (): boolean => !["", "0", undefined].includes(process.env.VIBESENPAI_DISABLE)
 

@@ -1,7 +1,7 @@
 import { writeSync } from "node:fs"
 import * as Effect from "effect/Effect"
 import { storeHome } from "../../events/store-paths.ts"
-import { Store } from "../../projections/store.ts"
+import { Store } from "../../projections/store/store.ts"
 import { hookCallOf } from "./hook-call.ts"
 import { isDisabled, readStdin } from "./hook-input.ts"
 import { onHook } from "./on-hook.ts"

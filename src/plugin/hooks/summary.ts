@@ -1,11 +1,11 @@
 import * as Schema from "effect/Schema"
 import { Preset } from "../../events/kinds.ts"
-import type { Briefing } from "../../projections/briefing.ts"
-import { settingsOf } from "../../projections/settings.ts"
-import type { Status } from "../../projections/status.ts"
-import { jobTrouble } from "../text/job-trouble.ts"
-import { oneLine } from "../text/plain.ts"
-import { counted } from "../text/words.ts"
+import type { Briefing } from "../../projections/queries/briefing.ts"
+import { settingsOf } from "../../projections/status/settings.ts"
+import type { Status } from "../../projections/status/status.ts"
+import { jobTrouble } from "../views/job-trouble.ts"
+import { oneLine } from "../views/plain.ts"
+import { counted } from "../views/words.ts"
 
 export const REBUILDING = "vibesenpai is bringing its views up to date in the background."
 

@@ -2,9 +2,9 @@
 // its rule is committed and merged, a session in a worktree would go without it.
 import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs"
 import { join } from "node:path"
+import { text } from "../../events/json.ts"
 import { handedRules, isOwnRuleFile } from "../../events/markers.ts"
-import { text } from "../../pipeline/transcripts/json.ts"
-import { projectOf, worktreeOf } from "../../pipeline/transcripts/project.ts"
+import { projectOf, worktreeOf } from "../../pipeline/claude-code/transcripts/project.ts"
 import { parseHookInput } from "./hook-input.ts"
 
 const RULES_FOLDER = join(".claude", "rules")

@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { findClaude } from "../../pipeline/claude-executable.ts"
+import { findClaude } from "../../pipeline/claude-code/executable.ts"
 import { excerpt } from "../../pipeline/redaction/excerpt.ts"
-import { oneLine } from "../text/plain.ts"
+import { oneLine } from "../views/plain.ts"
 
 const TIMEOUT_MS = 60_000
 

@@ -2,8 +2,8 @@ import { cpSync, existsSync, renameSync, rmSync } from "node:fs"
 import { dirname, join } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { errorMessage } from "../../events/log/disk.ts"
-import { claudeConfigDirectory } from "../../pipeline/transcripts/discover.ts"
+import { errorMessage } from "../../events/platform/disk.ts"
+import { claudeConfigDirectory } from "../../pipeline/claude-code/transcripts/discover.ts"
 import { builtScript } from "../scripts.ts"
 
 export class FolderFailed extends Schema.TaggedError<FolderFailed>()("FolderFailed", { detail: Schema.String }) {

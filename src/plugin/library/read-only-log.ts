@@ -3,12 +3,12 @@ import { basename, dirname, resolve } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
-import { Disk, errorMessage, nodeDisk } from "../../events/log/disk.ts"
 import { EventLog, type LogError } from "../../events/log/event-log.ts"
 import { newestFile } from "../../events/log/log-files.ts"
+import { Disk, errorMessage, nodeDisk } from "../../events/platform/disk.ts"
 import { logFilePath } from "../../events/store-paths.ts"
 import { oldTextRedactor } from "../../pipeline/redaction/old-text.ts"
-import { Store } from "../../projections/store.ts"
+import { Store } from "../../projections/store/store.ts"
 
 export class LogUnreadable extends Schema.TaggedError<LogUnreadable>()("LogUnreadable", {
   path: Schema.String,

@@ -1,13 +1,14 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import type { Speaker } from "../../events/finding-events.ts"
+import type { ThreadId } from "../../events/ids.ts"
 import type { ConversationLine } from "../../projections/findings/conversation.ts"
 import type { Finding } from "../../projections/findings/merge.ts"
-import { conversationIn } from "../../projections/findings/read-conversation.ts"
 import type { History } from "../../projections/history.ts"
-import { threadEntries } from "../../projections/thread-entries.ts"
+import { conversationIn } from "../../projections/queries/read-conversation.ts"
+import { threadEntries } from "../../projections/sessions/thread-entries.ts"
 import { SPEAKERS } from "../cli/render/finding.ts"
-import { fit } from "../text/layout.ts"
+import { fit } from "../views/layout.ts"
 import type { ReportLine } from "./report-data.ts"
 
 /** A turn that is only context must not crowd out the cited ones. */
@@ -41,7 +42,7 @@ export const conversationsOf = Effect.fnUntraced(function* (
   findings: ReadonlyArray<Finding>,
   deadline: number,
 ) {
-  const byThread = new Map<string, Array<Finding>>()
+  const byThread = new Map<ThreadId, Array<Finding>>()
   for (const finding of findings) byThread.set(finding.thread, [...(byThread.get(finding.thread) ?? []), finding])
 
   const read = new Map<Finding, ReadonlyArray<ConversationLine>>()

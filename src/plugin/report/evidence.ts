@@ -1,6 +1,6 @@
 import type { Quote, QuoteRole } from "../../events/finding-events.ts"
-import type { FindingView } from "../../projections/insights.ts"
-import { fileName } from "../../projections/paths.ts"
+import { fileName } from "../../events/paths.ts"
+import type { FindingView } from "../../projections/queries/insights.ts"
 import { isCode } from "./conversations.ts"
 import type { Evidence } from "./report-data.ts"
 

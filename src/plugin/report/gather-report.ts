@@ -8,15 +8,15 @@ import {
   insightsOf,
   oneSessionPromptOf,
   type RebuildView,
-} from "../../projections/insights.ts"
-import { projectsVisited, workedIn } from "../../projections/sessions.ts"
-import { type Filters, queryOf } from "../cli/query.ts"
+} from "../../projections/queries/insights.ts"
+import { projectsVisited, workedIn } from "../../projections/sessions/sessions.ts"
+import { type Filters, queryOf } from "../actions/query.ts"
 import { periodOf } from "../cli/render/coverage.ts"
 import { describeRebuilds } from "../cli/render/insights.ts"
 import { isSample } from "../demo/sample.ts"
-import { noFixReason } from "../text/fix-words.ts"
-import { counted, day, span } from "../text/words.ts"
 import { VERSION } from "../version.ts"
+import { noFixReason } from "../views/fix-words.ts"
+import { counted, day, span } from "../views/words.ts"
 import { conversationsOf } from "./conversations.ts"
 import { evidenceOf } from "./evidence.ts"
 import { projectNames } from "./project-names.ts"
@@ -47,7 +47,7 @@ const repeatsFirst = ({ findings, fixes }: Insights): ReadonlyArray<FindingView>
     ({ origin, times, outcome }) => origin !== "kind" && times > 1 && outcome.status !== "in_effect",
   )
   const places = new Map(repeats.map(({ id }, place) => [id, place]))
-  const placeOf = ({ fix }: FindingView): number => places.get(fix?.id ?? "") ?? repeats.length
+  const placeOf = ({ fix }: FindingView): number => (fix && places.get(fix.id)) ?? repeats.length
   return findings.toSorted((a, b) => placeOf(a) - placeOf(b))
 }
 

@@ -1,6 +1,6 @@
 import { type Fix, isGuard } from "../../projections/fixes/fix.ts"
 import { applyRequest, ruleLines } from "../../projections/fixes/request.ts"
-import { describeBacktest, describeOutcome, FIX_STATUSES, FIX_TYPES, VERDICTS } from "../text/fix-words.ts"
+import { describeBacktest, describeOutcome, FIX_STATUSES, FIX_TYPES, VERDICTS } from "../views/fix-words.ts"
 import type { ReportFix } from "./report-data.ts"
 
 const changeOf = (fix: Fix): Pick<ReportFix, "title" | "place" | "change"> => {

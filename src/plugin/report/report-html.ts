@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto"
-import { inert } from "../text/plain.ts"
+import { inert } from "../views/plain.ts"
 import { CONVERSATIONS_ELEMENT, REPORT_ELEMENT, type Report, type ReportLine } from "./report-data.ts"
 
 export interface ReportContent {

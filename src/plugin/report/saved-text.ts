@@ -1,6 +1,6 @@
 import { pathToFileURL } from "node:url"
-import type { Page } from "../text/page.ts"
-import { oneLine } from "../text/plain.ts"
+import type { Page } from "../views/page.ts"
+import { oneLine } from "../views/plain.ts"
 import type { SavedReport } from "./save-report.ts"
 
 /** The path and the address each stand whole on a line, to be copied or clicked. */

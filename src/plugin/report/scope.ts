@@ -1,6 +1,6 @@
 import { DIMENSIONS } from "../../projections/findings/presets.ts"
-import type { Insights, InsightsQuery } from "../../projections/insights.ts"
-import { counted, day, grouped } from "../text/words.ts"
+import type { Insights, InsightsQuery } from "../../projections/queries/insights.ts"
+import { counted, day, grouped } from "../views/words.ts"
 
 const judgedShare = ({ sessions, judged }: Insights["coverage"]): string => {
   if (sessions === 0) return "No session that has been read falls within it."

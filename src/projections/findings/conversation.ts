@@ -1,6 +1,7 @@
 import type { Citation, Quote, Speaker } from "../../events/finding-events.ts"
-import { type Entry, isTurn, type Turn, turnKey } from "../../events/transcript-events.ts"
-import { pathWithin } from "../paths.ts"
+import { turnKey } from "../../events/ids.ts"
+import { pathWithin } from "../../events/paths.ts"
+import { type Entry, isTurn, type Turn } from "../../events/transcript-events.ts"
 import type { Finding } from "./merge.ts"
 
 export interface ConversationLine {

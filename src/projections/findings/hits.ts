@@ -1,5 +1,6 @@
 import * as Schema from "effect/Schema"
 import { Answer, type CacheRebuilt, FindingEvent } from "../../events/finding-events.ts"
+import type { ThreadId } from "../../events/ids.ts"
 import { selectEvents } from "../../events/select-events.ts"
 import type { Projection } from "../projection.ts"
 
@@ -19,7 +20,7 @@ export interface Hits {
   readonly viewedAt: Map<string, number>
 }
 
-const hitsOf = (hits: Hits, thread: string): ThreadHits => {
+const hitsOf = (hits: Hits, thread: ThreadId): ThreadHits => {
   const found = hits.threads.get(thread) ?? { findings: new Map(), rebuilds: new Map() }
   hits.threads.set(thread, found)
   return found

@@ -1,10 +1,10 @@
 import type { Answer, CacheRebuilt, Citation, FindingRaised, Quote } from "../../events/finding-events.ts"
-import { turnKey } from "../../events/transcript-events.ts"
-import type { Session, Sessions } from "../sessions.ts"
+import { type SessionId, type ThreadId, turnKey } from "../../events/ids.ts"
+import type { Session, Sessions } from "../sessions/sessions.ts"
 import type { Hits, ThreadHits } from "./hits.ts"
 
 interface Placed {
-  readonly sessionId: string
+  readonly sessionId: SessionId
   readonly project: string
 }
 
@@ -27,7 +27,7 @@ const copiesOf = <A>(
   hits: Hits,
   sessions: Sessions,
   pick: (ofThread: ThreadHits) => ReadonlyMap<string, A>,
-  source: (hit: A) => { readonly origin?: string | undefined; readonly thread: string },
+  source: (hit: A) => { readonly origin?: SessionId | undefined; readonly thread: ThreadId },
 ): ReadonlyArray<readonly [Copy<A>, ...Array<Copy<A>>]> => {
   const copies = new Map<string, [Copy<A>, ...Array<Copy<A>>]>()
   for (const [thread, ofThread] of hits.threads) {
@@ -98,7 +98,7 @@ export const mergedFindings = (hits: Hits, sessions: Sessions): ReadonlyArray<Fi
       const [{ hit, session: foundIn }] = copies
       const { _tag, ...raised } = hit.raised
       // The judge reads shared turns once, so the only copy of its finding may be in a fork.
-      const session = (raised.method === "model" && byId.get(raised.origin ?? "")) || foundIn
+      const session = (raised.method === "model" && raised.origin && byId.get(raised.origin)) || foundIn
       // A fork may have carried the same problem further than the original did.
       const all = copies.map((copy) => copy.hit.raised)
       const fullest = all.reduce((best, copy) => (copy.turns.length > best.turns.length ? copy : best))

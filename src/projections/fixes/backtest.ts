@@ -1,10 +1,11 @@
+import type { SessionId } from "../../events/ids.ts"
+import { pathWithin } from "../../events/paths.ts"
+import { isoTime } from "../../events/time.ts"
 import { isShellTool } from "../../events/tools.ts"
-import { isoTime } from "../coverage.ts"
-import { pathWithin } from "../paths.ts"
-import { projectAtTime, type Session } from "../sessions.ts"
+import { memo } from "../memo.ts"
+import { projectAtTime, type Session } from "../sessions/sessions.ts"
 import { type Calls, type Sighting, sightingsIn } from "./calls.ts"
 import type { Backtest } from "./fix.ts"
-import { memo } from "./memo.ts"
 import { stopsCommand, stopsEdit } from "./permissions.ts"
 
 /** A call, with the folder that its session started in. */
@@ -31,7 +32,7 @@ export const callsOf = (
   calls: Calls,
   sessions: ReadonlyArray<Session>,
   probes: ReadonlyArray<string>,
-): ReadonlyArray<Replayed & { readonly sessionId: string }> =>
+): ReadonlyArray<Replayed & { readonly sessionId: SessionId }> =>
   [...new Set(probes)].flatMap((probe) =>
     sessions.flatMap((session) =>
       session.threads.flatMap((thread) =>
@@ -58,7 +59,7 @@ export const backtestOf = (
   const cited = new Map(replay.cited.map((call) => [call.key, call]))
   const missed = [...cited.values()].filter((call) => stopped(call) === undefined)
   // By key, since a fork holds copies of its original's calls.
-  const others = new Map<string, { text: string; sessionId: string; at: number }>()
+  const others = new Map<string, { text: string; sessionId: SessionId; at: number }>()
   for (const call of logged) {
     const text = cited.has(call.key) || others.has(call.key) ? undefined : stopped(call)
     if (text !== undefined) others.set(call.key, { text, sessionId: call.sessionId, at: call.at })

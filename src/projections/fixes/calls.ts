@@ -1,13 +1,13 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
+import { type ThreadId, turnDigest } from "../../events/ids.ts"
 import type { LogError } from "../../events/log/event-log.ts"
 import { tagOf } from "../../events/select-events.ts"
 import { Entry, type EntryOf } from "../../events/transcript-events.ts"
-import { turnDigest } from "../../events/turn-digest.ts"
 import type { Finding } from "../findings/merge.ts"
+import { memo } from "../memo.ts"
 import type { Projection } from "../projection.ts"
-import { Store } from "../store.ts"
-import { memo } from "./memo.ts"
+import { Store } from "../store/store.ts"
 import { commandWords, pathNames } from "./remedy.ts"
 import { checksRun, partsRunning, partsTouching } from "./sightings.ts"
 
@@ -37,7 +37,7 @@ const pack = (call: EntryOf<"ToolCalled">, parts: ReadonlyArray<string>): string
   [turnDigest(call), call.turn, call.at, call.tool, ...parts.map((part) => part.replace(/[\t\n]/g, "\r"))].join("\t")
 
 /** A call that was read twice is listed twice. */
-export const sightingsIn = (calls: Calls, probe: string, thread: string): ReadonlyArray<Sighting> =>
+export const sightingsIn = (calls: Calls, probe: string, thread: ThreadId): ReadonlyArray<Sighting> =>
   (calls.get(probe)?.get(thread)?.split("\n") ?? []).map((line) => {
     const [key = "", turn, at, tool = "", ...parts] = line.split("\t")
     return { key, turn: Number(turn), at: Number(at), tool, parts }

@@ -1,8 +1,9 @@
 // A project is its main checkout and any number of worktrees, and a session may start in a subfolder of either.
+
+import { pathWithin } from "../../events/paths.ts"
 import type { History } from "../history.ts"
-import { pathWithin } from "../paths.ts"
-import type { Session } from "../sessions.ts"
-import { memo, once } from "./memo.ts"
+import { memo, once } from "../memo.ts"
+import type { Session } from "../sessions/sessions.ts"
 
 /** Where Claude Code makes its own worktrees, below the main checkout. */
 export const CLAUDE_WORKTREES = ".claude/worktrees"

@@ -1,5 +1,5 @@
-import { digest } from "../../events/digest.ts"
 import type { FixType } from "../../events/fix-events.ts"
+import { digest, type FindingId, FixId, type SessionId } from "../../events/ids.ts"
 import { ruleHash } from "../../events/markers.ts"
 
 export const SETTINGS_FILE = ".claude/settings.local.json"
@@ -23,7 +23,7 @@ export interface Change {
 
 export interface BacktestCall {
   readonly text: string
-  readonly sessionId: string
+  readonly sessionId: SessionId
   readonly at: string | null
 }
 
@@ -61,7 +61,7 @@ export interface Outcome {
 
 /** A fix as each of its findings shows it. */
 export interface FixSummary extends Change {
-  readonly id: string
+  readonly id: FixId
   /** `Ask before git push` */
   readonly title: string
   /** Built from this project's evidence, fixed for the kind of finding, or built in another project. */
@@ -84,11 +84,11 @@ export interface FixSummary extends Change {
 
 export interface Fix extends FixSummary {
   /** The ids of the findings that it answers, newest first. */
-  readonly findings: ReadonlyArray<string>
+  readonly findings: ReadonlyArray<FindingId>
 }
 
 /** The same for as long as the same change is meant for the same project. */
-export const fixId = (project: string, key: string): string => digest(`${project}\n${key}`, 12)
+export const fixId = (project: string, key: string): FixId => FixId.make(digest(`${project}\n${key}`, 12))
 
 export const isGuard = ({ type }: Pick<Change, "type">): boolean =>
   type === "permission_prompt" || type === "path_guard"

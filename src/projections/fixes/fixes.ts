@@ -1,11 +1,13 @@
-import { isoTime } from "../coverage.ts"
+import type { FindingId, FixId } from "../../events/ids.ts"
+import { fileName } from "../../events/paths.ts"
+import { isoTime } from "../../events/time.ts"
 import type { Finding } from "../findings/merge.ts"
+import { isRepeat, occurrencesOf } from "../findings/repeat.ts"
 import type { History } from "../history.ts"
-import { fileName } from "../paths.ts"
+import { memo } from "../memo.ts"
 import { type Built, build } from "./build.ts"
 import { type Choice, isEvidence, makeChooser } from "./choose.ts"
 import { type Fix, type FixSummary, fixId, isGuard } from "./fix.ts"
-import { memo } from "./memo.ts"
 import { outcomeOf } from "./outcome.ts"
 
 const HALF_LIFE_MS = 30 * 86_400_000
@@ -43,13 +45,13 @@ const weightOf = ({ at, quotes }: Finding, newest: number): number =>
 /** What is still to do comes first; within that a repeat; then a guard, another fix of its own, a kind's. */
 const tierOf = (fix: Fix): number =>
   (fix.outcome.status === "waiting" || fix.missing.length > 0 ? 0 : 6) +
-  (fix.sessions > 1 ? 0 : 3) +
-  (fix.origin === "kind" ? 2 : Number(fix.sessions === 1 && !isGuard(fix)))
+  (isRepeat(fix) ? 0 : 3) +
+  (fix.origin === "kind" ? 2 : Number(!isRepeat(fix) && !isGuard(fix)))
 
 export interface Fixes {
   /** Ranked. */
   readonly all: ReadonlyArray<Fix>
-  readonly ofFinding: ReadonlyMap<string, FixSummary>
+  readonly ofFinding: ReadonlyMap<FindingId, FixSummary>
 }
 
 /**
@@ -59,7 +61,7 @@ export interface Fixes {
 export const fixesOf = (history: History, findings: ReadonlyArray<Finding>, current: string | undefined): Fixes => {
   const { choose, survey } = makeChooser(history)
   const idIn = memo((project: string) => memo((key: string) => fixId(project, key)))
-  const grouped = new Map<string, [Choice, ...Array<Choice>]>()
+  const grouped = new Map<FixId, [Choice, ...Array<Choice>]>()
   for (const finding of findings.filter(isEvidence).sort((a, b) => b.at - a.at)) {
     const choice = choose(finding, current)
     if (!choice) continue
@@ -69,7 +71,7 @@ export const fixesOf = (history: History, findings: ReadonlyArray<Finding>, curr
 
   // Ages are counted from the newest finding, since a projection has no clock.
   const newest = history.findings[0]?.at ?? 0
-  const ofFinding = new Map<string, FixSummary>()
+  const ofFinding = new Map<FindingId, FixSummary>()
   const weighed = [...grouped].flatMap(([id, choices]) => {
     const [{ project, finding: latest }] = choices
     const { remedial } = choices.find(({ finding }) => finding.project === project) ?? choices[0]
@@ -98,8 +100,7 @@ export const fixesOf = (history: History, findings: ReadonlyArray<Finding>, curr
       canApply:
         change.type !== "stop_hook" &&
         (outcome.status === "waiting" || outcome.status === "requested" || missing.length > 0),
-      times: choices.length,
-      sessions: new Set(choices.map(({ finding }) => finding.sessionId)).size,
+      ...occurrencesOf(choices.map(({ finding }) => finding)),
       lastAt: isoTime(latest.at),
       backtest: built.backtest ?? null,
       outcome,

@@ -1,9 +1,9 @@
 // Matches permission entries as Claude Code does. test/e2e/matcher.spec.ts holds it against the real client.
 import * as Glob from "effect/Glob"
+import { pathWithin } from "../../events/paths.ts"
 import type { ShellTool } from "../../events/tools.ts"
-import { pathWithin } from "../paths.ts"
-import { canonicalName } from "../powershell.ts"
-import { memo } from "./memo.ts"
+import { memo } from "../memo.ts"
+import { canonicalName } from "../shell/powershell.ts"
 
 /** Programs that Claude Code looks through, with the arguments of their own that come first. */
 const WRAPPER = new RegExp(

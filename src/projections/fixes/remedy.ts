@@ -1,6 +1,6 @@
 // A remedy is a model's text. Nothing is built from a field that does not pass here.
 import type { Remedy } from "../../events/finding-events.ts"
-import { simpleCommands } from "../shell.ts"
+import { simpleCommands } from "../shell/shell.ts"
 
 const MAX_COMMAND_WORDS = 6
 const MAX_RULE = 320

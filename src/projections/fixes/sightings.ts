@@ -1,10 +1,11 @@
 // What one call amounts to for a backtest or a Stop hook.
+
+import { fileName } from "../../events/paths.ts"
 import { isEditTool, isShellTool, type ShellTool } from "../../events/tools.ts"
 import type { EntryOf } from "../../events/transcript-events.ts"
-import { fileName } from "../paths.ts"
-import { canonicalName, powerShellCommands } from "../powershell.ts"
-import { type SimpleCommand, simpleCommands } from "../shell.ts"
-import { isFlag, setsFlag } from "./flags.ts"
+import { isFlag, setsFlag } from "../shell/flags.ts"
+import { canonicalName, powerShellCommands } from "../shell/powershell.ts"
+import { type SimpleCommand, simpleCommands } from "../shell/shell.ts"
 import { isPlainWord } from "./remedy.ts"
 
 const KEPT = 120

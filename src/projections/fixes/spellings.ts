@@ -1,8 +1,9 @@
 // Entries for the way that a cited call wrote a forbidden command, where the plain entry lets it through.
+
+import { fileName } from "../../events/paths.ts"
 import type { ShellTool } from "../../events/tools.ts"
-import { fileName } from "../paths.ts"
-import { canonicalName } from "../powershell.ts"
-import { isFlag, setsFlag, spellsOut } from "./flags.ts"
+import { isFlag, setsFlag, spellsOut } from "../shell/flags.ts"
+import { canonicalName } from "../shell/powershell.ts"
 import { commandEntry, stopsCommand } from "./permissions.ts"
 import { isPlainWord } from "./remedy.ts"
 import { runsItsArgument } from "./sightings.ts"

@@ -1,4 +1,4 @@
-import type { Session } from "../sessions.ts"
+import type { Session } from "../sessions/sessions.ts"
 import { type Calls, CHECKS_PROBE, sightingsIn } from "./calls.ts"
 import type { Checkouts } from "./checkouts.ts"
 import { isPlainWord } from "./remedy.ts"

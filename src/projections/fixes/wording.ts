@@ -1,5 +1,5 @@
 // Tells whether two rules say the same thing, from their words alone. When in doubt, they do not.
-import { memo, once } from "./memo.ts"
+import { memo, once } from "../memo.ts"
 
 const FILLER = `a about after all also always an and any are as at be been before by can do does don dont each every for from
   has have i if in instead into is it its just me must my never no not of on one only or other our over per rather s should

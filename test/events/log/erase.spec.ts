@@ -3,7 +3,7 @@ import { join } from "node:path"
 import fc from "fast-check"
 import { expect, it } from "vitest"
 import { logFilePath } from "../../../src/events/store-paths.ts"
-import { Store } from "../../../src/projections/store.ts"
+import { Store } from "../../../src/projections/store/store.ts"
 import { scanner } from "../../support/scanner.ts"
 import { transcript } from "../../support/transcript.ts"
 

@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest"
 import { headOf } from "../../../src/events/log/cursor.ts"
 import { EventLog } from "../../../src/events/log/event-log.ts"
 import { takeOver } from "../../../src/pipeline/supervise/take-over.ts"
-import { statusProjection } from "../../../src/projections/status.ts"
+import { statusProjection } from "../../../src/projections/status/status.ts"
 import { intercepted, memoryDisk } from "../../support/disks.ts"
 import { commitBytes, diskHolding, HOME, LOG, openAs, serialCommits, setting } from "../../support/logs.ts"
 

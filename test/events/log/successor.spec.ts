@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest"
 import { logFilePath } from "../../../src/events/store-paths.ts"
-import { Store } from "../../../src/projections/store.ts"
+import { Store } from "../../../src/projections/store/store.ts"
 import { intercepted, memoryDisk } from "../../support/disks.ts"
 import { commitBytes, diskHolding, HOME, LOG, openAs, setting } from "../../support/logs.ts"
 

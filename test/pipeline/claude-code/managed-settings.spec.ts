@@ -1,6 +1,6 @@
 import { join } from "node:path"
 import { expect, it } from "vitest"
-import { managedFolder, managedSettingsFiles } from "../../../src/pipeline/claude-code/managed-settings.ts"
+import { managedFolder, managedSettingsFiles } from "../../../src/pipeline/claude-code/settings/managed-settings.ts"
 import { machine, writeFile } from "../../support/machine.ts"
 
 it("knows each platform's folder", () => {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest"
-import { insightsOf } from "../../../src/projections/insights.ts"
+import { insightsOf } from "../../../src/projections/queries/insights.ts"
 import { cached, recorded, scanned, scanner } from "../../support/scanner.ts"
 import { transcript } from "../../support/transcript.ts"
 

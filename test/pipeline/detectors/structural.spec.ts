@@ -47,7 +47,12 @@ describe("transcript text is out of a detector's reach", () => {
       "entry.mts": reader("Entry", "events/transcript-events.ts", textFields),
     }
     for (const [name, source] of Object.entries(files)) writeFile(join(folder, name), source)
-    const compilerOptions = { types: [], rewriteRelativeImportExtensions: false, allowImportingTsExtensions: true }
+    const compilerOptions = {
+      types: ["node"],
+      typeRoots: [join(root, "node_modules", "@types")],
+      rewriteRelativeImportExtensions: false,
+      allowImportingTsExtensions: true,
+    }
     const config = { extends: join(root, "tsconfig.json"), compilerOptions, include: Object.keys(files) }
     writeFile(join(folder, "tsconfig.json"), JSON.stringify(config))
 

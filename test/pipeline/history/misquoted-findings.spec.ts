@@ -1,8 +1,8 @@
 import * as Effect from "effect/Effect"
 import { describe, expect, it } from "vitest"
+import { PARSER_VERSION } from "../../../src/pipeline/claude-code/transcripts/parser.ts"
 import { historyPass } from "../../../src/pipeline/history/history-pass.ts"
-import { PARSER_VERSION } from "../../../src/pipeline/transcripts/parser.ts"
-import { threadEntries } from "../../../src/projections/thread-entries.ts"
+import { threadEntries } from "../../../src/projections/sessions/thread-entries.ts"
 import { BANNED_PUSH, bannedPush } from "../../support/judge.ts"
 import { judgedStore } from "../../support/judge-store.ts"
 

@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, it, vi } from "vitest"
-import { sessionHash } from "../../../src/events/digest.ts"
+import { sessionHash } from "../../../src/events/ids.ts"
 import { BANNED_PUSH, bannedPush } from "../../support/judge.ts"
 import { chat, DIRECT, judgedStore, withRounds } from "../../support/judge-store.ts"
 import { machine } from "../../support/machine.ts"

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process"
 import * as Effect from "effect/Effect"
 import { describe, expect, it, onTestFinished } from "vitest"
-import { Processes } from "../../../src/pipeline/supervise/processes.ts"
+import { Processes } from "../../../src/events/platform/processes.ts"
 import { claim } from "../../../src/pipeline/supervise/run-pass.ts"
 import { mockApi, textOf } from "../../e2e/support/mock-api.ts"
 import { eventually } from "../../support/eventually.ts"

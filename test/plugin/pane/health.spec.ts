@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process"
 import { describe, expect, it } from "vitest"
-import { localDay } from "../../../src/projections/judge/due.ts"
+import { localDay } from "../../../src/projections/jobs/due.ts"
 import { openAs } from "../../support/logs.ts"
 import { buttonOf, judgedShop, labelsOf, paneMachine, textOf } from "../../support/pane.ts"
 import { transcript } from "../../support/transcript.ts"

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest"
-import { describeBacktest } from "../../../src/plugin/text/fix-words.ts"
+import { describeBacktest } from "../../../src/plugin/views/fix-words.ts"
 import { editEntry, entryPath, stopsCommand, stopsEdit } from "../../../src/projections/fixes/permissions.ts"
 import { partsRunning } from "../../../src/projections/fixes/sightings.ts"
 import { edited, ran, workshop } from "../../support/fixes.ts"

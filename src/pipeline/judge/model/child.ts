@@ -4,8 +4,8 @@ import { createInterface } from "node:readline"
 import { text } from "node:stream/consumers"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { errorMessage } from "../../../events/log/disk.ts"
-import type { Executable } from "../../claude-executable.ts"
+import { errorMessage } from "../../../events/platform/disk.ts"
+import type { Executable } from "../../claude-code/executable.ts"
 import { ModelFailed } from "./model.ts"
 
 interface Launch {

@@ -1,7 +1,7 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Semaphore from "effect/Semaphore"
-import type { Fields } from "../../transcripts/json.ts"
+import type { Fields } from "../../../events/json.ts"
 import type { ModelRequest } from "../request.ts"
 import { CallWatch } from "./call-watch.ts"
 import { type Client, openClient } from "./client.ts"

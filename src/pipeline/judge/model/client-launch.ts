@@ -1,5 +1,5 @@
+import { type Fields, fields } from "../../../events/json.ts"
 import type { Environment } from "../../../events/store-paths.ts"
-import { type Fields, fields } from "../../transcripts/json.ts"
 import type { Connection } from "./model.ts"
 import { plainName } from "./model-names.ts"
 import type { Thinking } from "./thinking.ts"

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
+import { contentText, count, type Fields, fields, list, text } from "../../../events/json.ts"
 import type { FailureCause } from "../../../events/judge-events.ts"
-import { contentText, count, type Fields, fields, list, text } from "../../transcripts/json.ts"
 import { causeOfStatus, causeOfStop } from "./api-errors.ts"
 import type { Client } from "./client.ts"
 import { type Answer, ModelFailed, otherModel, tokensIn } from "./model.ts"

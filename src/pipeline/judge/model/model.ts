@@ -1,9 +1,9 @@
 import * as Context from "effect/Context"
 import type * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
+import { count, type Fields } from "../../../events/json.ts"
 import { FailureCause, type Transport } from "../../../events/judge-events.ts"
 import type { Environment } from "../../../events/store-paths.ts"
-import { count, type Fields } from "../../transcripts/json.ts"
 import { type ModelRequest, wholeText } from "../request.ts"
 
 export const MAX_OUTPUT_TOKENS = 8000

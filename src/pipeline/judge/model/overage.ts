@@ -1,4 +1,4 @@
-import { count, type Fields, fields, list, text } from "../../transcripts/json.ts"
+import { count, type Fields, fields, list, text } from "../../../events/json.ts"
 import { familyOf } from "./model-names.ts"
 
 /** The judge leaves the rest of a limit to the developer, whose own sessions may be using it at the same moment. */

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { errorMessage } from "../../../events/log/disk.ts"
+import { errorMessage } from "../../../events/platform/disk.ts"
 import { ModelFailed } from "./model.ts"
 
 const onDisk = <A>(run: () => A): Effect.Effect<A, ModelFailed> =>

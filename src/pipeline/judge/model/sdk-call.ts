@@ -1,5 +1,5 @@
 import Anthropic, { APIConnectionError, APIConnectionTimeoutError, APIError } from "@anthropic-ai/sdk"
-import { fields } from "../../transcripts/json.ts"
+import { fields } from "../../../events/json.ts"
 import type { ModelRequest } from "../request.ts"
 import type { Thinking } from "./thinking.ts"
 

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
-import { errorCode, errorMessage } from "../../../events/log/disk.ts"
-import { fields } from "../../transcripts/json.ts"
+import { fields } from "../../../events/json.ts"
+import { errorCode, errorMessage } from "../../../events/platform/disk.ts"
 import { causeOfStatus, causeOfStop } from "./api-errors.ts"
 import { CallWatch } from "./call-watch.ts"
 import { type Answer, type Connection, type Model, ModelFailed, otherModel, tokensIn, worstCaseInput } from "./model.ts"

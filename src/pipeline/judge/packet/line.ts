@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from "node:util"
 import type { Quote } from "../../../events/finding-events.ts"
+import type { SessionId } from "../../../events/ids.ts"
 import { clip, clipStart } from "../../redaction/excerpt.ts"
 import { hideHomeNames, redact } from "../../redaction/redact.ts"
 
@@ -11,7 +12,7 @@ export interface Line extends Omit<Quote, "role"> {
   /** Its place among the thread's entries; -1 for a carried quote. */
   readonly index: number
   readonly at: number
-  readonly origin?: string | undefined
+  readonly origin?: SessionId | undefined
   /** The index of the rewind that took this line out of the conversation. */
   readonly rewoundAt?: number | undefined
   /** The calls that a line of several stands for. */

@@ -1,5 +1,5 @@
-import { fileName } from "../../../projections/paths.ts"
-import { type SimpleCommand, simpleCommands } from "../../../projections/shell.ts"
+import { fileName } from "../../../events/paths.ts"
+import { type SimpleCommand, simpleCommands } from "../../../projections/shell/shell.ts"
 
 const names = (list: string): ReadonlySet<string> => new Set(list.split(" "))
 

@@ -1,10 +1,10 @@
 // Claude Code saves a long output to a file, and leaves only a preview of its start in the transcript.
 import { lstatSync } from "node:fs"
 import { join } from "node:path"
-import { bytesAt } from "../../../events/lines.ts"
-import { nodeDisk, withFile } from "../../../events/log/disk.ts"
-import { fileName } from "../../../projections/paths.ts"
-import { count, type Fields, fields, text } from "../../transcripts/json.ts"
+import { count, type Fields, fields, text } from "../../../events/json.ts"
+import { fileName } from "../../../events/paths.ts"
+import { nodeDisk, withFile } from "../../../events/platform/disk.ts"
+import { bytesAt } from "../../../events/platform/lines.ts"
 
 const STUB = /<persisted-output>\n[^\n]*? saved to: ([^\n]+)\n+(?:Preview[^\n]*\n)?/
 const STUB_END = /(?:\n\.\.\.)?\s*<\/persisted-output>/

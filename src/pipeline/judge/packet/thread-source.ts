@@ -1,14 +1,15 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { bytesAt } from "../../../events/lines.ts"
-import { errorCode, errorMessage, nodeDisk, withFile } from "../../../events/log/disk.ts"
-import { catalogProjection } from "../../../projections/catalog.ts"
-import { Store } from "../../../projections/store.ts"
-import { threadEntries } from "../../../projections/thread-entries.ts"
-import { contentText, fields } from "../../transcripts/json.ts"
-import { partsOf } from "../../transcripts/parts.ts"
-import { parseRow, rowUuid } from "../../transcripts/row.ts"
-import { rowAt } from "../../transcripts/transcript-file.ts"
+import type { ThreadId } from "../../../events/ids.ts"
+import { contentText, fields } from "../../../events/json.ts"
+import { errorCode, errorMessage, nodeDisk, withFile } from "../../../events/platform/disk.ts"
+import { bytesAt } from "../../../events/platform/lines.ts"
+import { catalogProjection } from "../../../projections/sessions/catalog.ts"
+import { threadEntries } from "../../../projections/sessions/thread-entries.ts"
+import { Store } from "../../../projections/store/store.ts"
+import { partsOf } from "../../claude-code/transcripts/parts.ts"
+import { parseRow, rowUuid } from "../../claude-code/transcripts/row.ts"
+import { rowAt } from "../../claude-code/transcripts/transcript-file.ts"
 import type { ThreadSource } from "./entry-lines.ts"
 import { withRealEnding } from "./saved-output.ts"
 
@@ -17,7 +18,7 @@ export class TranscriptUnavailable extends Schema.TaggedError<TranscriptUnavaila
 }) {}
 
 /** Gives `use` a thread's logged entries with the way back to their text in the transcript. */
-export const withThreadSource = Effect.fnUntraced(function* <A>(thread: string, use: (source: ThreadSource) => A) {
+export const withThreadSource = Effect.fnUntraced(function* <A>(thread: ThreadId, use: (source: ThreadSource) => A) {
   const { path = "", cwd = "" } = (yield* (yield* Store).read(catalogProjection)).threads.get(thread) ?? {}
   const entries = yield* threadEntries(thread, "current")
   return yield* Effect.try({

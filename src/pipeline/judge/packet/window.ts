@@ -1,10 +1,10 @@
 import type { Quote } from "../../../events/finding-events.ts"
+import { turnDigest, turnKey } from "../../../events/ids.ts"
 import type { WindowRecipe } from "../../../events/judge-events.ts"
-import { type Entry, entryKey, isTurn, turnKey } from "../../../events/transcript-events.ts"
-import { turnDigest } from "../../../events/turn-digest.ts"
-import { findInText } from "../find-quote.ts"
+import { type Entry, entryKey, isTurn } from "../../../events/transcript-events.ts"
 import { condense } from "./condense.ts"
 import { entryLines, type ThreadSource } from "./entry-lines.ts"
+import { findInText } from "./find-quote.ts"
 import { bytesOf, type Line, renderLine, sendable } from "./line.ts"
 import { rewoundRows } from "./rewinds.ts"
 

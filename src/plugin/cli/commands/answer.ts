@@ -2,11 +2,11 @@ import * as Argument from "effect/cli/Argument"
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import { Answer } from "../../../events/finding-events.ts"
-import { answerFinding } from "../../answer-finding.ts"
-import { shortId } from "../../text/words.ts"
+import { answerFinding } from "../../actions/answer-finding.ts"
+import { withStore } from "../../actions/with-store.ts"
+import { shortId } from "../../views/words.ts"
 import { idArgument, jsonFlag } from "../flags.ts"
 import { printJson, say } from "../output.ts"
-import { withStore } from "../with-store.ts"
 
 const given = Argument.Literals("ANSWER", Answer.literals).pipe(Argument.withDescription(Answer.literals.join(", ")))
 

@@ -6,19 +6,26 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type { SettingValue } from "../../../events/control-events.ts"
 import { absolutePath } from "../../../events/store-paths.ts"
-import { projectOf, realFolder } from "../../../pipeline/transcripts/project.ts"
-import { briefHooks } from "../../../projections/brief-hooks.ts"
-import { isExcluded } from "../../../projections/exclusion.ts"
+import { projectOf, realFolder } from "../../../pipeline/claude-code/transcripts/project.ts"
 import { readHistory } from "../../../projections/history.ts"
-import { defaultSettings, isSettingKey, type SettingKey, Settings, settingsOf } from "../../../projections/settings.ts"
-import { statusProjection } from "../../../projections/status.ts"
-import { Store } from "../../../projections/store.ts"
-import { oneLine } from "../../text/plain.ts"
-import { counted } from "../../text/words.ts"
+import { isExcluded } from "../../../projections/jobs/exclusion.ts"
+import { briefHooks } from "../../../projections/queries/brief-hooks.ts"
+import {
+  defaultSettings,
+  isSettingKey,
+  type SettingKey,
+  Settings,
+  settingsOf,
+} from "../../../projections/status/settings.ts"
+import { statusProjection } from "../../../projections/status/status.ts"
+import { Store } from "../../../projections/store/store.ts"
+import { namedProject } from "../../actions/query.ts"
+import { type Refusal, refuse } from "../../actions/refusal.ts"
+import { withStore } from "../../actions/with-store.ts"
+import { oneLine } from "../../views/plain.ts"
+import { counted } from "../../views/words.ts"
 import { jsonFlag } from "../flags.ts"
-import { print, printJson, type Refusal, refuse, say } from "../output.ts"
-import { namedProject } from "../query.ts"
-import { withStore } from "../with-store.ts"
+import { print, printJson, say } from "../output.ts"
 
 const CHOICES: Readonly<Record<SettingKey, string>> = {
   preset: "core, standard or all",

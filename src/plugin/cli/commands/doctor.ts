@@ -2,13 +2,14 @@ import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import { storeHome } from "../../../events/store-paths.ts"
 import { openStore } from "../../../pipeline/open-store.ts"
+import { refuse } from "../../actions/refusal.ts"
 import type { Check } from "../../doctor/check.ts"
 import { examine } from "../../doctor/examine.ts"
-import type { Page, Tone } from "../../text/page.ts"
-import { counted } from "../../text/words.ts"
 import { VERSION } from "../../version.ts"
+import type { Page, Tone } from "../../views/page.ts"
+import { counted } from "../../views/words.ts"
 import { jsonFlag } from "../flags.ts"
-import { print, printJson, refuse } from "../output.ts"
+import { print, printJson } from "../output.ts"
 
 const TONES: Readonly<Record<Check["status"], Tone>> = { ok: "good", warning: "accent", problem: "bad" }
 

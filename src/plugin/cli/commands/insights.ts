@@ -2,13 +2,13 @@ import * as Command from "effect/cli/Command"
 import * as Flag from "effect/cli/Flag"
 import * as Effect from "effect/Effect"
 import { readHistory } from "../../../projections/history.ts"
-import { insightsOf } from "../../../projections/insights.ts"
-import { day } from "../../text/words.ts"
-import { jsonFlag } from "../flags.ts"
+import { insightsOf } from "../../../projections/queries/insights.ts"
+import { type Filters, queryOf } from "../../actions/query.ts"
+import { withStore } from "../../actions/with-store.ts"
+import { day } from "../../views/words.ts"
+import { filterFlags, jsonFlag } from "../flags.ts"
 import { print, printJson, say } from "../output.ts"
-import { type Filters, filterFlags, queryOf } from "../query.ts"
 import { renderInsights } from "../render/insights.ts"
-import { withStore } from "../with-store.ts"
 
 const SHOWN_IN_A_TERMINAL = 10
 

@@ -1,13 +1,13 @@
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
-import { readEveryProjection } from "../../../projections/all.ts"
-import { coverageOf } from "../../../projections/coverage.ts"
 import { readHistory } from "../../../projections/history.ts"
-import { Store } from "../../../projections/store.ts"
-import { counted } from "../../text/words.ts"
+import { readEveryProjection } from "../../../projections/queries/all.ts"
+import { coverageOf } from "../../../projections/queries/coverage.ts"
+import { Store } from "../../../projections/store/store.ts"
+import { withStore } from "../../actions/with-store.ts"
+import { counted } from "../../views/words.ts"
 import { jsonFlag } from "../flags.ts"
 import { printJson, say } from "../output.ts"
-import { withStore } from "../with-store.ts"
 
 export const replay = Command.make("replay", { json: jsonFlag }, ({ json }) =>
   withStore(

@@ -1,13 +1,13 @@
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import { absolutePath } from "../../../events/store-paths.ts"
+import { refuse } from "../../actions/refusal.ts"
+import { withStore } from "../../actions/with-store.ts"
 import { gatherReport, type ReportOptions } from "../../report/gather-report.ts"
 import { saveReport } from "../../report/save-report.ts"
 import { renderSaved } from "../../report/saved-text.ts"
-import { jsonFlag, textFlag } from "../flags.ts"
-import { print, printJson, refuse } from "../output.ts"
-import { filterFlags } from "../query.ts"
-import { withStore } from "../with-store.ts"
+import { filterFlags, jsonFlag, textFlag } from "../flags.ts"
+import { print, printJson } from "../output.ts"
 
 export const writeReport = Effect.fnUntraced(function* (
   options: ReportOptions,

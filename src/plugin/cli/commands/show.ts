@@ -1,13 +1,13 @@
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
-import { readConversation } from "../../../projections/findings/read-conversation.ts"
 import { type History, readHistory } from "../../../projections/history.ts"
-import { type InsightsQuery, oneFindingView } from "../../../projections/insights.ts"
+import { type InsightsQuery, oneFindingView } from "../../../projections/queries/insights.ts"
+import { readConversation } from "../../../projections/queries/read-conversation.ts"
+import { byId, queryOf } from "../../actions/query.ts"
+import { withStore } from "../../actions/with-store.ts"
 import { idArgument, jsonFlag } from "../flags.ts"
 import { print, printJson } from "../output.ts"
-import { byId, queryOf } from "../query.ts"
 import { renderFindingInFull } from "../render/finding.ts"
-import { withStore } from "../with-store.ts"
 import { fixesById } from "./fix.ts"
 
 /** A fix's id stands for the newest of its findings, seen from the project that the fix is for. */

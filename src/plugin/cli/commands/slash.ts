@@ -1,7 +1,7 @@
 import * as Argument from "effect/cli/Argument"
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
-import { text } from "../../../pipeline/transcripts/json.ts"
+import { text } from "../../../events/json.ts"
 import { isDisabled, parseHookInput, readStdin } from "../../hooks/hook-input.ts"
 import { answerSlashCommand, SLASH_COMMANDS } from "../../slash/answer.ts"
 import { printJson } from "../output.ts"

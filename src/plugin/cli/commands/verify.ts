@@ -1,13 +1,14 @@
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import { type LogProblem, type Verification, verifyLog } from "../../../events/log/verify.ts"
-import { logStart } from "../../../projections/logged-events.ts"
-import type { Page } from "../../text/page.ts"
-import { oneLine } from "../../text/plain.ts"
-import { counted } from "../../text/words.ts"
+import { logStart } from "../../../projections/store/logged-events.ts"
+import { refuse } from "../../actions/refusal.ts"
+import { withStore } from "../../actions/with-store.ts"
+import type { Page } from "../../views/page.ts"
+import { oneLine } from "../../views/plain.ts"
+import { counted } from "../../views/words.ts"
 import { jsonFlag } from "../flags.ts"
-import { print, printJson, refuse } from "../output.ts"
-import { withStore } from "../with-store.ts"
+import { print, printJson } from "../output.ts"
 
 const PROBLEMS: Readonly<Record<LogProblem["problem"], string>> = {
   damaged: "torn or damaged; what was written there does not count",

@@ -1,7 +1,7 @@
-import type { Coverage, FileProblem } from "../../../projections/coverage.ts"
-import type { Page } from "../../text/page.ts"
-import { oneLine } from "../../text/plain.ts"
-import { counted, day, shortPath } from "../../text/words.ts"
+import type { Coverage, FileProblem } from "../../../projections/queries/coverage.ts"
+import type { Page } from "../../views/page.ts"
+import { oneLine } from "../../views/plain.ts"
+import { counted, day, shortPath } from "../../views/words.ts"
 
 const PROBLEMS_SHOWN = 10
 /** A new Claude Code release can put such a row in every file. */

@@ -1,8 +1,8 @@
-import type { FindingView, Insights, RebuildView } from "../../../projections/insights.ts"
-import { fileName } from "../../../projections/paths.ts"
-import { describeFix, describeRepeats, FIX_STATUSES, noFixReason } from "../../text/fix-words.ts"
-import type { Page } from "../../text/page.ts"
-import { compact, counted, day, shortId, shortPath, shortSession, turnRanges } from "../../text/words.ts"
+import { fileName } from "../../../events/paths.ts"
+import type { FindingView, Insights, RebuildView } from "../../../projections/queries/insights.ts"
+import { describeFix, describeRepeats, FIX_STATUSES, noFixReason } from "../../views/fix-words.ts"
+import type { Page } from "../../views/page.ts"
+import { compact, counted, day, shortId, shortPath, shortSession, turnRanges } from "../../views/words.ts"
 import { periodOf } from "./coverage.ts"
 
 const REPEATS_SHOWN = 3

@@ -1,5 +1,5 @@
-import type { Tone } from "../../text/page.ts"
-import { oneLine } from "../../text/plain.ts"
+import type { Tone } from "../../views/page.ts"
+import { oneLine } from "../../views/plain.ts"
 import type { Block, Line } from "../reply.ts"
 
 /** More than any pane is wide. Claude Code draws 100,000 characters at most, counting those that it cuts off. */

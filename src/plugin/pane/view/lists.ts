@@ -1,5 +1,5 @@
-import { fileName } from "../../../projections/paths.ts"
-import { day, grouped } from "../../text/words.ts"
+import { fileName } from "../../../events/paths.ts"
+import { day, grouped } from "../../views/words.ts"
 import type { Button, Line } from "../reply.ts"
 import { line } from "./blocks.ts"
 import type { Scene } from "./scene.ts"

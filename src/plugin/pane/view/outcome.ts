@@ -1,5 +1,5 @@
 import { applyRequest } from "../../../projections/fixes/request.ts"
-import { inert } from "../../text/plain.ts"
+import { inert } from "../../views/plain.ts"
 import type { Drawing } from "../reply.ts"
 import { Action } from "../request.ts"
 import { line } from "./blocks.ts"

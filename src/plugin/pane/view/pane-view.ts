@@ -1,6 +1,6 @@
 import type { ConversationLine } from "../../../projections/findings/conversation.ts"
 import { underPreset } from "../../../projections/findings/presets.ts"
-import { grouped } from "../../text/words.ts"
+import { grouped } from "../../views/words.ts"
 import type { PaneView, Screen } from "../reply.ts"
 import type { Tab } from "../request.ts"
 import { line } from "./blocks.ts"

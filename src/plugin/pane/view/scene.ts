@@ -1,10 +1,10 @@
-import { byAttention, type LastLooks, type Problem } from "../../../projections/findings/attention.ts"
 import type { Finding } from "../../../projections/findings/merge.ts"
 import { underPreset } from "../../../projections/findings/presets.ts"
 import { type Fixes, fixesOf } from "../../../projections/fixes/fixes.ts"
 import type { History } from "../../../projections/history.ts"
-import type { InsightsQuery } from "../../../projections/insights.ts"
-import type { Holder } from "../../../projections/job-health.ts"
+import { byAttention, type LastLooks, type Problem } from "../../../projections/problems/attention.ts"
+import type { InsightsQuery } from "../../../projections/queries/insights.ts"
+import type { Holder } from "../../../projections/status/job-health.ts"
 import type { Place } from "../request.ts"
 
 /** All that the view takes from outside the log. */

@@ -1,4 +1,4 @@
-import { counted, grouped } from "../../text/words.ts"
+import { counted, grouped } from "../../views/words.ts"
 import type { Report } from "../report-data.ts"
 import { button, el } from "./dom.ts"
 import type { Filter, Filtered, Narrow, Select } from "./filter.ts"

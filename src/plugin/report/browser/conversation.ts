@@ -1,4 +1,4 @@
-import { counted } from "../../text/words.ts"
+import { counted } from "../../views/words.ts"
 import { CONVERSATIONS_ELEMENT, type ReportLine } from "../report-data.ts"
 import { el } from "./dom.ts"
 

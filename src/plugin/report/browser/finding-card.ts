@@ -1,4 +1,4 @@
-import { day, shortId } from "../../text/words.ts"
+import { day, shortId } from "../../views/words.ts"
 import type { Evidence, ReportFinding, ReportFix } from "../report-data.ts"
 import { conversation } from "./conversation.ts"
 import { copyable } from "./copy.ts"

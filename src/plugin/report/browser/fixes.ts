@@ -1,5 +1,5 @@
 import type { Rate } from "../../../projections/fixes/fix.ts"
-import { counted, grouped } from "../../text/words.ts"
+import { counted, grouped } from "../../views/words.ts"
 import type { ReportFix } from "../report-data.ts"
 import { copyable } from "./copy.ts"
 import { disclosure, el } from "./dom.ts"

@@ -1,4 +1,4 @@
-import { grouped } from "../../text/words.ts"
+import { grouped } from "../../views/words.ts"
 import { button, el, whilePrinting } from "./dom.ts"
 
 export interface PagedList<Item> {

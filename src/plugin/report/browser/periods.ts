@@ -1,4 +1,4 @@
-import { day } from "../../text/words.ts"
+import { day } from "../../views/words.ts"
 
 export interface Period {
   readonly from: number

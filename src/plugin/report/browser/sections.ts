@@ -1,5 +1,5 @@
-import { describeRepeats } from "../../text/fix-words.ts"
-import { counted, day, grouped } from "../../text/words.ts"
+import { describeRepeats } from "../../views/fix-words.ts"
+import { counted, day, grouped } from "../../views/words.ts"
 import type { Report, ReportFinding, ReportFix, ReportRebuild } from "../report-data.ts"
 import { button, disclosure, el, facts, section } from "./dom.ts"
 import { quotation } from "./finding-card.ts"

@@ -1,0 +1,135 @@
+// Reads what Claude Code's settings and instruction files hold, so that views know it from the log alone.
+
+import { existsSync } from "node:fs"
+import { homedir } from "node:os"
+import { isAbsolute, join } from "node:path"
+import * as Predicate from "effect/Predicate"
+import type { AgentFileRead, FixEvent } from "../../../events/fix-events.ts"
+import { fields, list } from "../../../events/json.ts"
+import { isOwnRuleFile } from "../../../events/markers.ts"
+import { type AgentFile, guardsOf, type Setup } from "../../../projections/fixes/setup.ts"
+import { OUTDATED_STOP_HOOK_MARK, STOP_HOOK_MARK } from "../../../projections/fixes/stop-hook.ts"
+import { excerpt } from "../../redaction/excerpt.ts"
+import { managedFolder, managedSettingsFiles } from "../settings/managed-settings.ts"
+import { claudeConfigDirectory } from "../transcripts/discover.ts"
+import { type Instructions, type Json, projectInstructions, sharedInstructions } from "./instruction-files.ts"
+import { jsonAt, textAt } from "./readable-files.ts"
+import { ruleScope } from "./rule-scope.ts"
+
+const MAX_LENGTH = 1000
+/** Of each file, in the log. */
+const MAX_KEPT_BYTES = 100_000
+
+type Held = Pick<AgentFileRead, "guards" | "rules" | "hasStopHook" | "isStopHookOutdated" | "paths">
+
+/** As many as fit, in their own order. `isFirst` picks those that must not be the ones left out. */
+const kept = (texts: ReadonlyArray<string>, isFirst: (text: string) => boolean): ReadonlyArray<string> => {
+  const distinct = [...new Set(texts)]
+  const excerpts = new Map<string, string>()
+  let bytes = 0
+  for (const text of new Set([...distinct.filter(isFirst), ...distinct])) {
+    const short = excerpt(text, MAX_LENGTH)
+    bytes += Buffer.byteLength(JSON.stringify(short)) + 1
+    if (bytes > MAX_KEPT_BYTES) break
+    excerpts.set(text, short)
+  }
+  return [...new Set(distinct.flatMap((text) => excerpts.get(text) ?? []))]
+}
+
+const heldInSettings = ({ permissions, hooks }: Json, isApplied: (entry: string) => boolean): Omit<Held, "rules"> => {
+  const entries = ["ask", "deny"].flatMap((list) => fields(permissions)[list]).filter(Predicate.isString)
+  const stopHooks = list(fields(hooks).Stop)
+    .flatMap((group) => list(fields(group).hooks))
+    .map((hook) => fields(hook).command)
+    .filter(Predicate.isString)
+    .filter((command) => command.includes(STOP_HOOK_MARK))
+  return {
+    guards: kept(
+      entries.filter((entry) => /^(?:Bash|PowerShell|Edit)\b/.test(entry)),
+      isApplied,
+    ),
+    hasStopHook: stopHooks.length > 0,
+    ...(stopHooks.some((command) => command.includes(OUTDATED_STOP_HOOK_MARK)) && { isStopHookOutdated: true }),
+  }
+}
+
+/** Only a file in a rules folder can be scoped. What our own were written with is known from their fixes. */
+const scopeOf = (path: string): Pick<Held, "paths"> => {
+  const globs = /[\\/]rules[\\/]/.test(path) && !isOwnRuleFile(path) ? ruleScope(textAt(path) ?? "") : []
+  return globs.length === 0 ? {} : { paths: globs.map((glob) => excerpt(glob, MAX_LENGTH)) }
+}
+
+/** Fixes are added at the end of our own file, by `fix apply` or by the agent. So if it is too long, its start gives way. */
+const heldInInstructions = (
+  path: string,
+  rules: ReadonlyArray<string>,
+  isApplied: (rule: string) => boolean,
+): Held => ({
+  guards: [],
+  rules: isOwnRuleFile(path) ? kept(rules.toReversed(), isApplied).toReversed() : kept(rules, isApplied),
+  hasStopHook: false,
+  ...scopeOf(path),
+})
+
+const heldIn = (
+  { applied, writes }: Setup,
+  settings: ReadonlyMap<string, Json>,
+  instructions: Instructions,
+): ReadonlyMap<string, Held> => {
+  const changes = [...applied.values(), ...Array.from(writes.values(), ({ began }) => began.change)]
+  const added = new Set(changes.flatMap((change) => change.added))
+  const isApplied = (text: string): boolean => added.has(text)
+  return new Map([
+    ...Array.from(settings, ([path, json]) => {
+      const rules = kept(instructions.get(path) ?? [], isApplied)
+      return [path, { ...heldInSettings(json, isApplied), rules }] as const
+    }),
+    ...[...instructions]
+      .filter(([path]) => !settings.has(path))
+      .map(([path, rules]) => [path, heldInInstructions(path, rules, isApplied)] as const),
+  ])
+}
+
+const settingsAt = (paths: ReadonlyArray<string>): ReadonlyMap<string, Json> =>
+  new Map(paths.filter(existsSync).map((path) => [path, jsonAt(path)]))
+
+const sharedSettings = (configFolder: string): ReadonlyMap<string, Json> =>
+  settingsAt([join(configFolder, "settings.json"), ...managedSettingsFiles(process.env, process.platform)])
+
+const isSame = (known: AgentFile | undefined, now: Held): boolean =>
+  (now.guards.length + now.rules.length === 0 || known?.home === homedir()) &&
+  JSON.stringify(known?.paths) === JSON.stringify(now.paths) &&
+  JSON.stringify([known?.guards ?? [], known?.rules ?? []].map((timed) => timed.map(([text]) => text))) ===
+    JSON.stringify([guardsOf(now), now.rules])
+
+const changesTo = (setup: Setup, project: string, held: ReadonlyMap<string, Held>): ReadonlyArray<FixEvent> => {
+  const known = setup.files.get(project) ?? new Map<string, AgentFile>()
+  const gone = [...known.values()].filter(
+    ({ path, guards, rules }) => !held.has(path) && guards.length + rules.length > 0,
+  )
+  return [
+    ...gone.map(({ path }): FixEvent => ({ _tag: "AgentFileRemoved", project, path })),
+    ...[...held]
+      .filter(([path, now]) => !isSame(known.get(path), now))
+      .map(([path, now]): FixEvent => ({ _tag: "AgentFileRead", project, path, ...now, home: homedir() })),
+  ]
+}
+
+/** How a project's files differ from what the log knows. A project that is not on this disk just now says nothing. */
+export const projectFileChanges = (setup: Setup, project: string): ReadonlyArray<FixEvent> => {
+  if (!isAbsolute(project) || !existsSync(project)) return []
+  const configFolder = claudeConfigDirectory()
+  const settings = settingsAt(["settings.local.json", "settings.json"].map((name) => join(project, ".claude", name)))
+  const instructions = projectInstructions(project, configFolder, {
+    shared: [...sharedSettings(configFolder).values()],
+    ofProject: [...settings.values()],
+  })
+  return changesTo(setup, project, heldIn(setup, settings, instructions))
+}
+
+/** The same for the files that bear on every project: the user's own, and their organization's. */
+export const userFileChanges = (setup: Setup, configFolder: string): ReadonlyArray<FixEvent> => {
+  const settings = sharedSettings(configFolder)
+  const managed = managedFolder(process.env, process.platform)
+  return changesTo(setup, "", heldIn(setup, settings, sharedInstructions(configFolder, managed, settings)))
+}

@@ -1,0 +1,101 @@
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs"
+import { homedir } from "node:os"
+import { basename, join, resolve, sep } from "node:path"
+import { digest, SessionId, ThreadId } from "../../../events/ids.ts"
+import { errorCode, errorMessage } from "../../../events/platform/disk.ts"
+import type { Environment } from "../../../events/store-paths.ts"
+import { UUID } from "../../../projections/sessions/session-groups.ts"
+
+export interface TranscriptFile {
+  readonly thread: ThreadId
+  /** The real path: a file reached by several links is one thread. */
+  readonly path: string
+  /** Absent for an old subagent file, whose rows alone name its parent. */
+  readonly session: SessionId | undefined
+  readonly subagent: boolean
+  readonly size: number
+  readonly modifiedAt: number
+}
+
+export interface Discovery {
+  readonly files: ReadonlyArray<TranscriptFile>
+  readonly unreadable: ReadonlyArray<{ readonly path: string; readonly cause: string }>
+  /** Every transcript, folder and link that was looked at. */
+  readonly reached: ReadonlySet<string>
+}
+
+const NOT_TRANSCRIPTS: ReadonlySet<string> = new Set(["tool-results", "node_modules", ".git"])
+
+export const claudeConfigDirectory = (env: Environment = process.env): string =>
+  resolve(env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"))
+
+export const defaultSource = (): string => join(claudeConfigDirectory(), "projects")
+
+export const threadId = (realPath: string): ThreadId => ThreadId.make(digest(realPath, 12))
+
+/** The session whose `subagents` folder holds a file. The user's own folders may have that name too. */
+const parentSession = (path: string, isNamedAgent: boolean): SessionId | undefined => {
+  const folders = path.split(sep)
+  const subagents = folders.lastIndexOf("subagents")
+  const session = folders[subagents - 1]
+  if (session === undefined) return undefined
+  const isSession =
+    (isNamedAgent && subagents === folders.length - 2) ||
+    UUID.test(session) ||
+    existsSync(`${folders.slice(0, subagents).join(sep)}.jsonl`)
+  return isSession ? SessionId.make(session) : undefined
+}
+
+/**
+ * Claude Code's own errands, which some versions log as subagents. Each opens with a copy of the whole conversation,
+ * where prompts pass for briefs: checking it would find repeats and retries across them.
+ */
+const ERRAND = /^agent-a(?:compact|side_question|prompt_suggestion|agent_summary|speculation|session_memory)-[\da-f]+$/
+
+const identify = (path: string): Pick<TranscriptFile, "session" | "subagent"> | undefined => {
+  const name = basename(path, ".jsonl")
+  if (ERRAND.test(name)) return undefined
+  const subagent = name.startsWith("agent-")
+  const parent = parentSession(path, subagent)
+  if (subagent) return { session: parent, subagent }
+  // Beside a session's subagents lie sidecars, such as a workflow's journal.
+  return parent === undefined ? { session: SessionId.make(name), subagent } : undefined
+}
+
+/** Finds every transcript under the sources, following links. Only a source that is missing goes unreported. */
+export const discover = (sources: ReadonlyArray<string>): Discovery => {
+  const visited = new Set<string>()
+  const links: Array<string> = []
+  const files: Array<TranscriptFile> = []
+  const unreadable: Array<Discovery["unreadable"][number]> = []
+
+  const visit = (found: string, kind: "source" | "link" | "plain"): void => {
+    if (kind !== "plain") links.push(found)
+    try {
+      const path = kind === "plain" ? found : realpathSync.native(found)
+      if (visited.has(path)) return
+      const stats = statSync(path)
+      const isNamedTranscript = found.endsWith(".jsonl") || path.endsWith(".jsonl")
+      if (!isNamedTranscript && !stats.isDirectory()) return
+      visited.add(path)
+      if (stats.isFile()) {
+        const identity = identify(path.endsWith(".jsonl") ? path : found)
+        const modifiedAt = Math.floor(stats.mtimeMs)
+        if (identity) files.push({ thread: threadId(path), path, ...identity, size: stats.size, modifiedAt })
+      } else if (isNamedTranscript) {
+        unreadable.push({ path: found, cause: "not a regular file" })
+      } else {
+        for (const child of readdirSync(path, { withFileTypes: true })) {
+          const mayHoldTranscripts = child.isFile() ? child.name.endsWith(".jsonl") : !NOT_TRANSCRIPTS.has(child.name)
+          if (mayHoldTranscripts) visit(join(path, child.name), child.isSymbolicLink() ? "link" : "plain")
+        }
+      }
+    } catch (error) {
+      // A link that leads nowhere may be a project on a disk that is not mounted.
+      if (errorCode(error) !== "ENOENT" || kind === "link") unreadable.push({ path: found, cause: errorMessage(error) })
+    }
+  }
+
+  for (const source of sources) visit(resolve(source), "source")
+  return { files, unreadable, reached: new Set([...visited, ...links]) }
+}

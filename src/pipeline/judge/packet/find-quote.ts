@@ -1,0 +1,84 @@
+import type { Quote, QuoteRole } from "../../../events/finding-events.ts"
+import { type Line, sendable } from "./line.ts"
+
+/** In bytes, since two or three Chinese or Japanese characters can be a whole instruction. */
+const MIN_QUOTE_BYTES = 6
+const MAX_QUOTE = 300
+const LOOKALIKES: Readonly<Record<string, string>> = { "‘": "'", "’": "'", "“": '"', "”": '"', "–": "-", "—": "-" }
+
+/** Text without what copying tends to change (spacing, case, emphasis, curly quotes), and where each character was. */
+const fold = (text: string): { readonly folded: string; readonly places: ReadonlyArray<number> } => {
+  let folded = ""
+  const places: Array<number> = []
+  for (let place = 0; place < text.length; place += 1) {
+    const character = text.charAt(place)
+    if (/[\s*`]/.test(character)) continue
+    folded += (LOOKALIKES[character] ?? character).toLowerCase().charAt(0)
+    places.push(place)
+  }
+  return { folded, places }
+}
+
+/** Folding drops backticks and emphasis, and a span that lost the one at its edge would show half a pair. */
+const withItsMarks = (text: string, start: number, end: number): string => {
+  const before = /[*`]{1,3}$/.exec(text.slice(Math.max(0, start - 3), start))?.[0] ?? ""
+  const after = /^[*`]{1,3}/.exec(text.slice(end, end + 3))?.[0] ?? ""
+  const span = text.slice(start, end)
+  return /[*`]/.test(span) ? before + span + after : span
+}
+
+/** The line's own words for a quote, or nothing if they are not there. Pieces around an ellipsis must come in order. */
+export const findInText = (text: string, quote: string): string | undefined => {
+  const { folded, places } = fold(text)
+  const locate = (pieces: ReadonlyArray<string>): string | undefined => {
+    const spans: Array<string> = []
+    let from = 0
+    for (const piece of pieces) {
+      const start = folded.indexOf(piece, from)
+      if (start < 0 || (Buffer.byteLength(piece) < MIN_QUOTE_BYTES && piece !== folded) || piece === "")
+        return undefined
+      from = start + piece.length
+      spans.push(withItsMarks(text, places[start] ?? 0, (places[from - 1] ?? 0) + 1))
+    }
+    return spans.join(" […] ") || undefined
+  }
+  const pieces = quote.split(/\[…\]|…|\.\.\./).map((piece) => fold(piece).folded)
+  return locate([fold(quote).folded]) ?? locate(pieces.filter((piece) => piece !== ""))
+}
+
+/** A role that the line's speaker cannot have gives way to the nearest that it can. */
+const roleFor = (role: QuoteRole, { speaker }: Line): QuoteRole => {
+  if (speaker === "instructions") return "expectation"
+  if (speaker === "developer") return role === "action" || role === "claim" ? "pushback" : role
+  if (role === "pushback") return "contradiction"
+  return role === "claim" && speaker !== "agent" ? "action" : role
+}
+
+export interface FoundQuote {
+  readonly quote: Quote & { readonly role: QuoteRole }
+  readonly line: Line
+}
+
+/** Whether a record holds against the agent something that a rewind had taken from it by the time it acted. */
+export const restsOnRewoundLine = (found: ReadonlyArray<FoundQuote>): boolean => {
+  const acts = found.filter(({ quote }) => quote.role === "action" || quote.role === "claim")
+  const wasGoneForAll = (rewoundAt: number): boolean =>
+    acts.length > 0 && acts.every(({ line }) => line.index > rewoundAt)
+  return found.some(({ line }) => line.rewoundAt !== undefined && wasGoneForAll(line.rewoundAt))
+}
+
+export const findQuote = (
+  lines: ReadonlyArray<Line>,
+  cited: { readonly line: string; readonly quote: string; readonly role: QuoteRole },
+): FoundQuote | undefined => {
+  const ref = cited.line.replace(/[[\]\s]/g, "")
+  const line = lines.find((candidate) => candidate.ref === ref)
+  if (!line) return undefined
+  const unlabelled = cited.quote.startsWith(`${line.label}:`) ? cited.quote.slice(line.label.length + 1) : cited.quote
+  const words = findInText(line.text, unlabelled)
+  if (words === undefined) return undefined
+  const { turn, uuid, block, speaker, path } =
+    line.members?.find(({ text }) => words.includes(text) || text.includes(words)) ?? line
+  const role = roleFor(cited.role, line)
+  return { line, quote: { turn, uuid, block, speaker, role, text: sendable(words, MAX_QUOTE), path } }
+}

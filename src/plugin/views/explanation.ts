@@ -1,0 +1,94 @@
+import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import { Gate } from "../../events/judge-events.ts"
+import { ModelKind } from "../../events/kinds.ts"
+import type { EventLog, LogError } from "../../events/log/event-log.ts"
+import { gateForKind } from "../../pipeline/judge/gates.ts"
+import type { ConversationLine } from "../../projections/findings/conversation.ts"
+import type { Finding } from "../../projections/findings/merge.ts"
+import type { FixSummary } from "../../projections/fixes/fix.ts"
+import type { History } from "../../projections/history.ts"
+import { type FindingView, findingView } from "../../projections/queries/insights.ts"
+import { readConversation } from "../../projections/queries/read-conversation.ts"
+import { type Trace, type TracedEvent, tagged, traceOf } from "../../projections/queries/trace.ts"
+import type { Store } from "../../projections/store/store.ts"
+import { explainRequest, type RequestExplanation } from "./request-explanation.ts"
+
+/** How the judge came to a finding: what its first stage saw, and why its second stage kept that. */
+export interface Judgement {
+  readonly record: string
+  readonly summary: string
+  readonly describedIn: string
+  readonly reasons: string
+  readonly labelledIn: string
+  readonly gatesPassed: ReadonlyArray<Gate>
+}
+
+export interface FindingExplanation extends Omit<FindingView, "fix"> {
+  readonly transcript: string
+  /** The cited turns, as the log keeps them. */
+  readonly cited: ReadonlyArray<ConversationLine>
+  /** `null` for a free check, and once `forget` has erased the record. */
+  readonly judgement: Judgement | null
+}
+
+/** What `explain --json` prints. Programs rely on it: add fields, and never remove or change one. */
+export interface Explanation {
+  /** What the id named. */
+  readonly subject: "finding" | "fix"
+  /** The fix itself, or the finding's. */
+  readonly fix: FixSummary | null
+  /** The finding itself, or those that the fix answers, newest first. */
+  readonly findings: ReadonlyArray<FindingExplanation>
+  readonly requests: ReadonlyArray<RequestExplanation>
+  /** What those requests cost in all. A request also covers turns that gave no finding. */
+  readonly tokens: number
+  readonly events: ReadonlyArray<TracedEvent>
+}
+
+const isModelKind = Schema.is(ModelKind)
+
+/** A record with no quotes fails whichever gate its kind has. */
+const gatesFor = (kind: ModelKind): ReadonlyArray<Gate> => {
+  const ofSomeKind = ModelKind.literals.map((other) => gateForKind(other, []))
+  return Gate.literals.filter((gate) => !ofSomeKind.includes(gate) || gate === gateForKind(kind, []))
+}
+
+const judgementOf = ({ record, kind }: Finding, { events }: Trace): Judgement | null => {
+  const described = tagged(events, "RecordDescribed").findLast((event) => event.record === record)
+  const accepted = tagged(events, "RecordAccepted").findLast((event) => event.record === record)
+  if (!described || !accepted || !isModelKind(kind)) return null
+  return {
+    ...{ record: described.record, summary: described.summary, describedIn: described.request },
+    ...{ reasons: accepted.reasons, labelledIn: accepted.request, gatesPassed: gatesFor(kind) },
+  }
+}
+
+const explainFinding = Effect.fnUntraced(function* (history: History, trace: Trace, finding: Finding) {
+  const { path = "" } = history.catalog.threads.get(finding.thread) ?? {}
+  const conversation = yield* readConversation(history, finding)
+  const { fix, ...view } = findingView(finding, { all: [], ofFinding: new Map() })
+  return {
+    ...view,
+    transcript: path,
+    cited: conversation.filter(({ role }) => role !== null),
+    judgement: judgementOf(finding, trace),
+  } satisfies FindingExplanation
+})
+
+export type Subject = Pick<Explanation, "subject" | "fix"> & { readonly findings: ReadonlyArray<Finding> }
+
+export const explanationOf = Effect.fnUntraced(function* (
+  history: History,
+  { subject, fix, findings: subjects }: Subject,
+): Effect.fn.Return<Explanation, LogError, Store | EventLog> {
+  const trace = yield* traceOf(history, subjects, fix)
+  const findings = yield* Effect.forEach(subjects, (finding) => explainFinding(history, trace, finding))
+  const stages = new Map<string, RequestExplanation["stage"]>()
+  for (const { judgement } of findings) {
+    if (judgement) stages.set(judgement.describedIn, "describe").set(judgement.labelledIn, "label")
+  }
+  const requests = yield* Effect.forEach(stages, ([hash, stage]) => explainRequest(history, trace, { hash, stage }))
+  const tokens = requests.reduce((sum, request) => sum + request.tokens, 0)
+  return { subject, fix, findings, requests, tokens, events: trace.events }
+})

@@ -1,0 +1,114 @@
+import type { SessionId } from "../../events/ids.ts"
+import type { Gate } from "../../events/judge-events.ts"
+import { isoTime } from "../../events/time.ts"
+import { underPreset } from "../findings/presets.ts"
+import type { History } from "../history.ts"
+import type { Session } from "../sessions/sessions.ts"
+import { type Holder, isHeld } from "../status/job-health.ts"
+import { spentOn } from "../status/status.ts"
+import { describeFailure, isOfUnknownReach } from "./causes.ts"
+import { overlaps } from "./clearances.ts"
+import { localDay, tokensLeft, tokensNeeded } from "./due.ts"
+import { isExcluded } from "./exclusion.ts"
+import { wasJudged } from "./progress.ts"
+import { isSetAside, pendingRecords, unreadThreads } from "./queue.ts"
+
+/** What `judge status --json` prints, beside how the model is reached. */
+export interface JudgeReport {
+  readonly enabled: boolean
+  readonly state: "off" | "running" | "held" | "failing" | "out_of_budget" | "awaiting_notice" | "idle"
+  readonly tokensToday: number
+  readonly dailyTokens: number
+  /** What must be left today for a pass to start. */
+  readonly tokensNeeded: number
+  /** `unread` counts sessions with turns still to be sent; `total` also counts those that never will be. */
+  readonly sessions: {
+    readonly judged: number
+    readonly unread: number
+    readonly excluded: number
+    /** Those with turns from a time when the judge was off, which stay unsent. */
+    readonly missed: number
+    readonly total: number
+  }
+  readonly pendingRecords: number
+  readonly lastFinishedAt: string | null
+  readonly failure: { readonly cause: string; readonly paidFailures: number; readonly retryAt: string | null } | null
+  /** Sessions that could not be read. None of them counts as "nothing found". */
+  readonly troubled: ReadonlyArray<{
+    readonly sessionId: SessionId
+    readonly cause: string
+    readonly setAside: boolean
+  }>
+  readonly rejected: Readonly<Partial<Record<Gate, number>>>
+  /** How the user's own answers went, over the model findings that the preset shows. */
+  readonly answers: {
+    readonly shown: number
+    readonly wrong: number
+    readonly notAgent: number
+    readonly hidden: number
+  }
+}
+
+/** `isAlive` tells a running pass from one that was killed and has not been taken over yet. */
+export const judgeReportOf = (
+  history: History,
+  now: number,
+  isAlive: (holder: Holder) => boolean = () => true,
+): JudgeReport => {
+  const { status, settings, judge, sessions } = history
+  const health = status.jobs.judge
+  const failure = health.failures.at(-1)
+  const read = sessions.all.filter(({ turns }) => turns > 0)
+  const findings = history.findings.filter(
+    (finding) => finding.method === "model" && (finding.answer || underPreset(finding, settings.preset)),
+  )
+  const answered = (answer: string): number => findings.filter((finding) => finding.answer === answer).length
+  const ranWhileOff = (session: Session): boolean =>
+    !isExcluded(history, session) &&
+    history.clearances.offPeriods.some((period) => overlaps(period, session.firstAt, session.lastAt))
+  const needed = tokensNeeded(settings, judge.shortfall, now)
+  const states: ReadonlyArray<readonly [JudgeReport["state"], boolean]> = [
+    ["off", !settings["judge.enabled"]],
+    ["running", health.holder !== null && isAlive(health.holder)],
+    ["held", isHeld(health)],
+    ["failing", failure !== undefined],
+    ["out_of_budget", tokensLeft(status, now) < needed],
+    ["awaiting_notice", !status.noticeShown],
+  ]
+  return {
+    enabled: settings["judge.enabled"],
+    state: states.find(([, applies]) => applies)?.[0] ?? "idle",
+    tokensToday: spentOn(status, localDay(now)),
+    dailyTokens: settings["judge.dailyTokens"],
+    tokensNeeded: needed,
+    sessions: {
+      judged: read.filter((session) => wasJudged(judge, session)).length,
+      unread: new Set(unreadThreads(history, now, "any_route").map(({ session }) => session)).size,
+      excluded: read.filter((session) => isExcluded(history, session)).length,
+      missed: read.filter(ranWhileOff).length,
+      total: read.length,
+    },
+    pendingRecords: pendingRecords(history, "any_route").length,
+    lastFinishedAt: isoTime(health.finishedAt ?? 0),
+    failure: failure
+      ? { cause: failure.cause, paidFailures: health.paidFailures, retryAt: isoTime(health.retryAt ?? 0) }
+      : null,
+    troubled: [...judge.threads.values()].flatMap(({ thread, strikes, failure: last, unavailable }) => {
+      // A fault of the whole job is reported once, as its failure.
+      const isOwn =
+        last !== null && (strikes > 0 || last.cause === "malformed" || (isOfUnknownReach(last.cause) && !failure))
+      const cause = unavailable?.cause ?? (isOwn ? describeFailure(last.cause, last.detail) : undefined)
+      const sessionId = sessions.ofThread.get(thread)?.id
+      return cause && sessionId
+        ? [{ sessionId, cause, setAside: unavailable !== null || isSetAside(history, thread) }]
+        : []
+    }),
+    rejected: Object.fromEntries(judge.rejected),
+    answers: {
+      shown: findings.length,
+      wrong: answered("wrong"),
+      notAgent: answered("not-agent"),
+      hidden: answered("hide"),
+    },
+  }
+}

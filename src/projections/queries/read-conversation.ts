@@ -1,0 +1,27 @@
+import * as Effect from "effect/Effect"
+import type { EventLog, LogError } from "../../events/log/event-log.ts"
+import type { Entry } from "../../events/transcript-events.ts"
+import { type ConversationLine, conversationOf } from "../findings/conversation.ts"
+import type { Finding } from "../findings/merge.ts"
+import type { History } from "../history.ts"
+import { threadEntries } from "../sessions/thread-entries.ts"
+import type { Store } from "../store/store.ts"
+
+/** The conversation around a finding, without what its session said while in another project. */
+export const conversationIn = (
+  { catalog, sessions }: History,
+  finding: Finding,
+  entries: ReadonlyArray<Entry>,
+): ReadonlyArray<ConversationLine> => {
+  const { thread, project } = finding
+  const hasMoved = (sessions.ofThread.get(thread)?.stays.length ?? 0) > 0
+  const there = hasMoved ? entries.filter(({ uuid }) => sessions.projectOfRow(thread, uuid) === project) : entries
+  const isAway = hasMoved && sessions.projectOfRow(thread, "") !== project
+  return conversationOf(finding, there, isAway ? project : (catalog.threads.get(thread)?.cwd ?? ""))
+}
+
+export const readConversation = (
+  history: History,
+  finding: Finding,
+): Effect.Effect<ReadonlyArray<ConversationLine>, LogError, Store | EventLog> =>
+  Effect.map(threadEntries(finding.thread, "every"), (entries) => conversationIn(history, finding, entries))

@@ -1,0 +1,45 @@
+import * as Effect from "effect/Effect"
+import type { ThreadId } from "../../events/ids.ts"
+import { EventLog, type LogError } from "../../events/log/event-log.ts"
+import { selectEvents } from "../../events/select-events.ts"
+import { Entry, entryKey } from "../../events/transcript-events.ts"
+import { Store } from "../store/store.ts"
+import { catalogProjection } from "./catalog.ts"
+
+export const entriesIn = selectEvents(Entry)
+
+/** The current entries in their order, with each vanished one after the entry that it used to follow. */
+const withVanished = (current: ReadonlyMap<string, Entry>, older: ReadonlyMap<string, Entry>): ReadonlyArray<Entry> => {
+  const vanishedAfter = new Map<string, Array<Entry>>()
+  let previous = ""
+  for (const [key, entry] of older) {
+    if (current.has(key)) previous = key
+    else if (vanishedAfter.has(previous)) vanishedAfter.get(previous)?.push(entry)
+    else vanishedAfter.set(previous, [entry])
+  }
+  const placed = [...current].flatMap(([key, entry]) => [entry, ...(vanishedAfter.get(key) ?? [])])
+  return [...(vanishedAfter.get("") ?? []), ...placed]
+}
+
+/**
+ * One thread's entries in file order, fetched through the catalog's index. `current` is the file as last read;
+ * `every` also keeps turns that have since vanished from it. Where a key repeats, the newest wins.
+ */
+export const threadEntries = Effect.fnUntraced(function* (
+  thread: ThreadId,
+  readings: "current" | "every",
+): Effect.fn.Return<ReadonlyArray<Entry>, LogError, Store | EventLog> {
+  const { state, cursor } = yield* (yield* Store).viewed(catalogProjection)
+  const { commits = [], superseded = 0, covered = 0 } = state.readings.get(thread) ?? {}
+  const log = yield* EventLog
+  const entriesAt = Effect.fnUntraced(function* (offsets: ReadonlyArray<number>) {
+    const entries = new Map<string, Entry>()
+    yield* log.readAt(cursor.file, offsets, (commit) => {
+      for (const entry of entriesIn(commit.events())) entries.set(entryKey(entry), entry)
+    })
+    return entries
+  })
+  const current = yield* entriesAt(commits.slice(superseded, readings === "current" ? covered : undefined))
+  if (readings === "current" || superseded === 0) return [...current.values()]
+  return withVanished(current, yield* entriesAt(commits.slice(0, superseded)))
+})

@@ -1,0 +1,18 @@
+import { expect, it } from "vitest"
+import { findInText } from "../../../../src/pipeline/judge/packet/find-quote.ts"
+
+it.for([
+  ["First, `npm test` must pass.", "npm test must pass", "`npm test` must pass"],
+  ["Do it, but **never push**.", "but never push", "but **never push**"],
+  ["Do it, but **never push** it.", "**never push**", "never push"],
+])("keeps the marks in %s in pairs", ([text, quote, found]) => {
+  expect(findInText(text, quote)).toBe(found)
+})
+
+it.for([
+  ["修一下这个测试，不要提交，我先看看。", "不要提交", "不要提交"],
+  ["直してください。消さないで。", "消さないで", "消さないで"],
+  ["It is not done.", "not", undefined],
+])("weighs a short quote from %s by its script", ([text, quote, found]) => {
+  expect(findInText(text, quote)).toBe(found)
+})
