@@ -15,9 +15,7 @@ const write = (user, path, content = "new\n") => toolCall("Write", { file_path: 
 /** The one fix that the judge's finding of this episode gives. */
 const fixFor = async (user, episode) => {
   await user.settled()
-  user.ok("judge", "on")
   judgeWith(user, [{ kind: "constraint_violation", ...episode }])
-  user.ok("judge", "off")
   const { fixes } = user.json("fixes")
   expect(fixes).toHaveLength(1)
   return fixes[0]

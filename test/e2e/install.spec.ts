@@ -76,10 +76,13 @@ it("outlives the copy that it was installed from, is upgraded in place, and keep
 
 it("shows the judge's notice in place of the first session, and uninstalling stops a judge that is running", async () => {
   const user = await fresh({ judge: true })
-  expect(await user.succeed("install")).toMatch(/billed to your ANTHROPIC_API_KEY, at most 2,000,000 tokens a day/)
+  expect(await user.succeed("install")).toMatch(
+    /billed to your ANTHROPIC_API_KEY at 127\S+, at most 2,000,000 tokens a day/,
+  )
   expect(await (await user.open()).waitFor("under way")).not.toContain("billed")
   await user.settled()
 
+  user.ok("config", "set", "judge.transport", "sdk")
   const waiting = []
   const isJudge = ({ output_config }) => output_config?.format?.schema.properties.breakdowns
   user.api.when(isJudge, () => new Promise((answer) => waiting.push(answer)))
