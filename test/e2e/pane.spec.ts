@@ -1,6 +1,6 @@
 import { join } from "node:path"
 import { describe, expect, it } from "vitest"
-import { widthOf } from "../../src/plugin/views/layout.ts"
+import { widthOf } from "../../src/plugin/terminal/layout.ts"
 import { BANNED_PUSH, bannedPush, FALSE_CLAIM, falseClaim, judgeWith } from "../support/judge.ts"
 import { transcript } from "../support/transcript.ts"
 import { builtPlugin, workstation } from "./support/workstation.ts"

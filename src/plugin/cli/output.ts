@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect"
-import { type Page, terminalPage } from "../views/page.ts"
+import { type Page, terminalPage } from "../terminal/page.ts"
 import { inertJson } from "../views/plain.ts"
 
 /** Waits until the text is taken, so that a slow pipe holds no more than one write. */

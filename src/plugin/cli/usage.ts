@@ -2,7 +2,7 @@ import type { CliError } from "effect/cli/CliError"
 import type { Presenter } from "effect/cli/CliOutput"
 import type { FlagDoc, HelpDoc } from "effect/cli/HelpDoc"
 import * as Option from "effect/Option"
-import { type Page, terminalPage } from "../views/page.ts"
+import { type Page, terminalPage } from "../terminal/page.ts"
 import { write } from "./output.ts"
 
 type Row = readonly [name: string, description: string]

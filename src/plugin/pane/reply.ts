@@ -1,4 +1,4 @@
-import type { Tone } from "../views/page.ts"
+import type { Tone } from "../terminal/page.ts"
 import type { Action, Place, Tab } from "./request.ts"
 
 /** A paragraph. Its text is inert, and the module draws it as plain text, never as Markdown. */

@@ -7,8 +7,8 @@ import type { Finding } from "../../projections/findings/merge.ts"
 import type { History } from "../../projections/history.ts"
 import { conversationIn } from "../../projections/queries/read-conversation.ts"
 import { threadEntries } from "../../projections/sessions/thread-entries.ts"
-import { SPEAKERS } from "../cli/render/finding.ts"
-import { fit } from "../views/layout.ts"
+import { SPEAKERS } from "../terminal/finding.ts"
+import { fit } from "../terminal/layout.ts"
 import type { ReportLine } from "./report-data.ts"
 
 /** A turn that is only context must not crowd out the cited ones. */

@@ -1,5 +1,5 @@
 import { pathToFileURL } from "node:url"
-import type { Page } from "../views/page.ts"
+import type { Page } from "../terminal/page.ts"
 import { oneLine } from "../views/plain.ts"
 import type { SavedReport } from "./save-report.ts"
 

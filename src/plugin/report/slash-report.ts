@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
 import { refuse } from "../actions/refusal.ts"
-import type { Page } from "../views/page.ts"
+import type { Page } from "../terminal/page.ts"
 import { gatherReport } from "./gather-report.ts"
 import { saveReport } from "./save-report.ts"
 import { renderSaved } from "./saved-text.ts"

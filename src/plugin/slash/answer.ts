@@ -9,10 +9,10 @@ import { queryOf } from "../actions/query.ts"
 import { refuse } from "../actions/refusal.ts"
 import { switchJudge } from "../actions/switch-judge.ts"
 import { withStore } from "../actions/with-store.ts"
-import { renderInsights } from "../cli/render/insights.ts"
-import { renderJudgeStatus } from "../cli/render/judge.ts"
 import { answerReport } from "../report/slash-report.ts"
-import { makePage } from "../views/page.ts"
+import { renderInsights } from "../terminal/insights.ts"
+import { renderJudgeStatus } from "../terminal/judge.ts"
+import { makePage } from "../terminal/page.ts"
 import { inert } from "../views/plain.ts"
 
 const FINDINGS_SHOWN = 5

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest"
 import { line } from "../../../src/plugin/pane/view/blocks.ts"
-import { widthOf } from "../../../src/plugin/views/layout.ts"
+import { widthOf } from "../../../src/plugin/terminal/layout.ts"
 import { cardsOf, paneMachine, textOf } from "../../support/pane.ts"
 import { MARKUP, plantMarkup } from "../../support/reports.ts"
 import { transcript } from "../../support/transcript.ts"

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest"
 import { parseTime } from "../../../src/plugin/cli/flags.ts"
-import { fit, widthOf, wrap, wrapWords } from "../../../src/plugin/views/layout.ts"
+import { fit, widthOf, wrap, wrapWords } from "../../../src/plugin/terminal/layout.ts"
 import { inert, inertJson, oneLine } from "../../../src/plugin/views/plain.ts"
 import { turnRanges } from "../../../src/plugin/views/words.ts"
 

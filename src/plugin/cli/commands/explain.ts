@@ -6,10 +6,10 @@ import { type History, readHistory } from "../../../projections/history.ts"
 import type { InsightsQuery } from "../../../projections/queries/insights.ts"
 import { byId, queryOf } from "../../actions/query.ts"
 import { withStore } from "../../actions/with-store.ts"
+import { renderExplanation } from "../../terminal/explain.ts"
 import { explanationOf, type Subject } from "../../views/explanation.ts"
 import { idArgument, jsonFlag, switchFlag } from "../flags.ts"
 import { print, printJson } from "../output.ts"
-import { renderExplanation } from "../render/explain.ts"
 import { fixesById } from "./fix.ts"
 
 const parameters = {

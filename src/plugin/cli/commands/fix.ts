@@ -15,12 +15,12 @@ import { shellQuoted } from "../../../projections/shell/shell.ts"
 import { byId, queryOf } from "../../actions/query.ts"
 import { refuse } from "../../actions/refusal.ts"
 import { withStore } from "../../actions/with-store.ts"
-import { type Page, terminalPage } from "../../views/page.ts"
+import { diffOf, renderDiff, renderFix } from "../../terminal/fixes.ts"
+import { type Page, terminalPage } from "../../terminal/page.ts"
 import { shortId, shortPath } from "../../views/words.ts"
 import { confirm } from "../confirm.ts"
 import { idArgument, jsonFlag, scopeFlags, switchFlag } from "../flags.ts"
 import { print, printJson, say, write } from "../output.ts"
-import { diffOf, renderDiff, renderFix } from "../render/fixes.ts"
 
 interface Options {
   readonly id: string

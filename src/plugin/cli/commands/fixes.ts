@@ -5,9 +5,9 @@ import { readHistory } from "../../../projections/history.ts"
 import { insightsOf } from "../../../projections/queries/insights.ts"
 import { queryOf } from "../../actions/query.ts"
 import { withStore } from "../../actions/with-store.ts"
+import { renderAlsoApplied, renderFixes } from "../../terminal/fixes.ts"
 import { filterFlags, jsonFlag } from "../flags.ts"
 import { print, printJson, say } from "../output.ts"
-import { renderAlsoApplied, renderFixes } from "../render/fixes.ts"
 import { limitFlag, limitOf, nothingRead } from "./insights.ts"
 
 export const fixes = Command.make("fixes", { ...filterFlags, limit: limitFlag, json: jsonFlag }, (options) =>

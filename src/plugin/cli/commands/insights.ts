@@ -5,10 +5,10 @@ import { readHistory } from "../../../projections/history.ts"
 import { insightsOf } from "../../../projections/queries/insights.ts"
 import { type Filters, queryOf } from "../../actions/query.ts"
 import { withStore } from "../../actions/with-store.ts"
+import { renderInsights } from "../../terminal/insights.ts"
 import { day } from "../../views/words.ts"
 import { filterFlags, jsonFlag } from "../flags.ts"
 import { print, printJson, say } from "../output.ts"
-import { renderInsights } from "../render/insights.ts"
 
 const SHOWN_IN_A_TERMINAL = 10
 

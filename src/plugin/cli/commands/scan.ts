@@ -18,11 +18,11 @@ import { presetOf } from "../../actions/query.ts"
 import { refuse } from "../../actions/refusal.ts"
 import { withStore } from "../../actions/with-store.ts"
 import { builtScript } from "../../scripts.ts"
+import { periodOf, renderNoHistory, renderProblems } from "../../terminal/coverage.ts"
 import { counted } from "../../views/words.ts"
 import { jsonFlag } from "../flags.ts"
 import { aside, print, printJson } from "../output.ts"
 import { scanProgress } from "../progress.ts"
-import { periodOf, renderNoHistory, renderProblems } from "../render/coverage.ts"
 
 /** The history pass in the foreground. With no sources given, it reads Claude Code's own and those in the settings. */
 export const scanNow = Effect.fnUntraced(function* (typed: ReadonlyArray<string>) {

@@ -5,9 +5,9 @@ import { type InsightsQuery, oneFindingView } from "../../../projections/queries
 import { readConversation } from "../../../projections/queries/read-conversation.ts"
 import { byId, queryOf } from "../../actions/query.ts"
 import { withStore } from "../../actions/with-store.ts"
+import { renderFindingInFull } from "../../terminal/finding.ts"
 import { idArgument, jsonFlag } from "../flags.ts"
 import { print, printJson } from "../output.ts"
-import { renderFindingInFull } from "../render/finding.ts"
 import { fixesById } from "./fix.ts"
 
 /** A fix's id stands for the newest of its findings, seen from the project that the fix is for. */

@@ -4,7 +4,7 @@ import { type LogProblem, type Verification, verifyLog } from "../../../events/l
 import { logStart } from "../../../projections/store/logged-events.ts"
 import { refuse } from "../../actions/refusal.ts"
 import { withStore } from "../../actions/with-store.ts"
-import type { Page } from "../../views/page.ts"
+import type { Page } from "../../terminal/page.ts"
 import { oneLine } from "../../views/plain.ts"
 import { counted } from "../../views/words.ts"
 import { jsonFlag } from "../flags.ts"

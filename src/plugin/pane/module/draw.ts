@@ -1,4 +1,4 @@
-import type { Tone } from "../../views/page.ts"
+import type { Tone } from "../../terminal/page.ts"
 import type { Block, Button, Card, Line, Press } from "../reply.ts"
 import type { Element, Elements, RenderEvent, TextStyle } from "./host.ts"
 import { type Shown, toggled } from "./pane.ts"

@@ -1,4 +1,4 @@
-import type { Tone } from "../../views/page.ts"
+import type { Tone } from "../../terminal/page.ts"
 import { oneLine } from "../../views/plain.ts"
 import type { Block, Line } from "../reply.ts"
 

@@ -1,5 +1,5 @@
 import { displayWidth } from "effect/cli/CliOutput"
-import { oneLine } from "./plain.ts"
+import { oneLine } from "../views/plain.ts"
 
 const NARROW = /^[ -~\u00a1-\u024f–—“”‘’…·]*$/
 

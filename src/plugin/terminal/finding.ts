@@ -1,12 +1,12 @@
-import type { Speaker } from "../../../events/finding-events.ts"
-import type { ConversationLine } from "../../../projections/findings/conversation.ts"
-import type { FixSummary } from "../../../projections/fixes/fix.ts"
-import type { FindingView } from "../../../projections/queries/insights.ts"
-import { noFixReason } from "../../views/fix-words.ts"
-import type { Page } from "../../views/page.ts"
-import { counted, day, shortId, shortPath } from "../../views/words.ts"
+import type { Speaker } from "../../events/finding-events.ts"
+import type { ConversationLine } from "../../projections/findings/conversation.ts"
+import type { FixSummary } from "../../projections/fixes/fix.ts"
+import type { FindingView } from "../../projections/queries/insights.ts"
+import { noFixReason } from "../views/fix-words.ts"
+import { counted, day, shortId, shortPath } from "../views/words.ts"
 import { renderFix } from "./fixes.ts"
 import { field, renderWords } from "./insights.ts"
+import type { Page } from "./page.ts"
 
 export const SPEAKERS: Readonly<Record<Speaker, string>> = {
   developer: "You",

@@ -1,9 +1,9 @@
-import { fileName } from "../../../events/paths.ts"
-import type { FindingView, Insights, RebuildView } from "../../../projections/queries/insights.ts"
-import { describeFix, describeRepeats, FIX_STATUSES, noFixReason } from "../../views/fix-words.ts"
-import type { Page } from "../../views/page.ts"
-import { compact, counted, day, shortId, shortPath, shortSession, turnRanges } from "../../views/words.ts"
+import { fileName } from "../../events/paths.ts"
+import type { FindingView, Insights, RebuildView } from "../../projections/queries/insights.ts"
+import { describeFix, describeRepeats, FIX_STATUSES, noFixReason } from "../views/fix-words.ts"
+import { compact, counted, day, shortId, shortPath, shortSession, turnRanges } from "../views/words.ts"
 import { periodOf } from "./coverage.ts"
+import type { Page } from "./page.ts"
 
 const REPEATS_SHOWN = 3
 const CACHE_LIFETIME_MS = 5 * 60_000

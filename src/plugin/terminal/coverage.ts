@@ -1,7 +1,7 @@
-import type { Coverage, FileProblem } from "../../../projections/queries/coverage.ts"
-import type { Page } from "../../views/page.ts"
-import { oneLine } from "../../views/plain.ts"
-import { counted, day, shortPath } from "../../views/words.ts"
+import type { Coverage, FileProblem } from "../../projections/queries/coverage.ts"
+import { oneLine } from "../views/plain.ts"
+import { counted, day, shortPath } from "../views/words.ts"
+import type { Page } from "./page.ts"
 
 const PROBLEMS_SHOWN = 10
 /** A new Claude Code release can put such a row in every file. */
