@@ -1,20 +1,20 @@
-import { homedir } from "node:os"
 import { join, resolve } from "node:path"
+import { type Environment, nodeEnvironment } from "./platform/environment.ts"
 
-export type Environment = Readonly<Record<string, string | undefined>>
-
-const dataDirectory = (env: Environment, platform: NodeJS.Platform): string => {
-  if (env.XDG_DATA_HOME) return env.XDG_DATA_HOME
-  if (platform === "win32") return env.LOCALAPPDATA || join(homedir(), "AppData", "Local")
-  return platform === "darwin" ? join(homedir(), "Library", "Application Support") : join(homedir(), ".local", "share")
+const dataDirectory = (environment: Environment): string => {
+  const { variables, platform } = environment
+  if (variables.XDG_DATA_HOME) return variables.XDG_DATA_HOME
+  if (platform === "win32") return variables.LOCALAPPDATA || join(environment.home, "AppData", "Local")
+  return join(environment.home, platform === "darwin" ? "Library/Application Support" : ".local/share")
 }
 
 /** No shell expands a `~` that was typed in a settings file or in quotes. */
-export const absolutePath = (typed: string): string => resolve(typed.replace(/^~(?=$|[\\/])/, () => homedir()))
+export const absolutePath = (typed: string): string =>
+  resolve(typed.replace(/^~(?=$|[\\/])/, () => nodeEnvironment.home))
 
 /** The store is outside the plugin's data folder, which Claude Code deletes on uninstall. */
-export const storeHome = (env: Environment = process.env, platform: NodeJS.Platform = process.platform): string =>
-  absolutePath(env.VIBESENPAI_HOME || join(dataDirectory(env, platform), "vibesenpai"))
+export const storeHome = (environment: Environment = nodeEnvironment): string =>
+  absolutePath(environment.variables.VIBESENPAI_HOME || join(dataDirectory(environment), "vibesenpai"))
 
 export const logFilePath = (home: string, file: number): string =>
   join(home, `events-${String(file).padStart(6, "0")}.ndjson`)

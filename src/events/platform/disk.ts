@@ -1,7 +1,13 @@
+// The log's every I/O call, so that tests can fail or lose any one of them. Calls throw Node's own errors.
+//   In an Effect:   const disk = yield* Disk
+//   In plain code:  take a `Disk` as a parameter
+// `withFile(nodeDisk.open(path, "read"), …)` also reads part of any other file. For whole files, see files.ts.
+
 import * as fs from "node:fs"
 import { dirname } from "node:path"
 import * as Context from "effect/Context"
 import * as Predicate from "effect/Predicate"
+import { remove } from "./files.ts"
 import type { ReadAt } from "./lines.ts"
 
 export interface OpenFile {
@@ -13,7 +19,6 @@ export interface OpenFile {
   readonly close: () => void
 }
 
-/** The log's every I/O call, so that tests can fail or lose any one of them. Calls throw Node's own errors. */
 export interface Disk {
   readonly open: (path: string, mode: "read" | "append" | "create") => OpenFile
   readonly list: (directory: string) => ReadonlyArray<string>
@@ -59,7 +64,7 @@ export const nodeDisk: Disk = {
     if (process.platform !== "win32") withFile(nodeDisk.open(directory, "read"), (opened) => opened.sync())
   },
   link: fs.linkSync,
-  remove: (path) => fs.rmSync(path, { recursive: true, force: true, maxRetries: 3 }),
+  remove,
 }
 
 export const Disk = Context.Reference<Disk>("vibesenpai/events/Disk", { defaultValue: () => nodeDisk })

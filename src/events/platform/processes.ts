@@ -1,6 +1,13 @@
+// Who this process is, whether another still runs, and starting one that outlives us.
+//   const { self, isRunning, startDetached } = yield* Processes
+// Plain code is given `isRunning` by its caller. Tests provide a world of their own, in which processes die on cue.
+// To run a program and hear what it says, see programs.ts, which is apart because hooks must not load it.
+
 import { readFileSync } from "node:fs"
 import * as Context from "effect/Context"
 import { errorCode } from "./disk.ts"
+import type { Variables } from "./environment.ts"
+import { attempt } from "./files.ts"
 
 export interface ProcessIdentity {
   readonly pid: number
@@ -11,6 +18,8 @@ export interface ProcessIdentity {
 export interface Processes {
   readonly self: () => ProcessIdentity
   readonly isRunning: (identity: ProcessIdentity) => boolean
+  /** Starts Node with these arguments, and never learns whether it ran. */
+  readonly startDetached: (args: ReadonlyArray<string>, where: { cwd: string; env: Variables }) => void
 }
 
 const EXITED = "exited"
@@ -33,13 +42,10 @@ const macStart = (pid: number): string =>
     })
     .trim()
 
-const startOf = (pid: number): string | undefined => {
-  try {
-    return process.platform === "linux" ? linuxStart(pid) : process.platform === "darwin" ? macStart(pid) : undefined
-  } catch {
-    return undefined
-  }
-}
+const startOf = (pid: number): string | undefined =>
+  attempt(() =>
+    process.platform === "linux" ? linuxStart(pid) : process.platform === "darwin" ? macStart(pid) : undefined,
+  )
 
 const isRunning = ({ pid, processStart }: ProcessIdentity): boolean => {
   try {
@@ -52,6 +58,20 @@ const isRunning = ({ pid, processStart }: ProcessIdentity): boolean => {
   return start !== EXITED && (start === undefined || processStart === undefined || start === processStart)
 }
 
-export const Processes = Context.Reference<Processes>("vibesenpai/supervise/Processes", {
-  defaultValue: () => ({ self: () => ({ pid: process.pid, processStart: startOf(process.pid) }), isRunning }),
+const startDetached: Processes["startDetached"] = (args, { cwd, env }) =>
+  // Loaded here, since a hook that starts nothing need not pay for it.
+  process
+    .getBuiltinModule("node:child_process")
+    .spawn(process.execPath, args, { cwd, env, detached: true, stdio: "ignore", windowsHide: true })
+    .on("error", () => undefined)
+    .unref()
+
+export const nodeProcesses: Processes = {
+  self: () => ({ pid: process.pid, processStart: startOf(process.pid) }),
+  isRunning,
+  startDetached,
+}
+
+export const Processes = Context.Reference<Processes>("vibesenpai/platform/Processes", {
+  defaultValue: () => nodeProcesses,
 })

@@ -1,8 +1,8 @@
 import { existsSync, realpathSync } from "node:fs"
 import { basename, dirname, join } from "node:path"
 import { type Fields, fields, text } from "../../../events/json.ts"
+import type { Variables } from "../../../events/platform/environment.ts"
 import type { Route } from "../../../events/route-events.ts"
-import type { Environment } from "../../../events/store-paths.ts"
 import type { PassRoute } from "../../../projections/jobs/routes.ts"
 import { memo } from "../../../projections/memo.ts"
 import type { Settings } from "../../../projections/status/settings.ts"
@@ -36,7 +36,7 @@ export interface Payer {
   /** The key that may be billed. One that Claude Code itself would not use is left out. */
   readonly apiKey: string | undefined
   readonly description: string
-  readonly env: Environment
+  readonly env: Variables
   readonly clientSettings: Fields
   readonly passRoute: PassRoute
   readonly isStartedByHook: boolean

@@ -3,8 +3,8 @@ import { readFileSync, statSync } from "node:fs"
 import { join } from "node:path"
 import * as Result from "effect/Result"
 import { type Fields, fields, text } from "../../../events/json.ts"
+import type { Variables } from "../../../events/platform/environment.ts"
 import type { Account } from "../../../events/route-events.ts"
-import type { Environment } from "../../../events/store-paths.ts"
 import { claudeConfigDirectory } from "../transcripts/discover.ts"
 import { projectOf } from "../transcripts/project.ts"
 import { managedSettingsFiles } from "./managed-settings.ts"
@@ -63,11 +63,11 @@ export const namesARoute = ({ env, helpers }: RouteSettings, account: Account): 
     (name) => isRouteVariable(name) || PROXY_VARIABLE.test(name) || (account === "cloud" && CLOUD_VARIABLE.test(name)),
   )
 
-export const userRouteSettings = (env: Environment): RouteSettings =>
+export const userRouteSettings = (env: Variables): RouteSettings =>
   routeSettingsIn([readJsonFile(join(claudeConfigDirectory(env), "settings.json"))])
 
 /** Claude Code takes the shared file from the folder that it starts in, and the local one from the repository too. */
-export const projectRouteSettings = (folder: string, env: Environment): RouteSettings => {
+export const projectRouteSettings = (folder: string, env: Variables): RouteSettings => {
   const paths = [
     join(folder, ".claude", "settings.json"),
     join(projectOf(folder), ".claude", "settings.local.json"),
@@ -79,7 +79,7 @@ export const projectRouteSettings = (folder: string, env: Environment): RouteSet
 }
 
 /** `undefined` where no organization manages this machine. Settings from its server are kept beside the user's. */
-export const managedRouteSettings = (env: Environment): RouteSettings | undefined => {
+export const managedRouteSettings = (env: Variables): RouteSettings | undefined => {
   const paths = [
     ...managedSettingsFiles(env, process.platform),
     join(claudeConfigDirectory(env), "remote-settings.json"),

@@ -3,8 +3,8 @@ import { homedir } from "node:os"
 import { join } from "node:path"
 import { digest } from "../../../events/ids.ts"
 import { type Fields, fields, list } from "../../../events/json.ts"
+import type { Variables } from "../../../events/platform/environment.ts"
 import type { Account, Route } from "../../../events/route-events.ts"
-import type { Environment } from "../../../events/store-paths.ts"
 import { claudeConfigDirectory } from "../transcripts/discover.ts"
 import { projectOf } from "../transcripts/project.ts"
 import {
@@ -81,7 +81,7 @@ const ANTHROPICS_OWN_ADDRESS = /^https:\/\/api\.anthropic\.com(?::443)?$/i
 
 /** Where a pass or a hook runs. */
 export interface Surroundings {
-  readonly env: Environment
+  readonly env: Variables
   readonly folder: string
   /** In a session, Claude Code has already put its settings into the variables. In a shell it has not. */
   readonly startedBy: "session" | "headless_session" | "shell"
@@ -90,7 +90,7 @@ export interface Surroundings {
 export interface RouteInEffect {
   readonly route: Route
   /** The variables as Claude Code sees them there. */
-  readonly env: Environment
+  readonly env: Variables
   /** The key that Claude Code uses. One that the user declined is left out. */
   readonly apiKey: string | undefined
   /** The repository whose own settings choose the route, if any. */
@@ -102,18 +102,18 @@ export interface RouteInEffect {
   readonly isFromVariables: boolean
 }
 
-export const surroundingsOf = (env: Environment, cwd: string): Surroundings => {
+export const surroundingsOf = (env: Variables, cwd: string): Surroundings => {
   if (env.CLAUDE_PROJECT_DIR === undefined) return { env, folder: cwd, startedBy: "shell" }
   const isHeadless = env.CLAUDE_CODE_ENTRYPOINT?.startsWith("sdk") === true
   return { env, folder: env.CLAUDE_PROJECT_DIR, startedBy: isHeadless ? "headless_session" : "session" }
 }
 
 /** What Claude Code remembers of the user's sign-in and of their answers about keys. */
-export const signInOf = (env: Environment): Fields =>
+export const signInOf = (env: Variables): Fields =>
   readJsonFile(join(env.CLAUDE_CONFIG_DIR || homedir(), ".claude.json"))
 
 /** Claude Code asks before using a key that it finds, and remembers the answer by the key's end. */
-const isKeyApproved = (key: string, env: Environment): boolean => {
+const isKeyApproved = (key: string, env: Variables): boolean => {
   const signIn = signInOf(env)
   const wasAnswered = (answer: string): boolean =>
     list(fields(signIn.customApiKeyResponses)[answer]).includes(key.slice(-20))
@@ -123,7 +123,7 @@ const isKeyApproved = (key: string, env: Environment): boolean => {
 const isOn = (value: string | undefined): boolean => /^(?:1|true|yes|on)$/i.test(value?.trim() ?? "")
 
 /** A session can be started without its project's settings, and then its variables differ from theirs. */
-const wasLoaded = ({ env: named }: RouteSettings, env: Environment): boolean =>
+const wasLoaded = ({ env: named }: RouteSettings, env: Variables): boolean =>
   Object.entries(named).every(
     // Claude Code hides its login token from hooks.
     ([name, value]) => !isRouteVariable(name) || name === "CLAUDE_CODE_OAUTH_TOKEN" || env[name] === value,
@@ -139,7 +139,7 @@ interface Destination {
   readonly address: string | undefined
 }
 
-const destinationIn = (env: Environment): Destination => {
+const destinationIn = (env: Variables): Destination => {
   const provider = CLOUDS.find((cloud) => isOn(env[cloud.switch])) ?? ANTHROPIC
   const addressName = provider.addresses.find((name) => env[name]?.trim())
   const named = addressName && env[addressName]?.trim().replace(/\/+$/, "")
@@ -147,7 +147,7 @@ const destinationIn = (env: Environment): Destination => {
 }
 
 /** Where the `actual` variables send requests, if that is not where the `expected` ones do. */
-export const otherDestination = (expected: Environment, actual: Environment): string | undefined => {
+export const otherDestination = (expected: Variables, actual: Variables): string | undefined => {
   const [wanted, { provider, address }] = [destinationIn(expected), destinationIn(actual)]
   if (provider === wanted.provider && address === wanted.address) return undefined
   return address === undefined ? provider.name : hostOf(address)
@@ -159,7 +159,7 @@ export const routeInEffect = ({ env: given, folder, startedBy }: Surroundings): 
   const ofFolder = projectRouteSettings(folder, given)
   const projectSettings = startedBy === "shell" || wasLoaded(ofFolder, given) ? ofFolder : NO_ROUTE_SETTINGS
   const configured = { ...userSettings.env, ...projectSettings.env, ...managed?.env }
-  const env: Environment = startedBy === "shell" ? { ...given, ...configured } : { ...configured, ...given }
+  const env: Variables = startedBy === "shell" ? { ...given, ...configured } : { ...configured, ...given }
   const helpers = { ...userSettings.helpers, ...projectSettings.helpers, ...managed?.helpers }
 
   const { provider, addressName, address } = destinationIn(env)

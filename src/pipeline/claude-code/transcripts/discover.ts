@@ -3,7 +3,7 @@ import { homedir } from "node:os"
 import { basename, join, resolve, sep } from "node:path"
 import { digest, SessionId, ThreadId } from "../../../events/ids.ts"
 import { errorCode, errorMessage } from "../../../events/platform/disk.ts"
-import type { Environment } from "../../../events/store-paths.ts"
+import type { Variables } from "../../../events/platform/environment.ts"
 import { UUID } from "../../../projections/sessions/session-groups.ts"
 
 export interface TranscriptFile {
@@ -26,7 +26,7 @@ export interface Discovery {
 
 const NOT_TRANSCRIPTS: ReadonlySet<string> = new Set(["tool-results", "node_modules", ".git"])
 
-export const claudeConfigDirectory = (env: Environment = process.env): string =>
+export const claudeConfigDirectory = (env: Variables = process.env): string =>
   resolve(env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"))
 
 export const defaultSource = (): string => join(claudeConfigDirectory(), "projects")

@@ -1,5 +1,5 @@
 import { type Fields, fields } from "../../../events/json.ts"
-import type { Environment } from "../../../events/store-paths.ts"
+import type { Variables } from "../../../events/platform/environment.ts"
 import type { Connection } from "./model.ts"
 import { plainName } from "./model-names.ts"
 import type { Thinking } from "./thinking.ts"
@@ -79,7 +79,7 @@ export const settingsFor = ({ clientSettings = {} }: Connection, maxTokens: numb
   env: { ...fields(clientSettings.env), ...ownVariables(maxTokens, thinking) },
 })
 
-export const environmentFor = ({ env, apiKey, timeoutMs }: Connection, maxTokens: number): Environment => ({
+export const environmentFor = ({ env, apiKey, timeoutMs }: Connection, maxTokens: number): Variables => ({
   ...Object.fromEntries(Object.entries(env).filter(([variable]) => !OF_THE_PARENT_SESSION.test(variable))),
   ANTHROPIC_API_KEY: apiKey,
   // Its own time-out ends a child whose pass was killed.

@@ -4,7 +4,7 @@ import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import type * as Scope from "effect/Scope"
 import { type Fields, fields, text } from "../../../events/json.ts"
-import type { Environment } from "../../../events/store-paths.ts"
+import type { Variables } from "../../../events/platform/environment.ts"
 import { findClaude } from "../../claude-code/executable.ts"
 import { otherDestination } from "../../claude-code/settings/route.ts"
 import { startChild } from "./child.ts"
@@ -19,7 +19,7 @@ export interface Client {
   /** The model that it will ask. */
   readonly model: string
   /** Its variables, with those from every settings file. */
-  readonly env: Environment
+  readonly env: Variables
   /** Asks the client about itself, which calls no model. */
   readonly control: (request: Fields) => Effect.Effect<Fields, ModelFailed>
   readonly send: (prompt: string) => Effect.Effect<void>
@@ -32,11 +32,11 @@ const parseFields = (json: string): Fields => fields(Option.getOrUndefined(parse
 
 const notSent = (detail: string): ModelFailed => new ModelFailed({ why: "setup", detail, tokens: 0 })
 
-const textsIn = (record: unknown): Environment =>
+const textsIn = (record: unknown): Variables =>
   Object.fromEntries(Object.entries(fields(record)).map(([name, value]) => [name, String(value)]))
 
 /** Managed settings outrank the judge's own, and so may lift the cap that a reservation rests on. */
-const capIn = (env: Environment): number =>
+const capIn = (env: Variables): number =>
   Number(parseFields(env.CLAUDE_CODE_EXTRA_BODY ?? "").max_tokens ?? env.CLAUDE_CODE_MAX_OUTPUT_TOKENS)
 
 const startClient = Effect.fnUntraced(function* (

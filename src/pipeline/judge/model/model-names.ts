@@ -1,4 +1,4 @@
-import type { Environment } from "../../../events/store-paths.ts"
+import type { Variables } from "../../../events/platform/environment.ts"
 
 /** Cheapest first. */
 const FAMILIES = ["haiku", "sonnet", "opus", "fable", "mythos"]
@@ -22,7 +22,7 @@ export const versionOf = (name: string): number | undefined => {
 }
 
 /** The id that `judge.model` stands for. A gateway's names for the aliases are in the variables Claude Code reads. */
-export const modelId = (set: string, env: Environment = {}): string => {
+export const modelId = (set: string, env: Variables = {}): string => {
   const name = plainName(set)
   return plainName(env[`ANTHROPIC_DEFAULT_${name.toUpperCase()}_MODEL`] || (LATEST.get(name.toLowerCase()) ?? name))
 }
@@ -40,7 +40,7 @@ const OPEN_ALIASES = ["default", "best"]
  * Whether `other` may run where `set` was asked for. An alias stands for its whole family. An id stands only for
  * itself, since an older model of a family can cost several times as much.
  */
-export const mayStandIn = (set: string, other: string, env: Environment): boolean => {
+export const mayStandIn = (set: string, other: string, env: Variables): boolean => {
   const name = plainName(set)
   if (isDearer(name, other)) return false
   if (OPEN_ALIASES.includes(name) || plainName(other) === modelId(name, env)) return true

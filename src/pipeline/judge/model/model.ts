@@ -3,7 +3,7 @@ import type * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { count, type Fields } from "../../../events/json.ts"
 import { FailureCause, type Transport } from "../../../events/judge-events.ts"
-import type { Environment } from "../../../events/store-paths.ts"
+import type { Variables } from "../../../events/platform/environment.ts"
 import { type ModelRequest, wholeText } from "../request.ts"
 
 export const MAX_OUTPUT_TOKENS = 8000
@@ -22,7 +22,7 @@ export interface Connection {
   readonly name: string
   readonly apiKey: string | undefined
   readonly timeoutMs: number
-  readonly env: Environment
+  readonly env: Variables
   /** Settings that `claude -p` needs to take the pass's route. They outrank the user's own, and may hold credentials. */
   readonly clientSettings?: Fields
 }
