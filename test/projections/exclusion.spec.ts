@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync, symlinkSync } from "node:fs"
 import { join } from "node:path"
 import { describe, expect, it } from "vitest"
-import { isExcluded } from "../../src/projections/jobs/exclusion.ts"
+import { excludedSessions } from "../../src/projections/jobs/exclusion.ts"
 import { onBranch, repository } from "../support/repositories.ts"
 import { asLines, scanner } from "../support/scanner.ts"
 import { transcript } from "../support/transcript.ts"
@@ -16,11 +16,8 @@ const world = () => {
   save(chat("in-shop", shop.path))
   const fate = async (folder = client.path) => {
     const { history } = await scan()
-    const known = { ...history, settings: { ...history.settings, "judge.exclude": [folder] } }
-    const fates = history.sessions.all.map((one) => [
-      one.id,
-      { project: one.project, excluded: isExcluded(known, one) },
-    ])
+    const excluded = excludedSessions(history.catalog, history.sessions, [folder])
+    const fates = history.sessions.all.map((one) => [one.id, { project: one.project, excluded: excluded.has(one) }])
     return Object.fromEntries(fates)
   }
   return { root, save, scan, client, shop, fate }

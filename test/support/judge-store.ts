@@ -3,6 +3,7 @@ import * as Stream from "effect/Stream"
 import { runJudge } from "../../src/pipeline/judge/judge-pass.ts"
 import { claimWhenFree } from "../../src/pipeline/supervise/run-pass.ts"
 import { readHistory } from "../../src/projections/history.ts"
+import { readJudgeState } from "../../src/projections/jobs/judge-state.ts"
 import { judgeReportOf } from "../../src/projections/jobs/report.ts"
 import { loggedEvents } from "../../src/projections/store/logged-events.ts"
 import { Store } from "../../src/projections/store/store.ts"
@@ -61,7 +62,7 @@ export const judgedStore = (episodes = []) => {
   return {
     ...{ ...store, record, history },
     set: (key, value) => record({ _tag: "SettingChanged", key, value }),
-    report: async () => judgeReportOf(await history(), Date.now()),
+    report: async () => judgeReportOf(await store.inStore(readJudgeState), Date.now()),
     findings: async () => (await history()).findings.filter(({ method }) => method === "model"),
     events: async (type = undefined) =>
       (await store.inStore(Stream.runCollect(loggedEvents))).flatMap(({ event }) =>

@@ -4,9 +4,9 @@ import * as Exit from "effect/Exit"
 import * as Schema from "effect/Schema"
 import * as Semaphore from "effect/Semaphore"
 import { FailureCause } from "../../events/judge-events.ts"
-import { readHistory } from "../../projections/history.ts"
 import { describeFailure, isOfUnknownReach } from "../../projections/jobs/causes.ts"
 import { localDay, tokensLeft } from "../../projections/jobs/due.ts"
+import { readJudgeState } from "../../projections/jobs/judge-state.ts"
 import { catchUpAsOf } from "../../projections/jobs/queue.ts"
 import { briefHooks } from "../../projections/queries/brief-hooks.ts"
 import { planLimitAt } from "../../projections/status/job-health.ts"
@@ -65,9 +65,9 @@ const nextWave = Effect.fnUntraced(function* (lease: Lease, tasks: ReadonlyArray
 
 /** Reads what is unread, a few requests at a time, until the work, the budget or the time runs out. */
 const judgePass = Effect.fnUntraced(function* (lease: Lease, reach: Reach, onProgress: OnProgress) {
-  const history = yield* readHistory
-  if (history.judge.catchUp === null) {
-    const { members, since } = catchUpAsOf(history, yield* Clock.currentTimeMillis)
+  const state = yield* readJudgeState
+  if (state.judge.catchUp === null) {
+    const { members, since } = catchUpAsOf(state, yield* Clock.currentTimeMillis)
     yield* lease.append({ events: [{ _tag: "CatchUpFrozen", members, since }], sync: true })
   }
 
@@ -76,7 +76,7 @@ const judgePass = Effect.fnUntraced(function* (lease: Lease, reach: Reach, onPro
   const plan = makePlanner(reach)
   const budget = Semaphore.makeUnsafe(1)
   const tried = new Set<string>()
-  const setBack = new Set([...history.judge.threads.values()].flatMap((one) => (one.setbacks > 0 ? one.thread : [])))
+  const setBack = new Set([...state.judge.threads.values()].flatMap((one) => (one.setbacks > 0 ? one.thread : [])))
   const outcomes: Array<TaskOutcome> = []
   const count = (kind: TaskOutcome["kind"]): number => outcomes.filter((outcome) => outcome.kind === kind).length
   let stoppedBy: JudgeOutcome["stoppedBy"] = null

@@ -5,8 +5,8 @@ import type { Quote } from "../../events/finding-events.ts"
 import type { ThreadId } from "../../events/ids.ts"
 import type { JudgeEvent } from "../../events/judge-events.ts"
 import type { Entry } from "../../events/transcript-events.ts"
-import { type History, readHistory } from "../../projections/history.ts"
 import { isIdle } from "../../projections/jobs/due.ts"
+import { type JudgeState, readJudgeState } from "../../projections/jobs/judge-state.ts"
 import { judgedTurnsProjection } from "../../projections/jobs/judged-turns.ts"
 import { progressOf } from "../../projections/jobs/progress.ts"
 import { isSetAside, pendingRecords, type UnreadThread, unreadThreads } from "../../projections/jobs/queue.ts"
@@ -26,7 +26,7 @@ export interface Reach {
 }
 
 /** A fork has no constraints of its own at first, and takes those that were quoted from the part it copied. */
-const standingFor = ({ judge }: History, thread: ThreadId, before: ReadonlyArray<Entry>): ReadonlyArray<Quote> => {
+const standingFor = ({ judge }: JudgeState, thread: ThreadId, before: ReadonlyArray<Entry>): ReadonlyArray<Quote> => {
   const { standing } = progressOf(judge, thread)
   if (standing.length > 0 || before.length === 0) return standing
   const rows = new Set(before.map(({ uuid }) => uuid))
@@ -34,7 +34,7 @@ const standingFor = ({ judge }: History, thread: ThreadId, before: ReadonlyArray
   return inherited.reduce((most, quotes) => (quotes.length > most.length ? quotes : most), standing)
 }
 
-const unreadWindow = (history: History, judged: ReadonlySet<string>, unread: UnreadThread) =>
+const unreadWindow = (state: JudgeState, judged: ReadonlySet<string>, unread: UnreadThread) =>
   withThreadSource(unread.thread, (source): ThreadWindow => {
     const { thread, reading } = unread
     const { floor, from, to, isLast: isLastStretch } = nextStretch(source.entries, judged, unread)
@@ -42,14 +42,12 @@ const unreadWindow = (history: History, judged: ReadonlySet<string>, unread: Unr
     // What an earlier window carried may come from turns that this pass may not send.
     const isBarred = barredEntries(source.entries, unread)
     const barredRows = new Set(source.entries.flatMap(({ uuid }, index) => (isBarred[index] ? uuid : [])))
-    const standing = standingFor(history, thread, entries.slice(floor, from)).filter(
-      ({ uuid }) => !barredRows.has(uuid),
-    )
-    const problems = isBarred.slice(0, from).includes(true) ? [] : progressOf(history.judge, thread).problems
+    const standing = standingFor(state, thread, entries.slice(floor, from)).filter(({ uuid }) => !barredRows.has(uuid))
+    const problems = isBarred.slice(0, from).includes(true) ? [] : progressOf(state.judge, thread).problems
     const window = nextWindow({ ...source, entries }, { thread, floor, from, standing, problems })
     const isLast = window.isLast && isLastStretch
     // Turns can be missing from the log, after damage or an erasure: the end is the end all the same.
-    const through = isLast ? (history.catalog.readings.get(thread)?.position.turns ?? 0) : window.through
+    const through = isLast ? (state.catalog.readings.get(thread)?.position.turns ?? 0) : window.through
     return { ...window, isLast, through, reading }
   })
 
@@ -63,11 +61,11 @@ export const makePlanner = (reach: Reach) => {
 
   return Effect.gen(function* () {
     const now = yield* Clock.currentTimeMillis
-    const history = yield* readHistory
+    const state = yield* readJudgeState
     const judged = yield* (yield* Store).read(judgedTurnsProjection)
-    const { settings, judge } = history
+    const { settings, judge } = state
     const isInReach = ({ thread }: { readonly thread: ThreadId }): boolean =>
-      reach.turns === "everything" || !isSetAside(history, thread)
+      reach.turns === "everything" || !isSetAside(state, thread)
     const isDue = (unread: UnreadThread): boolean =>
       reach.turns === "everything" ||
       built.get(unread.thread)?.isLong === true ||
@@ -78,18 +76,18 @@ export const makePlanner = (reach: Reach) => {
     const windows: Array<ThreadWindow> = []
     /** What needs no model: threads with nothing to judge, and those whose transcript is gone. */
     const settled: Array<JudgeEvent> = []
-    for (const unread of unreadThreads(history, now, reach.route).filter(isInReach).filter(isDue)) {
+    for (const unread of unreadThreads(state, now, reach.route).filter(isInReach).filter(isDue)) {
       const { thread, reading } = unread
       const place = `${reading} ${progressOf(judge, thread).through}`
       // What the user has deleted since it was planned is not sent.
-      const isThere = existsSync(history.catalog.threads.get(thread)?.path ?? "")
+      const isThere = existsSync(state.catalog.threads.get(thread)?.path ?? "")
       const known = built.get(thread)
       const isStillNext = isThere && known?.place === place && !known.window.keys.some((key) => judged.has(key))
       const window = isStillNext
         ? known.window
-        : yield* Effect.catchTag(unreadWindow(history, judged, unread), "TranscriptUnavailable", Effect.succeed)
+        : yield* Effect.catchTag(unreadWindow(state, judged, unread), "TranscriptUnavailable", Effect.succeed)
       if ("message" in window) {
-        const turns = history.catalog.readings.get(thread)?.position.turns ?? 0
+        const turns = state.catalog.readings.get(thread)?.position.turns ?? 0
         settled.push({ _tag: "TranscriptUnavailable", thread, reading, turns, cause: window.message })
         continue
       }
@@ -102,6 +100,6 @@ export const makePlanner = (reach: Reach) => {
       const { strikes, setbacks } = progressOf(judge, thread)
       return strikes + setbacks
     }
-    return { settled, tasks: planTasks(windows, pendingRecords(history, reach.route).filter(isInReach), failuresOf) }
+    return { settled, tasks: planTasks(windows, pendingRecords(state, reach.route).filter(isInReach), failuresOf) }
   })
 }

@@ -6,9 +6,8 @@ import type { Event } from "../../events/event.ts"
 import type { FailureCause } from "../../events/judge-events.ts"
 import { MAX_COMMIT_BYTES } from "../../events/log/envelope.ts"
 import { newId } from "../../events/log/event-log.ts"
-import { type History, readHistory } from "../../projections/history.ts"
 import { localDay, tokensLeft } from "../../projections/jobs/due.ts"
-import { isExcluded } from "../../projections/jobs/exclusion.ts"
+import { type JudgeState, readJudgeState } from "../../projections/jobs/judge-state.ts"
 import { planLimitAt } from "../../projections/status/job-health.ts"
 import { Store } from "../../projections/store/store.ts"
 import { excerpt } from "../redaction/excerpt.ts"
@@ -44,20 +43,20 @@ export type TaskOutcome =
 const roomBeside = (events: ReadonlyArray<Event>): number =>
   MAX_COMMIT_BYTES - SPARE_BYTES - Buffer.byteLength(JSON.stringify(events))
 
-const hasExcluded = (history: History, { threads }: Task): boolean =>
+const hasExcluded = (state: JudgeState, { threads }: Task): boolean =>
   threads.some((thread) => {
-    const session = history.sessions.ofThread.get(thread)
-    return !session || isExcluded(history, session)
+    const session = state.sessions.ofThread.get(thread)
+    return !session || state.excluded.has(session)
   })
 
-const maySpend = ({ settings, status }: History, now: number): boolean =>
+const maySpend = ({ settings, status }: JudgeState, now: number): boolean =>
   settings["judge.enabled"] && !planLimitAt(status.jobs.judge, now)
 
 /** Checks all that may have changed since a call was planned, and makes its reservation durable. */
 const reserve = Effect.fnUntraced(function* (lease: Lease, task: Task, prepared: Event) {
   const model = yield* Model
-  const history = yield* readHistory
-  if (hasExcluded(history, task)) return "excluded"
+  const state = yield* readJudgeState
+  if (hasExcluded(state, task)) return "excluded"
   const tokens = model.worstCase(task.request)
   if (model.transport === "exchange")
     return yield* Effect.as(lease.append({ events: [prepared] }), {
@@ -66,7 +65,7 @@ const reserve = Effect.fnUntraced(function* (lease: Lease, task: Task, prepared:
       seconds: EXCHANGE_SECONDS,
     })
   const now = yield* Clock.currentTimeMillis
-  if (!maySpend(history, now) || tokens > tokensLeft(history.status, now)) return "put_off"
+  if (!maySpend(state, now) || tokens > tokensLeft(state.status, now)) return "put_off"
   const reservation = newId()
   const reserved: Event = {
     _tag: "TokensReserved",
@@ -76,7 +75,7 @@ const reserve = Effect.fnUntraced(function* (lease: Lease, task: Task, prepared:
     day: localDay(now),
   }
   yield* lease.append({ events: [prepared, reserved], sync: true })
-  return { reservation, day: localDay(now), seconds: history.settings["judge.timeoutSeconds"] }
+  return { reservation, day: localDay(now), seconds: state.settings["judge.timeoutSeconds"] }
 })
 
 /**
@@ -91,10 +90,10 @@ const askUnlessWithdrawn = Effect.fnUntraced(function* (
 ) {
   const store = yield* Store
   const isWanted = Effect.gen(function* () {
-    const history = yield* readHistory
+    const state = yield* readJudgeState
     yield* lease.confirm
     const now = yield* Clock.currentTimeMillis
-    return maySpend(history, now) && !hasExcluded(history, task) && localDay(now) === day
+    return maySpend(state, now) && !hasExcluded(state, task) && localDay(now) === day
   }).pipe(
     Effect.provideService(Store, store),
     Effect.orElseSucceed(() => false),

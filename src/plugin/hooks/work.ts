@@ -12,8 +12,8 @@ import { ChooseModel } from "../../pipeline/judge/model/choose.ts"
 import { mayLaunch } from "../../pipeline/supervise/decide.ts"
 import type { Lease } from "../../pipeline/supervise/lease.ts"
 import { claim, runPass } from "../../pipeline/supervise/run-pass.ts"
-import { readHistory } from "../../projections/history.ts"
 import { isJudgeDue } from "../../projections/jobs/due.ts"
+import { readJudgeState } from "../../projections/jobs/judge-state.ts"
 import { backlogOf } from "../../projections/jobs/queue.ts"
 import { briefHooks } from "../../projections/queries/brief-hooks.ts"
 import { settingsOf } from "../../projections/status/settings.ts"
@@ -73,18 +73,18 @@ const readHistoryInBackground = Effect.fnUntraced(function* (order: WorkOrder, o
 })
 
 const judgeInBackground = Effect.fnUntraced(function* (order: WorkOrder) {
-  const history = yield* readHistory
+  const state = yield* readJudgeState
   // With no sessions yet there is nothing to freeze the catch-up from.
-  if (history.sessions.all.length === 0) return
-  const payer = payerOf(history.settings)
+  if (state.sessions.all.length === 0) return
+  const payer = payerOf(state.settings)
   const now = yield* Clock.currentTimeMillis
-  const backlog = backlogOf(history, now, payer.passRoute)
+  const backlog = backlogOf(state, now, payer.passRoute)
   const lease = yield* claimFor("judge", order.judge, (status, now) => isJudgeDue(status, backlog, now))
   if (!lease) return
   // A hook launches the judge for work on any route. A pass with none of its own must not count as a success.
-  if (!isJudgeDue(history.status, backlog, now))
+  if (!isJudgeDue(state.status, backlog, now))
     return yield* lease.append({ events: [{ _tag: "PassInterrupted", job: "judge" }] })
-  const model = (yield* ChooseModel)(history.settings, payer)
+  const model = (yield* ChooseModel)(state.settings, payer)
   yield* runJudge(lease, model, { turns: "due", route: payer.passRoute }, () => briefHooks)
 })
 

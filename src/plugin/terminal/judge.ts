@@ -3,7 +3,7 @@ import { Processes } from "../../events/platform/processes.ts"
 import { payerOf } from "../../pipeline/claude-code/settings/payer.ts"
 import type { History } from "../../projections/history.ts"
 import { GATES } from "../../projections/jobs/causes.ts"
-import { type JudgeReport, judgeReportOf } from "../../projections/jobs/report.ts"
+import { type JudgeAnswers, type JudgeReport, judgeAnswersOf, judgeReportOf } from "../../projections/jobs/report.ts"
 import { describeMissed } from "../actions/switch-judge.ts"
 import { jobTrouble } from "../views/job-trouble.ts"
 import { describeOtherRoute, otherRoutesOf } from "../views/other-routes.ts"
@@ -20,6 +20,7 @@ export const judgeStatusOf = (history: History, now: number) => {
   const report = judgeReportOf(history, now, Processes.defaultValue().isRunning)
   return {
     ...report,
+    answers: judgeAnswersOf(history.findings, history.settings.preset),
     transport,
     model: history.settings["judge.model"],
     billedTo,
@@ -50,7 +51,7 @@ const progressOf = ({ judged, unread, excluded, total }: JudgeReport["sessions"]
     ...(excluded > 0 ? [`${grouped(excluded)} excluded`] : []),
   ].join("; ")
 
-const answersOf = ({ shown, wrong, notAgent, hidden }: JudgeReport["answers"]): string =>
+const answersOf = ({ shown, wrong, notAgent, hidden }: JudgeAnswers): string =>
   [
     `${grouped(wrong)} marked wrong of ${counted(shown, "finding")} shown`,
     ...(notAgent > 0 ? [`${grouped(notAgent)} not the agent's fault`] : []),

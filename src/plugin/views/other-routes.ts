@@ -1,6 +1,6 @@
 import { fileName } from "../../events/paths.ts"
 import { describeRoute } from "../../pipeline/claude-code/settings/payer.ts"
-import type { History } from "../../projections/history.ts"
+import type { JudgeState } from "../../projections/jobs/judge-state.ts"
 import { type Carrier, pendingRecords, unreadThreads } from "../../projections/jobs/queue.ts"
 import { lastSeenRoute, type PassRoute } from "../../projections/jobs/routes.ts"
 import { counted } from "./words.ts"
@@ -15,18 +15,18 @@ export interface OtherRoute {
   readonly projects: ReadonlyArray<string>
 }
 
-export const otherRoutesOf = (history: History, now: number, own: PassRoute): ReadonlyArray<OtherRoute> => {
+export const otherRoutesOf = (state: JudgeState, now: number, own: PassRoute): ReadonlyArray<OtherRoute> => {
   const waitingFor = (carrier: Carrier) =>
     new Set(
-      [...unreadThreads(history, now, carrier), ...pendingRecords(history, carrier)].flatMap(
-        ({ thread }) => history.sessions.ofThread.get(thread) ?? [],
+      [...unreadThreads(state, now, carrier), ...pendingRecords(state, carrier)].flatMap(
+        ({ thread }) => state.sessions.ofThread.get(thread) ?? [],
       ),
     )
   const here = waitingFor(own)
   const byPayer = new Map<string | null, Array<string>>()
   for (const session of waitingFor("any_route")) {
     if (here.has(session)) continue
-    const route = lastSeenRoute(history, session)
+    const route = lastSeenRoute(state, session)
     // A hook can be wrong about a route whose credentials it cannot see, and then the transcript disagrees with it.
     const billedTo = route && route.id !== own.route.id ? describeRoute(route) : null
     const projects = byPayer.get(billedTo) ?? []

@@ -1,11 +1,8 @@
 import type { Place } from "../../events/thread-events.ts"
-import type { History } from "../history.ts"
 import type { Catalog } from "../sessions/catalog.ts"
 import { canonicalFolder, folderKey, isInFolder, memoryKey } from "../sessions/folder-keys.ts"
 import { isNamedAfter, isTrunk, placesIn, projectsOf } from "../sessions/projects.ts"
-import type { Session } from "../sessions/sessions.ts"
-
-type Known = Pick<History, "settings" | "catalog">
+import type { Session, Sessions } from "../sessions/sessions.ts"
 
 const AMONG_WORKTREES = /work(?:tree|space)s?[\\/]/i
 
@@ -43,14 +40,14 @@ const excludedThreads = (catalog: Catalog, excluded: ReadonlyArray<string>): Rea
   ])
 }
 
-/** Callers ask about each session in turn, and the answer takes a look at all of them. */
-const answers = new WeakMap<Known, ReadonlySet<string>>()
-
-/** Whether `judge.exclude` keeps a session, with its subagents, out of every request. */
-export const isExcluded = (history: Known, session: Session): boolean => {
-  const excluded = history.settings["judge.exclude"].filter((folder) => folder !== "")
-  if (excluded.length === 0) return false
-  const threads = answers.get(history) ?? excludedThreads(history.catalog, excluded)
-  answers.set(history, threads)
-  return session.threads.some((thread) => threads.has(thread))
+/** The sessions that the folders of `judge.exclude` keep out of every request, each with its subagents. */
+export const excludedSessions = (
+  catalog: Catalog,
+  sessions: Sessions,
+  folders: ReadonlyArray<string>,
+): ReadonlySet<Session> => {
+  const excluded = folders.filter((folder) => folder !== "")
+  if (excluded.length === 0) return new Set()
+  const threads = excludedThreads(catalog, excluded)
+  return new Set(sessions.all.filter((session) => session.threads.some((thread) => threads.has(thread))))
 }

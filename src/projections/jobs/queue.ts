@@ -1,10 +1,9 @@
 import type { SessionId, ThreadId } from "../../events/ids.ts"
 import type { RecordDescribed } from "../../events/judge-events.ts"
-import type { History } from "../history.ts"
 import type { Session } from "../sessions/sessions.ts"
 import { isWithin, type OffPeriod, overlaps } from "./clearances.ts"
 import type { Backlog } from "./due.ts"
-import { isExcluded } from "./exclusion.ts"
+import type { JudgeState } from "./judge-state.ts"
 import { type JudgeProgress, progressOf } from "./progress.ts"
 import { type PassRoute, servedSince } from "./routes.ts"
 
@@ -42,12 +41,12 @@ export interface UnreadThread {
 }
 
 /** `undefined` for a conversation that the carrier may not take at all. */
-const withheldFrom = (history: History, carrier: Carrier): ((thread: ThreadId) => Withheld | undefined) => {
+const withheldFrom = (state: JudgeState, carrier: Carrier): ((thread: ThreadId) => Withheld | undefined) => {
   // An exchange is how the judge is used while it is off, so only the times that it has been off before count.
-  const offPeriods = history.clearances.offPeriods.filter(({ to }) => carrier !== "exchange" || to !== null)
-  const sinceOf = typeof carrier === "string" ? () => 0 : servedSince(history, carrier)
+  const offPeriods = state.clearances.offPeriods.filter(({ to }) => carrier !== "exchange" || to !== null)
+  const sinceOf = typeof carrier === "string" ? () => 0 : servedSince(state, carrier)
   return (thread) => {
-    const { firstAt = 0, lastAt = 0 } = history.catalog.readings.get(thread)?.position ?? {}
+    const { firstAt = 0, lastAt = 0 } = state.catalog.readings.get(thread)?.position ?? {}
     const periods = offPeriods.filter((period) => overlaps(period, firstAt, lastAt))
     if (periods.some((period) => isWithin(period, firstAt) && isWithin(period, lastAt))) return undefined
     const before = sinceOf(thread)
@@ -56,39 +55,39 @@ const withheldFrom = (history: History, carrier: Carrier): ((thread: ThreadId) =
 }
 
 /** The main conversations that are not excluded, newest first. Those of programs must not crowd out a person's. */
-const conversations = (history: History): ReadonlyArray<{ readonly session: Session; readonly thread: ThreadId }> =>
-  history.sessions.all
-    .filter((session) => !isExcluded(history, session))
+const conversations = (state: JudgeState): ReadonlyArray<{ readonly session: Session; readonly thread: ThreadId }> =>
+  state.sessions.all
+    .filter((session) => !state.excluded.has(session))
     .sort((a, b) => Number(a.isHeadless) - Number(b.isHeadless) || b.lastAt - a.lastAt || (a.id < b.id ? -1 : 1))
     .flatMap((session) => session.conversations.map((thread) => ({ session, thread })))
 
 /** The catch-up, or what it would be if frozen now. It dates from the last scan, since later sessions are not known. */
-export const catchUpAsOf = (history: History, now: number): NonNullable<JudgeProgress["catchUp"]> =>
-  history.judge.catchUp ?? {
-    since: history.status.jobs.history.finishedAt ?? now,
-    members: conversations(history)
+export const catchUpAsOf = (state: JudgeState, now: number): NonNullable<JudgeProgress["catchUp"]> =>
+  state.judge.catchUp ?? {
+    since: state.status.jobs.history.finishedAt ?? now,
+    members: conversations(state)
       .filter(({ session }) => session.turns > 1)
-      .slice(0, history.settings["judge.catchUp"])
+      .slice(0, state.settings["judge.catchUp"])
       .map(({ thread }) => thread),
   }
 
-export const isSetAside = (history: History, thread: ThreadId): boolean =>
-  progressOf(history.judge, thread).strikes >= STRIKES_TO_SET_ASIDE
+export const isSetAside = (state: JudgeState, thread: ThreadId): boolean =>
+  progressOf(state.judge, thread).strikes >= STRIKES_TO_SET_ASIDE
 
 /** Threads with turns that the judge may read by this carrier, newest first. */
-export const unreadThreads = (history: History, now: number, carrier: Carrier): ReadonlyArray<UnreadThread> => {
-  const { since, members } = catchUpAsOf(history, now)
+export const unreadThreads = (state: JudgeState, now: number, carrier: Carrier): ReadonlyArray<UnreadThread> => {
+  const { since, members } = catchUpAsOf(state, now)
   const catchUp = new Set(members)
-  const { released, revisited } = history.clearances
-  const withheldIn = withheldFrom(history, carrier)
-  return conversations(history).flatMap(({ thread, session: { id: session, threads } }): Array<UnreadThread> => {
-    const logged = history.catalog.readings.get(thread)
+  const { released, revisited } = state.clearances
+  const withheldIn = withheldFrom(state, carrier)
+  return conversations(state).flatMap(({ thread, session: { id: session, threads } }): Array<UnreadThread> => {
+    const logged = state.catalog.readings.get(thread)
     // A transcript that has moved is another thread of the same session.
     const isMember = threads.some((each) => catchUp.has(each))
     if (!logged || (!isMember && logged.position.lastAt < since)) return []
     const { superseded: reading, position } = logged
     const { firstAt, lastAt } = position
-    const { through, reachedEnd, unavailable, ...progress } = progressOf(history.judge, thread)
+    const { through, reachedEnd, unavailable, ...progress } = progressOf(state.judge, thread)
     const hasReleasedTurns = !revisited.has(thread) && released.some((period) => overlaps(period, firstAt, lastAt))
     const unread = position.turns - (progress.reading === reading && !hasReleasedTurns ? through : 0)
     const isGone = unavailable?.reading === reading && unavailable.turns === position.turns
@@ -110,26 +109,26 @@ export const unreadThreads = (history: History, now: number, carrier: Carrier): 
 }
 
 /** Records that await their second stage and that this carrier may take, in the order they were described. */
-export const pendingRecords = (history: History, carrier: Carrier): ReadonlyArray<RecordDescribed> => {
-  const withheldIn = withheldFrom(history, carrier)
-  return [...history.judge.pending.values()].filter(({ thread, at }) => {
-    const session = history.sessions.ofThread.get(thread)
-    const withheld = session && !isExcluded(history, session) ? withheldIn(thread) : undefined
+export const pendingRecords = (state: JudgeState, carrier: Carrier): ReadonlyArray<RecordDescribed> => {
+  const withheldIn = withheldFrom(state, carrier)
+  return [...state.judge.pending.values()].filter(({ thread, at }) => {
+    const session = state.sessions.ofThread.get(thread)
+    const withheld = session && !state.excluded.has(session) ? withheldIn(thread) : undefined
     return withheld !== undefined && !isWithheld(withheld, at)
   })
 }
 
-export const backlogOf = (history: History, now: number, carrier: Carrier): Backlog => {
-  const isDue = ({ thread }: { readonly thread: ThreadId }): boolean => !isSetAside(history, thread)
-  const unread = unreadThreads(history, now, carrier).filter(isDue)
+export const backlogOf = (state: JudgeState, now: number, carrier: Carrier): Backlog => {
+  const isDue = ({ thread }: { readonly thread: ThreadId }): boolean => !isSetAside(state, thread)
+  const unread = unreadThreads(state, now, carrier).filter(isDue)
   return {
-    isFrozen: history.judge.catchUp !== null,
+    isFrozen: state.judge.catchUp !== null,
     catchUp: unread.filter(({ isCatchingUp }) => isCatchingUp).length,
-    records: pendingRecords(history, carrier).filter(isDue).length,
+    records: pendingRecords(state, carrier).filter(isDue).length,
     active: unread
       .filter(({ isCatchingUp }) => !isCatchingUp)
       .slice(0, ACTIVE_SESSIONS_KEPT)
       .map(({ session, unread, lastAt }) => ({ session, unread, lastAt })),
-    shortfall: history.judge.shortfall,
+    shortfall: state.judge.shortfall,
   }
 }

@@ -1,19 +1,20 @@
 import type { SessionId } from "../../events/ids.ts"
 import type { Gate } from "../../events/judge-events.ts"
+import type { Preset } from "../../events/kinds.ts"
 import { isoTime } from "../../events/time.ts"
+import type { Finding } from "../findings/merge.ts"
 import { underPreset } from "../findings/presets.ts"
-import type { History } from "../history.ts"
 import type { Session } from "../sessions/sessions.ts"
 import { type Holder, isHeld } from "../status/job-health.ts"
 import { spentOn } from "../status/status.ts"
 import { describeFailure, isOfUnknownReach } from "./causes.ts"
 import { overlaps } from "./clearances.ts"
 import { localDay, tokensLeft, tokensNeeded } from "./due.ts"
-import { isExcluded } from "./exclusion.ts"
+import type { JudgeState } from "./judge-state.ts"
 import { wasJudged } from "./progress.ts"
 import { isSetAside, pendingRecords, unreadThreads } from "./queue.ts"
 
-/** What `judge status --json` prints, beside how the model is reached. */
+/** What `judge status --json` prints, beside how the model is reached and the user's answers. */
 export interface JudgeReport {
   readonly enabled: boolean
   readonly state: "off" | "running" | "held" | "failing" | "out_of_budget" | "awaiting_notice" | "idle"
@@ -40,32 +41,42 @@ export interface JudgeReport {
     readonly setAside: boolean
   }>
   readonly rejected: Readonly<Partial<Record<Gate, number>>>
-  /** How the user's own answers went, over the model findings that the preset shows. */
-  readonly answers: {
-    readonly shown: number
-    readonly wrong: number
-    readonly notAgent: number
-    readonly hidden: number
+}
+
+/** How the user's own answers went, over the model findings that the preset shows. */
+export interface JudgeAnswers {
+  readonly shown: number
+  readonly wrong: number
+  readonly notAgent: number
+  readonly hidden: number
+}
+
+export const judgeAnswersOf = (findings: ReadonlyArray<Finding>, preset: Preset): JudgeAnswers => {
+  const shown = findings.filter(
+    (finding) => finding.method === "model" && (finding.answer || underPreset(finding, preset)),
+  )
+  const answered = (answer: Finding["answer"]): number => shown.filter((finding) => finding.answer === answer).length
+  return {
+    shown: shown.length,
+    wrong: answered("wrong"),
+    notAgent: answered("not-agent"),
+    hidden: answered("hide"),
   }
 }
 
 /** `isAlive` tells a running pass from one that was killed and has not been taken over yet. */
 export const judgeReportOf = (
-  history: History,
+  state: JudgeState,
   now: number,
   isAlive: (holder: Holder) => boolean = () => true,
 ): JudgeReport => {
-  const { status, settings, judge, sessions } = history
+  const { status, settings, judge, sessions } = state
   const health = status.jobs.judge
   const failure = health.failures.at(-1)
   const read = sessions.all.filter(({ turns }) => turns > 0)
-  const findings = history.findings.filter(
-    (finding) => finding.method === "model" && (finding.answer || underPreset(finding, settings.preset)),
-  )
-  const answered = (answer: string): number => findings.filter((finding) => finding.answer === answer).length
   const ranWhileOff = (session: Session): boolean =>
-    !isExcluded(history, session) &&
-    history.clearances.offPeriods.some((period) => overlaps(period, session.firstAt, session.lastAt))
+    !state.excluded.has(session) &&
+    state.clearances.offPeriods.some((period) => overlaps(period, session.firstAt, session.lastAt))
   const needed = tokensNeeded(settings, judge.shortfall, now)
   const states: ReadonlyArray<readonly [JudgeReport["state"], boolean]> = [
     ["off", !settings["judge.enabled"]],
@@ -83,12 +94,12 @@ export const judgeReportOf = (
     tokensNeeded: needed,
     sessions: {
       judged: read.filter((session) => wasJudged(judge, session)).length,
-      unread: new Set(unreadThreads(history, now, "any_route").map(({ session }) => session)).size,
-      excluded: read.filter((session) => isExcluded(history, session)).length,
+      unread: new Set(unreadThreads(state, now, "any_route").map(({ session }) => session)).size,
+      excluded: read.filter((session) => state.excluded.has(session)).length,
       missed: read.filter(ranWhileOff).length,
       total: read.length,
     },
-    pendingRecords: pendingRecords(history, "any_route").length,
+    pendingRecords: pendingRecords(state, "any_route").length,
     lastFinishedAt: isoTime(health.finishedAt ?? 0),
     failure: failure
       ? { cause: failure.cause, paidFailures: health.paidFailures, retryAt: isoTime(health.retryAt ?? 0) }
@@ -100,15 +111,9 @@ export const judgeReportOf = (
       const cause = unavailable?.cause ?? (isOwn ? describeFailure(last.cause, last.detail) : undefined)
       const sessionId = sessions.ofThread.get(thread)?.id
       return cause && sessionId
-        ? [{ sessionId, cause, setAside: unavailable !== null || isSetAside(history, thread) }]
+        ? [{ sessionId, cause, setAside: unavailable !== null || isSetAside(state, thread) }]
         : []
     }),
     rejected: Object.fromEntries(judge.rejected),
-    answers: {
-      shown: findings.length,
-      wrong: answered("wrong"),
-      notAgent: answered("not-agent"),
-      hidden: answered("hide"),
-    },
   }
 }

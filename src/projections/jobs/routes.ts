@@ -1,8 +1,8 @@
 // A session goes only where it has already been. This decides which of its turns a pass's route may carry.
 import { sessionHash, type ThreadId } from "../../events/ids.ts"
 import type { Route, RouteTrace } from "../../events/route-events.ts"
-import type { History } from "../history.ts"
 import type { Session } from "../sessions/sessions.ts"
+import type { JudgeState } from "./judge-state.ts"
 
 /** The route of a pass, with what its surroundings say about sessions that no hook has seen. */
 export interface PassRoute {
@@ -19,8 +19,6 @@ export interface PassRoute {
   readonly coversSession: (session: Session, transcript: string) => boolean
 }
 
-type Known = Pick<History, "clearances" | "sessions" | "catalog">
-
 const PROVIDERS_THAT_TRANSCRIPTS_NAME = ["anthropic", "bedrock", "vertex", "foundry", "mantle", "anthropicAws"]
 
 const fitsTrace = (route: Route, { via, account }: RouteTrace, isConsoleLogin: boolean): boolean => {
@@ -33,18 +31,18 @@ const fitsTrace = (route: Route, { via, account }: RouteTrace, isConsoleLogin: b
   return via === (PROVIDERS_THAT_TRANSCRIPTS_NAME.includes(route.provider) ? route.provider : "other")
 }
 
-const changesOf = ({ clearances }: Known, session: Session) =>
+const changesOf = ({ clearances }: JudgeState, session: Session) =>
   clearances.seen.get(sessionHash(session.id))?.changes ?? []
 
 /** The route that last served a session, if a hook saw it. Resuming a session without a word sends nothing. */
-export const lastSeenRoute = (known: Known, session: Session): Route | undefined =>
-  changesOf(known, session).findLast(({ from }) => from <= session.lastAt)?.route
+export const lastSeenRoute = (state: JudgeState, session: Session): Route | undefined =>
+  changesOf(state, session).findLast(({ from }) => from <= session.lastAt)?.route
 
-const routesByProject = (known: Known): ReadonlyMap<string, ReadonlyMap<string, Route>> => {
+const routesByProject = (state: JudgeState): ReadonlyMap<string, ReadonlyMap<string, Route>> => {
   const byProject = new Map<string, Map<string, Route>>()
-  for (const session of known.sessions.all) {
+  for (const session of state.sessions.all) {
     const routes = byProject.get(session.project) ?? new Map<string, Route>()
-    for (const { route } of changesOf(known, session)) routes.set(route.id, route)
+    for (const { route } of changesOf(state, session)) routes.set(route.id, route)
     byProject.set(session.project, routes)
   }
   return byProject
@@ -54,12 +52,12 @@ const routesByProject = (known: Known): ReadonlyMap<string, ReadonlyMap<string, 
  * For each conversation, the time from which its turns were served by the pass's route. `undefined` when its last
  * turns were not, or when nothing shows that they were.
  */
-export const servedSince = (known: Known, pass: PassRoute): ((thread: ThreadId) => number | undefined) => {
+export const servedSince = (state: JudgeState, pass: PassRoute): ((thread: ThreadId) => number | undefined) => {
   const { route, namedBy, isConsoleLogin } = pass
-  const seenIn = routesByProject(known)
+  const seenIn = routesByProject(state)
 
   const isAssumed = (session: Session, thread: ThreadId, trace: RouteTrace | undefined): boolean => {
-    if (!pass.coversSession(session, known.catalog.threads.get(thread)?.path ?? "")) return false
+    if (!pass.coversSession(session, state.catalog.threads.get(thread)?.path ?? "")) return false
     const mayHaveGoneDirect = route.address !== undefined && trace?.via === "anthropic_or_gateway"
     if (mayHaveGoneDirect && namedBy !== "command") return false
     const candidates = [...(seenIn.get(session.project)?.values() ?? [])].filter(
@@ -69,9 +67,9 @@ export const servedSince = (known: Known, pass: PassRoute): ((thread: ThreadId) 
   }
 
   return (thread) => {
-    const session = known.sessions.ofThread.get(thread)
+    const session = state.sessions.ofThread.get(thread)
     if (!session) return undefined
-    const traces = known.clearances.traces.get(thread) ?? []
+    const traces = state.clearances.traces.get(thread) ?? []
     const trace = traces.at(-1)?.trace
     if (trace && !fitsTrace(route, trace, isConsoleLogin)) return undefined
     // A hook cannot see a key helper that was given with `--settings`, and would take the gateway for the login's.
@@ -80,7 +78,7 @@ export const servedSince = (known: Known, pass: PassRoute): ((thread: ThreadId) 
 
     const lastMisfit = traces.findLastIndex((each) => !fitsTrace(route, each.trace, isConsoleLogin))
     const tracedSince = lastMisfit < 0 ? 0 : (traces[lastMisfit + 1]?.after ?? 0) + 1
-    const changes = changesOf(known, session).filter(({ from }) => from <= session.lastAt)
+    const changes = changesOf(state, session).filter(({ from }) => from <= session.lastAt)
     const last = changes.at(-1)
     if (!last) return isAssumed(session, thread, trace) ? tracedSince : undefined
     if (last.route.id !== route.id) return undefined

@@ -8,7 +8,7 @@ import type { SettingValue } from "../../../events/control-events.ts"
 import { absolutePath } from "../../../events/store-paths.ts"
 import { projectOf, realFolder } from "../../../pipeline/claude-code/transcripts/project.ts"
 import { readHistory } from "../../../projections/history.ts"
-import { isExcluded } from "../../../projections/jobs/exclusion.ts"
+import { readJudgeState } from "../../../projections/jobs/judge-state.ts"
 import { briefHooks } from "../../../projections/queries/brief-hooks.ts"
 import {
   defaultSettings,
@@ -98,11 +98,10 @@ const change = Effect.fnUntraced(
   function* (key: SettingKey, value: SettingValue) {
     yield* (yield* Store).record({ _tag: "SettingChanged", key, value })
     yield* briefHooks
-    const history = yield* readHistory
-    const now = shown(history.settings[key])
+    const { settings, excluded } = yield* readJudgeState
+    const now = shown(settings[key])
     // A mistyped folder would exclude nothing, and its project would be sent.
-    const excluded = history.sessions.all.filter((session) => isExcluded(history, session)).length
-    const effect = key === "judge.exclude" && now ? ` That covers ${counted(excluded, "session")} so far.` : ""
+    const effect = key === "judge.exclude" && now ? ` That covers ${counted(excluded.size, "session")} so far.` : ""
     yield* say(`${key} is now ${now || "empty"}.${effect}`)
   },
   (effect) => withStore(effect),

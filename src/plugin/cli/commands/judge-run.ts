@@ -8,8 +8,10 @@ import { type JudgeOutcome, runJudge } from "../../../pipeline/judge/judge-pass.
 import { ChooseModel } from "../../../pipeline/judge/model/choose.ts"
 import { exchangeModel } from "../../../pipeline/judge/model/exchange.ts"
 import { claimWhenFree } from "../../../pipeline/supervise/run-pass.ts"
-import { type History, readHistory } from "../../../projections/history.ts"
+import { hitsProjection } from "../../../projections/findings/hits.ts"
+import { mergedFindings } from "../../../projections/findings/merge.ts"
 import { tokensLeft } from "../../../projections/jobs/due.ts"
+import { type JudgeState, readJudgeState } from "../../../projections/jobs/judge-state.ts"
 import { isHeld } from "../../../projections/status/job-health.ts"
 import { statusProjection } from "../../../projections/status/status.ts"
 import { Store } from "../../../projections/store/store.ts"
@@ -27,7 +29,7 @@ export const scanIfNever = Effect.gen(function* () {
   if ((yield* (yield* Store).read(statusProjection)).jobs.history.finishedAt === null) yield* scanNow([])
 })
 
-const clearToSpend = Effect.fnUntraced(function* ({ status, settings }: History) {
+const clearToSpend = Effect.fnUntraced(function* ({ status, settings }: JudgeState) {
   if (!settings["judge.enabled"]) return yield* refuse("The judge is off. Turn it on with `vibesenpai judge on`.")
   if (isHeld(status.jobs.judge)) {
     const cause = status.jobs.judge.failures.at(-1)?.cause
@@ -45,7 +47,7 @@ const clearToSpend = Effect.fnUntraced(function* ({ status, settings }: History)
 })
 
 /** Who pays depends on the shell's environment, so it is said every time. */
-const announce = Effect.fnUntraced(function* ({ status, settings }: History) {
+const announce = Effect.fnUntraced(function* ({ status, settings }: JudgeState) {
   if (status.noticeShown)
     return yield* aside(`Asking ${settings["judge.model"]}, billed to ${payerOf(settings).description}.`)
   yield* aside(judgeNotice(settings, "`vibesenpai judge off`"))
@@ -83,11 +85,14 @@ const NEXT_STEPS: Readonly<Record<FailureCause, string>> = {
   ...{ refusal: TRY_AGAIN, cut_off: TRY_AGAIN, malformed: TRY_AGAIN, rejected: TRY_AGAIN },
 }
 
-const modelFindings = ({ findings }: History): number => findings.filter(({ method }) => method === "model").length
+const countModelFindings = Effect.fnUntraced(function* ({ sessions }: JudgeState) {
+  const hits = yield* (yield* Store).read(hitsProjection)
+  return mergedFindings(hits, sessions).filter(({ method }) => method === "model").length
+})
 
 const runNow = Effect.fnUntraced(function* (exchange: string | undefined, json: boolean) {
   yield* scanIfNever
-  const before = yield* readHistory
+  const before = yield* readJudgeState
   // It would freeze an empty catch-up, and no past session could ever be read.
   if (before.sessions.all.length === 0) return yield* refuse("No sessions have been read. Run `vibesenpai scan` first.")
   if (exchange === "") return yield* refuse("Give --exchange a folder for the requests and replies.")
@@ -95,13 +100,14 @@ const runNow = Effect.fnUntraced(function* (exchange: string | undefined, json: 
   const folder = exchange === undefined ? undefined : absolutePath(exchange)
 
   const lease = yield* claimWhenFree("judge", aside("Waiting for the pass that is already running…"))
-  const current = yield* readHistory
+  const current = yield* readJudgeState
   if (folder === undefined) {
     // The pass that was waited for may have spent the budget, or put the judge on hold.
     const release = Effect.ignore(lease.append({ events: [{ _tag: "PassInterrupted", job: "judge" }] }))
     yield* Effect.onError(clearToSpend(current), () => release)
     yield* announce(current)
   }
+  const findingsBefore = yield* countModelFindings(current)
   const payer = payerOf(current.settings)
   const model = folder === undefined ? (yield* ChooseModel)(current.settings, payer) : exchangeModel(folder)
   const route = folder === undefined ? payer.passRoute : "exchange"
@@ -112,8 +118,8 @@ const runNow = Effect.fnUntraced(function* (exchange: string | undefined, json: 
       return refuse(`The judge failed: ${message.replace(/[.\s]+$/, "")}. Nothing was lost. ${step}`)
     }),
   )
-  const after = yield* readHistory
-  const findings = modelFindings(after) - modelFindings(current)
+  const after = yield* readJudgeState
+  const findings = (yield* countModelFindings(after)) - findingsBefore
   const elsewhere = route === "exchange" ? [] : otherRoutesOf(after, yield* Clock.currentTimeMillis, route)
   if (json) return yield* printJson({ ...outcome, findings })
   yield* say([describe(outcome, findings, folder), ...elsewhere.map(describeOtherRoute)].join(" "))

@@ -5,6 +5,7 @@ import { payerOf } from "../../../pipeline/claude-code/settings/payer.ts"
 import { makePlanner } from "../../../pipeline/judge/planner.ts"
 import { wholeText } from "../../../pipeline/judge/request.ts"
 import { readHistory } from "../../../projections/history.ts"
+import { readJudgeState } from "../../../projections/jobs/judge-state.ts"
 import { type SwitchPosition, switchJudge } from "../../actions/switch-judge.ts"
 import { withStore } from "../../actions/with-store.ts"
 import { judgeStatusOf, renderJudgeStatus } from "../../terminal/judge.ts"
@@ -26,8 +27,8 @@ const showStatus = Effect.fnUntraced(function* (json: boolean) {
 
 const showPreview = Effect.fnUntraced(function* (json: boolean) {
   yield* scanIfNever
-  const history = yield* readHistory
-  const { settings } = history
+  const state = yield* readJudgeState
+  const { settings } = state
   const route = payerOf(settings).passRoute
   const requests = (yield* makePlanner({ turns: "everything", route })).tasks.map(({ request }) => request)
   if (json) return yield* printJson({ requests })
@@ -43,7 +44,7 @@ const showPreview = Effect.fnUntraced(function* (json: boolean) {
       ? "Nothing is waiting to be sent."
       : `${counted(requests.length, "request")} of ${characters} characters; nothing was sent.${off} ${later}`,
   )
-  for (const other of otherRoutesOf(history, yield* Clock.currentTimeMillis, route))
+  for (const other of otherRoutesOf(state, yield* Clock.currentTimeMillis, route))
     yield* aside(describeOtherRoute(other))
 })
 

@@ -1,0 +1,47 @@
+import * as Effect from "effect/Effect"
+import { headOf } from "../../events/log/cursor.ts"
+import type { LogError } from "../../events/log/event-log.ts"
+import { type Catalog, catalogProjection } from "../sessions/catalog.ts"
+import { type Session, type Sessions, sessionsOf } from "../sessions/sessions.ts"
+import { type Settings, settingsOf } from "../status/settings.ts"
+import { type Status, statusProjection } from "../status/status.ts"
+import { Store } from "../store/store.ts"
+import { type Clearances, clearancesProjection } from "./clearances.ts"
+import { excludedSessions } from "./exclusion.ts"
+import { type JudgeProgress, judgeProgressProjection } from "./progress.ts"
+
+/** All that decides what the judge may read next. */
+export interface JudgeState {
+  readonly status: Status
+  readonly settings: Settings
+  readonly catalog: Catalog
+  readonly sessions: Sessions
+  /** The sessions that `judge.exclude` keeps out of every request. */
+  readonly excluded: ReadonlySet<Session>
+  readonly judge: JudgeProgress
+  readonly clearances: Clearances
+  /** Changes whenever `sessions` or `excluded` may have: with a scan, an erasure or a new `judge.exclude`. */
+  readonly sessionsVersion: string
+}
+
+/**
+ * The state as of now. A pass asks before every call and gives its `previous` answer, so that the sessions are grouped
+ * again only if something has happened to them.
+ */
+export const refreshJudgeState = Effect.fnUntraced(function* (
+  previous: JudgeState | undefined,
+): Effect.fn.Return<JudgeState, LogError, Store> {
+  const store = yield* Store
+  const judge = yield* store.read(judgeProgressProjection)
+  const clearances = yield* store.read(clearancesProjection)
+  const { state: catalog, cursor } = yield* store.viewed(catalogProjection)
+  const status = yield* store.read(statusProjection)
+  const settings = settingsOf(status)
+  const sessionsVersion = JSON.stringify([cursor.file, headOf(cursor, "history").version, settings["judge.exclude"]])
+  const unchanged = previous?.sessionsVersion === sessionsVersion ? previous : undefined
+  const sessions = unchanged?.sessions ?? sessionsOf(catalog)
+  const excluded = unchanged?.excluded ?? excludedSessions(catalog, sessions, settings["judge.exclude"])
+  return { status, settings, catalog, sessions, excluded, judge, clearances, sessionsVersion }
+})
+
+export const readJudgeState: Effect.Effect<JudgeState, LogError, Store> = refreshJudgeState(undefined)
