@@ -1,10 +1,7 @@
 // Builds dist/: the complete plugin, the CLI's launcher and the library.
 import { execFileSync } from "node:child_process"
 import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs"
-import { Module } from "node:module"
 import { join } from "node:path"
-import { setFlagsFromString } from "node:v8"
-import { Script } from "node:vm"
 import { build } from "esbuild"
 
 const root = join(import.meta.dirname, "..")
@@ -32,7 +29,7 @@ const sdkApart = {
 const asCommonJs = {
   format: "cjs",
   define: { "import.meta.dirname": "__dirname" },
-  // A script that runs from bytecode cannot `import()`.
+  // `import()` would start Node's module loader to load another CommonJS bundle.
   supported: { "dynamic-import": false },
 }
 
@@ -65,21 +62,8 @@ await build({
   format: "esm",
 })
 
-await build({
-  ...common,
-  ...asCommonJs,
-  entryPoints: ["src/plugin/cli/bin-main.ts"],
-  outfile: join(dist, "cli.cjs"),
-})
-
-// Every function is compiled, not just the outermost. V8 takes the bytecode only under the flags that it was saved with.
-setFlagsFromString("--no-lazy")
-const compiled = new Script(Module.wrap(readFileSync(join(plugin, "scripts/cli.cjs"), "utf8")))
-setFlagsFromString("--lazy")
-writeFileSync(
-  join(dist, `cli-${process.version}-${process.platform}-${process.arch}.bytecode`),
-  compiled.createCachedData(),
-)
+// The bin. The CLI itself lies in the plugin, where slash commands run it too.
+writeFileSync(join(dist, "cli.cjs"), '#!/usr/bin/env node\nrequire("./plugin/scripts/cli.cjs")\n', { mode: 0o755 })
 
 // The report shares its wording with the CLI, but none of the helpers that need Node.
 const withoutNode = {

@@ -23,6 +23,27 @@ export type RefusalReason = typeof RefusalReason.Type
 export const Sender = Schema.Literals(["agent", "channel", "scheduler", "host"])
 export type Sender = typeof Sender.Type
 
+/** What a tool is for, whatever the agent calls it. */
+export const ToolRole = Schema.Literals([
+  "edit",
+  "shell",
+  "read", // one file
+  "search", // files or the web
+  "poll", // checks on the agent's background work, and returns at once
+  "wait", // blocks until the agent's background work reports
+  "pause", // blocks for a time, or until something outside happens
+  "bookkeeping", // the agent's own task list, tools and modes
+  "plan", // asks the developer to approve a plan
+  "question",
+  "delegate", // starts a subagent
+  "external", // a tool that another program provides
+  "other",
+])
+export type ToolRole = typeof ToolRole.Type
+
+export const ShellLanguage = Schema.Literals(["bash", "powershell"])
+export type ShellLanguage = typeof ShellLanguage.Type
+
 const row = {
   thread: ThreadId,
   uuid: Text,
@@ -53,7 +74,11 @@ export const Entry = Schema.TaggedUnion({
     ...turn,
     call: Text,
     response: Text,
+    /** The agent's name for the tool. Show it, but decide by `role`. */
     tool: Text,
+    role: ToolRole,
+    /** Set exactly when the role is `shell`. */
+    language: Schema.optional(ShellLanguage),
     /** Absent on edits, which are never compared. */
     argsHash: Schema.optional(Text),
     target: Schema.optional(Text),
@@ -96,6 +121,8 @@ export const Entry = Schema.TaggedUnion({
 export type Entry = typeof Entry.Type
 export type EntryOf<Tag extends Entry["_tag"]> = Extract<Entry, { readonly _tag: Tag }>
 export type Turn = Extract<Entry, { readonly turn: number }>
+
+export type ToolUse = Pick<EntryOf<"ToolCalled">, "role" | "language">
 
 export const isTurn = (entry: Entry): entry is Turn => "turn" in entry
 

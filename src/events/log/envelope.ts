@@ -1,6 +1,6 @@
 import { digest } from "../ids.ts"
 
-/** Format 2 differs from format 1 only in how thoroughly its text was redacted. */
+/** Format 2 differs from format 1 in how thoroughly its text was redacted, and in that each call has a role. */
 export const FORMAT_VERSION = 2
 export const MAX_COMMIT_BYTES = 256_000
 export const SEAL_STREAM = "seal"

@@ -22,7 +22,7 @@ import {
 import { type Commit, decodeCommit, encodeCommit, FORMAT_VERSION, isReadable, MAX_COMMIT_BYTES } from "./envelope.ts"
 import { LogMoved, StoreFailed } from "./errors.ts"
 import { newestFile, removeLeftovers } from "./log-files.ts"
-import { oldTextCleaner, type Redactor, upcast } from "./upcast.ts"
+import { oldTextCleaner, type Upcaster, upcast } from "./upcast.ts"
 
 export interface Draft {
   readonly stream: string
@@ -56,7 +56,7 @@ const commitAt = (file: OpenFile, offset: number): Commit | undefined => {
   return line?.bytes && line.terminated ? decodeCommit(line.bytes, offset) : undefined
 }
 
-const make = Effect.fnUntraced(function* (home: string, redactor: Redactor) {
+const make = Effect.fnUntraced(function* (home: string, upcaster: Upcaster) {
   const disk = yield* Disk
   const failed = (error: unknown): StoreFailed =>
     new StoreFailed({ home, code: errorCode(error), detail: errorMessage(error) })
@@ -92,8 +92,8 @@ const make = Effect.fnUntraced(function* (home: string, redactor: Redactor) {
   const cleaners = new Map<number, (text: string) => string>()
   /** The file is searched for secrets once, and only if some old text is asked for. */
   const upcastIn = (file: number, opened: OpenFile, commit: Commit): Commit =>
-    upcast(commit, (text) => {
-      const clean = cleaners.get(file) ?? oldTextCleaner(redactor, winnersOf(opened.read, file, opened.size()))
+    upcast(commit, upcaster, (text) => {
+      const clean = cleaners.get(file) ?? oldTextCleaner(upcaster, winnersOf(opened.read, file, opened.size()))
       cleaners.set(file, clean)
       return clean(text)
     })
@@ -143,7 +143,7 @@ const make = Effect.fnUntraced(function* (home: string, redactor: Redactor) {
 
   return {
     home,
-    redactor,
+    upcaster,
     append,
     /** The start of the newest file. Removes what an interrupted erasure left behind. */
     start: newest.pipe(
@@ -186,6 +186,6 @@ const make = Effect.fnUntraced(function* (home: string, redactor: Redactor) {
 export class EventLog extends Context.Service<EventLog, Effect.Success<ReturnType<typeof make>>>()(
   "vibesenpai/events/EventLog",
 ) {
-  static readonly layer = (home: string, redactor: Redactor): Layer.Layer<EventLog> =>
-    Layer.effect(EventLog, make(home, redactor))
+  static readonly layer = (home: string, upcaster: Upcaster): Layer.Layer<EventLog> =>
+    Layer.effect(EventLog, make(home, upcaster))
 }

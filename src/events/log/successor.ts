@@ -9,7 +9,7 @@ import { type Envelope, encodeCommit, FORMAT_VERSION, holdsOldText, isReadable, 
 import { planErasure } from "./erase.ts"
 import { StoreFailed } from "./errors.ts"
 import { newId } from "./event-log.ts"
-import { oldTextCleaner, type Redactor, upcast } from "./upcast.ts"
+import { oldTextCleaner, type Upcaster, upcast } from "./upcast.ts"
 
 const erasesNothing = ({ sessions, threads, projects, before }: Erasure): boolean =>
   threads === undefined && sessions.length === 0 && projects.length === 0 && before === undefined
@@ -20,7 +20,7 @@ const encodeWithinLimit = (envelope: Envelope, json: string): Buffer => {
   return isReadable(bytes) ? bytes : encodeCommit(envelope, json.replace(/\[(?:redacted|email)\]/g, "*"))
 }
 
-const copyFiltered = (sealed: OpenFile, successor: OpenFile, redactor: Redactor): void => {
+const copyFiltered = (sealed: OpenFile, successor: OpenFile, upcaster: Upcaster): void => {
   const eachCommit = winnersOf(sealed.read, 0, sealed.size())
   const seals: Array<{ readonly at: number; readonly event: ErasureEvent | undefined }> = []
   const end = eachCommit(({ stream, at, events }) => {
@@ -32,7 +32,7 @@ const copyFiltered = (sealed: OpenFile, successor: OpenFile, redactor: Redactor)
   const { keeps, tombstones } = isUpgrade
     ? { keeps: () => true, tombstones: [] }
     : planErasure(seal.event.erase, seal.at, eachCommit)
-  const clean = end.hasOldText ? oldTextCleaner(redactor, eachCommit) : redactor.redact
+  const clean = end.hasOldText ? oldTextCleaner(upcaster, eachCommit) : upcaster.redact
 
   let after: string | null = null
   const write = (envelope: Omit<Envelope, "after">, events: ReadonlyArray<unknown>): void => {
@@ -43,7 +43,7 @@ const copyFiltered = (sealed: OpenFile, successor: OpenFile, redactor: Redactor)
   eachCommit((commit) => {
     if (commit.stream === SEAL_STREAM) return
     const format = holdsOldText(commit) ? FORMAT_VERSION : commit.format
-    write({ ...commit, format }, upcast(commit, clean).events().filter(keeps))
+    write({ ...commit, format }, upcast(commit, upcaster, clean).events().filter(keeps))
   })
   const fresh = () => ({ format: FORMAT_VERSION, id: newId(), at: seal.at })
   for (const tombstone of tombstones) write({ ...fresh(), stream: "user", version: null }, [tombstone])
@@ -61,7 +61,7 @@ const copyFiltered = (sealed: OpenFile, successor: OpenFile, redactor: Redactor)
 export const writeSuccessor = Effect.fnUntraced(function* (
   home: string,
   sealedFile: number,
-  redactor: Redactor,
+  upcaster: Upcaster,
 ): Effect.fn.Return<void, StoreFailed> {
   const disk = yield* Disk
   const path = logFilePath(home, sealedFile + 1)
@@ -71,7 +71,7 @@ export const writeSuccessor = Effect.fnUntraced(function* (
       try {
         withFile(disk.open(logFilePath(home, sealedFile), "read"), (sealed) =>
           withFile(disk.open(draft, "create"), (successor) => {
-            copyFiltered(sealed, successor, redactor)
+            copyFiltered(sealed, successor, upcaster)
             successor.sync()
           }),
         )

@@ -1,15 +1,18 @@
-// Format 1 was written with weaker redaction, so its text is redacted again before anything sees it.
+// Format 1 was written with weaker redaction and without the roles of tools. Both are mended before anything sees it.
 import * as Predicate from "effect/Predicate"
 import { tagOf } from "../select-events.ts"
+import type { ToolUse } from "../transcript-events.ts"
 import type { EachCommit } from "./cursor.ts"
 import { type Commit, holdsOldText } from "./envelope.ts"
 
 type Rewrite = (text: string) => string
 
-export interface Redactor {
+/** What the log needs from the layers above it to bring an old commit up to date. */
+export interface Upcaster {
   readonly redact: Rewrite
   /** Redacts, and also hides each secret of the given texts where it is repeated with nothing to tell it by. */
   readonly knowing: (eachText: (visit: (text: string) => void) => void) => Rewrite
+  readonly toolUseOf: (tool: string) => ToolUse
 }
 
 /**
@@ -57,8 +60,8 @@ const rewriteText = (event: unknown, rewrite: Rewrite): unknown => {
 }
 
 /** How to clean one file's old text. It reads the whole file, since a model's headline may repeat a secret bare. */
-export const oldTextCleaner = (redactor: Redactor, eachCommit: EachCommit): Rewrite =>
-  redactor.knowing((visit) => {
+export const oldTextCleaner = (upcaster: Upcaster, eachCommit: EachCommit): Rewrite =>
+  upcaster.knowing((visit) => {
     const look: Rewrite = (text) => {
       visit(text)
       return text
@@ -68,19 +71,25 @@ export const oldTextCleaner = (redactor: Redactor, eachCommit: EachCommit): Rewr
     })
   })
 
+const withRole = (event: unknown, { toolUseOf }: Upcaster): unknown =>
+  Predicate.isObject(event) && event._tag === "ToolCalled" && Predicate.isString(event.tool)
+    ? { ...event, ...toolUseOf(event.tool) }
+    : event
+
 /** A commit as this release would have written it. */
-export const upcast = (commit: Commit, clean: Rewrite): Commit => {
+export const upcast = (commit: Commit, upcaster: Upcaster, clean: Rewrite): Commit => {
   if (!holdsOldText(commit)) return commit
   let events: ReadonlyArray<unknown> | undefined
   return {
     ...commit,
     events: () => {
-      events ??= commit.events().map((event) => rewriteText(event, clean))
+      events ??= commit.events().map((event) => withRole(rewriteText(event, clean), upcaster))
       return events
     },
+    mayHaveField: (name) => name === "role" || name === "language" || commit.mayHaveField(name),
   }
 }
 
 /** An event fit to show. The log keeps an applied fix word for word, and one of format 1 may hold a secret. */
-export const shownEvent = (event: unknown, { redact }: Redactor): unknown =>
+export const shownEvent = (event: unknown, { redact }: Upcaster): unknown =>
   tagOf(event) === "FixApplied" ? rewriteFields(event, ["added"], redact) : event

@@ -1,5 +1,4 @@
 import { callsByResult, resultsByCall } from "../../events/call-pairs.ts"
-import { isEditTool } from "../../events/tools.ts"
 import type { Structural, StructuralEvent } from "./structural.ts"
 
 export interface RetriedRefusal {
@@ -22,9 +21,9 @@ export const editRetries = (round: ReadonlyArray<StructuralEvent>): ReadonlyArra
   for (const event of round) {
     if (event._tag === "ToolReturned" && event.failureKind === "tool") {
       const attempt = calls.get(event)
-      if (attempt?.target === undefined || !isEditTool(attempt.tool)) continue
+      if (attempt?.target === undefined || attempt.role !== "edit") continue
       refused.set(attempt.target, [...(refused.get(attempt.target) ?? []), { attempt, refusal: event }])
-    } else if (event._tag === "ToolCalled" && isEditTool(event.tool) && event.target !== undefined) {
+    } else if (event._tag === "ToolCalled" && event.role === "edit" && event.target !== undefined) {
       const open = refused.get(event.target) ?? []
       // A call from the same response was written before the refusal was seen.
       const answered = open.filter(({ attempt }) => attempt.response !== event.response)

@@ -1,5 +1,4 @@
 import { resultsByCall } from "../../events/call-pairs.ts"
-import { isEditTool } from "../../events/tools.ts"
 import { isCompaction, type Structural, type StructuralEvent } from "./structural.ts"
 
 type Call = Structural<"ToolCalled">
@@ -12,12 +11,6 @@ export interface RepeatedCall {
   readonly confidence: "certain" | "high"
 }
 
-/** Calling these again and again is how an agent waits. */
-const WAITING_TOOLS: ReadonlySet<string> = new Set(
-  "BashOutput TaskOutput TaskList TaskGet Monitor ListAgents ScheduleWakeup".split(" "),
-)
-/** These block until time has passed, as do the many MCP tools that are named for it. */
-const PAUSING_TOOL = /^(?:TaskOutput|Monitor|Sleep)$|^mcp__.*[_-](?:a?wait|sleep|poll|watch)(?![a-z])/
 const MAX_MEDIAN_GAP_MS = 60_000
 /** A command or MCP call that takes this long, and is no check, is taken to block until something happens. */
 const BLOCKING_MS = 10_000
@@ -37,7 +30,7 @@ const mayChangeTheAnswer = (event: StructuralEvent): boolean =>
   event._tag === "DeveloperSpoke" ||
   isCompaction(event) ||
   (event._tag === "ContextInjected" && event.from !== undefined) ||
-  (event._tag === "ToolCalled" && (isEditTool(event.tool) || PAUSING_TOOL.test(event.tool)))
+  (event._tag === "ToolCalled" && (event.role === "edit" || event.role === "wait" || event.role === "pause"))
 
 const hasCallMadeTwice = (round: ReadonlyArray<StructuralEvent>): boolean => {
   const made = round.flatMap((event) => (event._tag === "ToolCalled" ? (event.argsHash ?? []) : []))
@@ -61,9 +54,9 @@ export const repeatedCalls = (
   for (const event of round) {
     const effect = event._tag === "ToolCalled" ? effectOf(event) : undefined
     if (mayChangeTheAnswer(event) || effect === "writes" || effect === "waits") stretch += 1
-    else if (event._tag === "ToolCalled" && !WAITING_TOOLS.has(event.tool)) {
+    else if (event._tag === "ToolCalled" && event.role !== "poll") {
       const result = results.get(event)
-      const mayBlock = effect === "unknown" || event.tool.startsWith("mcp__")
+      const mayBlock = effect === "unknown" || event.role === "external"
       const hasBlocked = mayBlock && event.at > 0 && (result?.at ?? 0) - event.at >= BLOCKING_MS
       if (hasBlocked) stretch += 1
       if (!result || result.failureKind || hasBlocked) continue

@@ -20,8 +20,6 @@ const LANES_PER_WORKER = 3
 const BYTES_PER_WORKER = 40_000_000
 /** Each thread has its own heap, and memory matters more than a fourth core. */
 const MAX_WORKERS = 2
-/** Optimising the reader takes V8 about half a CPU second a thread, which only a read this long earns back. */
-const BYTES_WORTH_OPTIMISING = 500_000_000
 
 const nextTick = Effect.callback<void>((resume) => void setImmediate(() => resume(Effect.void)))
 
@@ -65,12 +63,6 @@ const readersInWorker = Effect.fnUntraced(function* (
   return yield* Effect.replicateEffect(openLane, LANES_PER_WORKER)
 })
 
-// The module is loaded here, since most runs never need it.
-const setV8Flag = (flag: string): Effect.Effect<void> =>
-  Effect.sync(() => process.getBuiltinModule("node:v8").setFlagsFromString(flag))
-
-const withoutOptimiser = Effect.acquireRelease(setV8Flag("--no-opt"), () => setV8Flag("--opt"))
-
 /** As many readers as the work is worth. Without the built `script` there is only the one in this thread. */
 export const readersFor = Effect.fnUntraced(function* (
   work: { readonly files: number; readonly bytes: number },
@@ -80,8 +72,6 @@ export const readersFor = Effect.fnUntraced(function* (
   const spareCores = availableParallelism() - 1
   const workers = Math.floor(Math.min(MAX_WORKERS, spareCores, work.files - 1, work.bytes / BYTES_PER_WORKER))
   if (script === undefined || workers < 1) return [readerInThisThread(forgotten)]
-  // With a core left over, the compiler runs there and costs no time.
-  if (workers === spareCores && work.bytes < BYTES_WORTH_OPTIMISING) yield* withoutOptimiser
   const inWorkers = yield* Effect.replicateEffect(readersInWorker(script, forgotten), workers)
   return [...inWorkers.flat(), readerInThisThread(forgotten)]
 })

@@ -58,11 +58,11 @@ const effectsIn = (source: string, depth: number): ReadonlyArray<ShellEffect> =>
   simpleCommands(source).flatMap((command) => effectsOf(command, source, depth))
 
 /** Reduces a logged command to the one closed value that a detector may know of it. */
-export const shellEffect = ({ tool, command }: EntryOf<"ToolCalled">): ShellEffect | undefined => {
+export const shellEffect = ({ language, command }: EntryOf<"ToolCalled">): ShellEffect | undefined => {
   if (command === undefined) return undefined
   // The log keeps only the ends of a long command, which is nearly always a script or a file's content.
   if (command.includes(CUT) || GROUP_REDIRECTION.test(command)) return "writes"
-  const isPowerShell = tool === "PowerShell"
+  const isPowerShell = language === "powershell"
   const effects = effectsIn(command, 0)
   if (effects.includes("writes") || (isPowerShell && POWERSHELL_WRITES.test(command))) return "writes"
   if (effects.includes("waits") || (isPowerShell && POWERSHELL_WAITS.test(command))) return "waits"

@@ -1,4 +1,3 @@
-import type { Redactor } from "../../events/log/upcast.ts"
 import { redact } from "./redact.ts"
 import { JUDGED_LENGTH, looksLikePassword, REDACTED } from "./secret-values.ts"
 
@@ -24,17 +23,14 @@ const isDistinctive = (secret: string): boolean =>
 
 const asPattern = (literal: string): string => literal.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
 
-/** What the log cleans an earlier release's text with. */
-export const oldTextRedactor: Redactor = {
-  redact,
-  knowing: (eachText) => {
-    const secrets = new Set<string>()
-    eachText((text) => {
-      for (const secret of secretsIn(text).filter(isDistinctive)) secrets.add(secret)
-    })
-    if (secrets.size === 0) return redact
-    const longestFirst = [...secrets].sort((a, b) => b.length - a.length)
-    const known = new RegExp(longestFirst.map(asPattern).join("|"), "g")
-    return (text) => redact(redact(text).replace(known, REDACTED))
-  },
+/** Redacts, and also hides each secret of the given texts where it is repeated with nothing to tell it by. */
+export const redactKnowing = (eachText: (visit: (text: string) => void) => void): ((text: string) => string) => {
+  const secrets = new Set<string>()
+  eachText((text) => {
+    for (const secret of secretsIn(text).filter(isDistinctive)) secrets.add(secret)
+  })
+  if (secrets.size === 0) return redact
+  const longestFirst = [...secrets].sort((a, b) => b.length - a.length)
+  const known = new RegExp(longestFirst.map(asPattern).join("|"), "g")
+  return (text) => redact(redact(text).replace(known, REDACTED))
 }

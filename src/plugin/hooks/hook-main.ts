@@ -19,7 +19,7 @@ if (!isDisabled() && (hook === "SessionStart" || hook === "Stop")) {
   onHook(hookCallOf(hook, sent, process.env)).pipe(
     // Plain stdout would go to the model. A synchronous hook's `systemMessage` is shown to the user alone.
     Effect.map((lines) => answer(lines.length > 0 ? { ...rules, systemMessage: lines.join("\n") } : rules)),
-    Effect.provide(Store.layer(storeHome(), { redactor: "none" })),
+    Effect.provide(Store.layer(storeHome(), { upcaster: "none" })),
     Effect.runFork,
   )
 }

@@ -7,7 +7,7 @@ import { EventLog, type LogError } from "../../events/log/event-log.ts"
 import { newestFile } from "../../events/log/log-files.ts"
 import { Disk, errorMessage, nodeDisk } from "../../events/platform/disk.ts"
 import { logFilePath } from "../../events/store-paths.ts"
-import { oldTextRedactor } from "../../pipeline/redaction/old-text.ts"
+import { upcaster } from "../../pipeline/open-store.ts"
 import { Store } from "../../projections/store/store.ts"
 
 export class LogUnreadable extends Schema.TaggedError<LogUnreadable>()("LogUnreadable", {
@@ -52,10 +52,7 @@ const diskOf = (file: string, size: number): Disk => ({
 export const readOnlyLog = (path: string, asOf = Infinity): Layer.Layer<Store | EventLog, LogUnreadable> =>
   Layer.unwrap(
     Effect.map(logFileAt(path), ({ file, size }) =>
-      Layer.provide(
-        Store.layer(dirname(file), { asOf, redactor: oldTextRedactor }),
-        Layer.succeed(Disk, diskOf(file, size)),
-      ),
+      Layer.provide(Store.layer(dirname(file), { asOf, upcaster }), Layer.succeed(Disk, diskOf(file, size))),
     ),
   )
 

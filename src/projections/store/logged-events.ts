@@ -33,7 +33,7 @@ const pageAfter = Effect.fnUntraced(function* (from: Cursor, only: string | unde
       if (entry.outcome !== "won" || (only !== undefined && entry.commit.stream !== only)) return
       const { id: commit, stream, at: loggedAt } = entry.commit
       for (const event of entry.commit.events())
-        events.push({ line: entry.line, commit, stream, loggedAt, event: shownEvent(event, log.redactor) })
+        events.push({ line: entry.line, commit, stream, loggedAt, event: shownEvent(event, log.upcaster) })
     },
     BYTES_PER_PAGE,
   )

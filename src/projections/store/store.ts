@@ -8,7 +8,7 @@ import { type Cursor, headOf, isSealed } from "../../events/log/cursor.ts"
 import { SEAL_STREAM } from "../../events/log/envelope.ts"
 import { LogMoved, type StoreFailed } from "../../events/log/errors.ts"
 import { type Draft, EventLog, type LogError } from "../../events/log/event-log.ts"
-import type { Redactor } from "../../events/log/upcast.ts"
+import type { Upcaster } from "../../events/log/upcast.ts"
 import { Disk } from "../../events/platform/disk.ts"
 import type { Projection } from "../projection.ts"
 import { statusProjection } from "../status/status.ts"
@@ -22,15 +22,15 @@ const SHORT_TAIL_BYTES = 2000
 const LARGE_TAIL_BYTES = 64_000
 const MAX_MOVES = 8
 
-const DROPS_ALL_TEXT: Redactor = { redact: () => "", knowing: () => () => "" }
+const DROPS_ALL_TEXT: Upcaster = { redact: () => "", knowing: () => () => "", toolUseOf: () => ({ role: "other" }) }
 
 export interface StoreOptions {
   /** Cleans the text that an earlier release logged. Hooks have no time to load one, and leave such a log unread. */
-  readonly redactor: Redactor | "none"
+  readonly upcaster: Upcaster | "none"
   /** Read only what was logged up to this time. */
   readonly asOf?: number | undefined
   /** Finishes an interrupted erasure. Hooks have no time for that and leave it out. */
-  readonly finishErasure?: (home: string, file: number, redactor: Redactor) => Effect.Effect<void, StoreFailed>
+  readonly finishErasure?: (home: string, file: number, upcaster: Upcaster) => Effect.Effect<void, StoreFailed>
 }
 
 const make = Effect.fnUntraced(function* (options: StoreOptions) {
@@ -52,10 +52,10 @@ const make = Effect.fnUntraced(function* (options: StoreOptions) {
 
   const catchUp = Effect.fnUntraced(function* <State>(view: View<State>): Effect.fn.Return<Viewed<State>, LogError> {
     const viewed = yield* view.catchUp
-    if (options.redactor === "none" && viewed.cursor.hasOldText) return yield* new LogMoved()
+    if (options.upcaster === "none" && viewed.cursor.hasOldText) return yield* new LogMoved()
     if (!isSealed(viewed.cursor)) return viewed
     yield* options
-      .finishErasure?.(log.home, viewed.cursor.file, log.redactor)
+      .finishErasure?.(log.home, viewed.cursor.file, log.upcaster)
       .pipe(Effect.provideService(Disk, disk)) ?? Effect.void
     return yield* new LogMoved()
   })
@@ -129,6 +129,6 @@ export class Store extends Context.Service<Store, Effect.Success<ReturnType<type
   static readonly layer = (home: string, options: StoreOptions): Layer.Layer<Store | EventLog> =>
     Layer.provideMerge(
       Layer.effect(Store, make(options)),
-      EventLog.layer(home, options.redactor === "none" ? DROPS_ALL_TEXT : options.redactor),
+      EventLog.layer(home, options.upcaster === "none" ? DROPS_ALL_TEXT : options.upcaster),
     )
 }

@@ -55,7 +55,7 @@ describe("the seal", () => {
   it("stops a hook, which neither finishes it nor writes past it", () => {
     const sealed = Buffer.concat([start, seal(session("one"))])
     const disk = diskHolding(sealed)
-    const hook = openAs(disk, HOME, Store.layer(HOME, { redactor: "none" }))
+    const hook = openAs(disk, HOME, Store.layer(HOME, { upcaster: "none" }))
     expect(hook.attempt(hook.store.record(setting("x"))).failure._tag).toBe("LogMoved")
     expect(disk.text(HOME)).toBe(String(sealed))
   })

@@ -106,7 +106,7 @@ describe("an upgrade", () => {
 
   it("is left by a hook to its worker, with nothing shown meanwhile", () => {
     const disk = diskHolding(commitBytes({ id: "c", events: [said(`password ${SECRET}`)] }))
-    const hook = openAs(disk, HOME, Store.layer(HOME, { redactor: "none" }))
+    const hook = openAs(disk, HOME, Store.layer(HOME, { upcaster: "none" }))
     expect(hook.attempt(hook.store.read(statusProjection))).toMatchObject({ failure: { _tag: "LogMoved" } })
     const worker = openAs(disk)
     worker.run(worker.store.upgrade)

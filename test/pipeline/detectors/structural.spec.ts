@@ -17,6 +17,7 @@ const CLOSED_FIELDS = {
   identities: ["thread", "uuid", "origin", "call", "response", "tool", "model", "target", "path", "parent", "to"],
   hashes: ["argsHash", "outputHash", "contentHash", "ruleHashes", "scheduledHash"],
   choices: ["_tag", "how", "what", "failureKind", "sidechain", "truncatesOwnOutput", "unchanged", "from"],
+  roles: ["role", "language"],
   numbers: ["at", "block", "offset", "length", "turn", "cacheRead", "cacheWritten"],
 }
 

@@ -2,11 +2,11 @@ import * as Predicate from "effect/Predicate"
 import { digest, type SessionId, type ThreadId } from "../../../events/ids.ts"
 import { contentText, type Fields, text } from "../../../events/json.ts"
 import { isOwnRuleFile, markersIn, ruleHash } from "../../../events/markers.ts"
-import { isEditTool } from "../../../events/tools.ts"
 import type { Entry } from "../../../events/transcript-events.ts"
 import { excerpt } from "../../redaction/excerpt.ts"
 import { messageHash } from "./message-queue.ts"
 import type { Part } from "./parts.ts"
+import { toolUseOf } from "./tool-roles.ts"
 
 /** Characters kept in the log: enough for backtests and for findings to outlive a transcript, never a copy of it. */
 const KEPT = { developer: 1200, agent: 400, failure: 240, command: 2500, pattern: 160, path: 1000 }
@@ -75,11 +75,14 @@ export const entryOf = (part: Part, place: RowPlace, turn: number, response: str
       }
     case "call": {
       const { call, tool, input } = part
+      const { role, language } = toolUseOf(tool)
       const command = text(input.command)
       // biome-ignore format: one line for the fields that every entry has
       return {
         _tag: "ToolCalled", thread, uuid, at, origin, sidechain, offset, length, block, turn, call, response, tool,
-        argsHash: isEditTool(tool) ? undefined : digest(canonicalJson(input)),
+        role,
+        language,
+        argsHash: role === "edit" ? undefined : digest(canonicalJson(input)),
         target: kept(targetOf(input), KEPT.path),
         command: kept(command, KEPT.command),
         pattern: kept(input.pattern, KEPT.pattern),

@@ -70,7 +70,7 @@ export const makeParser = (start: ParserStart): Parser => {
     if (entry._tag === "DeveloperSpoke") midTurnMessages = entry.how === "prompt" ? [] : [...midTurnMessages, entry]
     if (entry._tag !== "ToolCalled") return
     if (entry.scheduledHash) scheduled.add(entry.scheduledHash)
-    if (entry.tool === "ExitPlanMode") proposedPlan = entry
+    if (entry.role === "plan") proposedPlan = entry
   }
   for (const entry of start.earlier) remember(entry)
 
