@@ -4,14 +4,14 @@ import { isAbsolute, join } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { type Kind, Preset } from "../../events/kinds.ts"
+import type { EventLog, LogError } from "../../events/log/event-log.ts"
 import { fileName, pathWithin } from "../../events/paths.ts"
 import { absolutePath } from "../../events/store-paths.ts"
 import { checkoutOf, projectOf } from "../../pipeline/claude-code/transcripts/project.ts"
 import { DIMENSIONS, isInPreset } from "../../projections/findings/presets.ts"
-import type { History } from "../../projections/history.ts"
 import type { InsightsQuery } from "../../projections/queries/insights.ts"
-import { projectNamer } from "../../projections/sessions/projects.ts"
-import { projectsVisited } from "../../projections/sessions/sessions.ts"
+import { type KnownProjects, readProjects, readSettings } from "../../projections/queries/store-facts.ts"
+import type { Store } from "../../projections/store/store.ts"
 import { builtScript } from "../scripts.ts"
 import { type Refusal, refuse } from "./refusal.ts"
 
@@ -25,10 +25,7 @@ export interface Filters {
 }
 
 /** The project that a folder belongs to, as the views name it. */
-export const projectAt = ({ catalog }: History, folder: string): string => projectNamer(catalog)(projectOf(folder))
-
-export const knownProjects = ({ sessions }: History): ReadonlyArray<string> =>
-  [...new Set(sessions.all.flatMap(projectsVisited))].filter((project) => project !== "").sort()
+export const projectAt = ({ nameOf }: KnownProjects, folder: string): string => nameOf(projectOf(folder))
 
 const PROJECTS_LISTED = 12
 
@@ -38,37 +35,39 @@ const listed = (projects: ReadonlyArray<string>): string => {
 }
 
 /** A folder outside any repository belongs to the nearest project above it, unless that is the whole home folder. */
-const projectHolding = (history: History, projects: ReadonlyArray<string>, folder: string): string | undefined => {
-  const project = projectAt(history, folder)
+const projectHolding = (projects: KnownProjects, folder: string): string | undefined => {
+  const project = projectAt(projects, folder)
   const mayBeAbove = checkoutOf(folder) === undefined
-  return projects.findLast(
+  return projects.known.findLast(
     (known) => known === project || (mayBeAbove && known !== homedir() && pathWithin(known, project) !== undefined),
   )
 }
 
-/** A project as the user typed it: a folder in it, its path as logged, or its name. */
-export const namedProject = (
-  history: History,
+/** A project as the user typed it: a folder in it, its path as logged, or its name. `others` have no session. */
+export const namedProject = Effect.fnUntraced(function* (
   typed: string,
-  known: ReadonlyArray<string> = knownProjects(history),
-): Effect.Effect<string, Refusal> => {
+  others: ReadonlyArray<string> = [],
+): Effect.fn.Return<string, Refusal | LogError, Store | EventLog> {
+  const projects = yield* readProjects
+  const known = [...new Set([...projects.known, ...others])].filter(Boolean).sort()
   const folder = absolutePath(typed)
   const named = known.filter((project) => project === typed || fileName(project) === typed)
   // A mistyped name would otherwise pass for a subfolder of the current project.
   const isFolder = isAbsolute(typed) || existsSync(folder)
-  const project = named.length === 1 ? named[0] : isFolder ? projectHolding(history, known, folder) : undefined
-  if (project !== undefined) return Effect.succeed(project)
-  if (named.length > 1) return refuse(`Several projects are named ${typed}. Give one of: ${listed(named)}.`)
+  const project = named.length === 1 ? named[0] : isFolder ? projectHolding({ ...projects, known }, folder) : undefined
+  if (project !== undefined) return project
+  if (named.length > 1) return yield* refuse(`Several projects are named ${typed}. Give one of: ${listed(named)}.`)
   const choices = known.length > 0 ? `Projects with sessions: ${listed(known)}.` : "Run `vibesenpai scan`."
-  return refuse(`No session has been read from the project ${typed}. ${choices}`)
-}
+  return yield* refuse(`No session has been read from the project ${typed}. ${choices}`)
+})
 
-export const presetOf = (history: History, typed?: Preset): Effect.Effect<Preset, Refusal> => {
-  const preset = typed ?? (process.env.VIBESENPAI_PRESET || history.settings.preset)
-  return Schema.is(Preset)(preset)
-    ? Effect.succeed(preset)
-    : refuse(`VIBESENPAI_PRESET is "${preset}". Set it to one of: ${Preset.literals.join(", ")}.`)
-}
+export const presetOf = Effect.fnUntraced(function* (
+  typed?: Preset,
+): Effect.fn.Return<Preset, Refusal | LogError, Store | EventLog> {
+  const preset = typed ?? (process.env.VIBESENPAI_PRESET || (yield* readSettings).preset)
+  if (Schema.is(Preset)(preset)) return preset
+  return yield* refuse(`VIBESENPAI_PRESET is "${preset}". Set it to one of: ${Preset.literals.join(", ")}.`)
+})
 
 /** `npm start` runs in vibesenpai's own clone, which is not where the user wants a fix. */
 const isUsersRepository = (folder: string): boolean => {
@@ -78,19 +77,19 @@ const isUsersRepository = (folder: string): boolean => {
 
 /** The current project by default, and all of them when it has no sessions. */
 export const queryOf = Effect.fnUntraced(function* (
-  history: History,
   filters: Filters,
   cwd: string = process.cwd(),
-): Effect.fn.Return<InsightsQuery, Refusal> {
+): Effect.fn.Return<InsightsQuery, Refusal | LogError, Store | EventLog> {
   const { all, since, kind } = filters
   if (all && filters.project !== undefined) return yield* refuse("Give either --all or --project, not both.")
-  const here = projectAt(history, cwd)
-  const byDefault = !all && knownProjects(history).includes(here) ? here : undefined
-  const project = filters.project === undefined ? byDefault : yield* namedProject(history, filters.project)
-  const preset = yield* presetOf(history, filters.preset)
+  const projects = yield* readProjects
+  const here = projectAt(projects, cwd)
+  const byDefault = !all && projects.known.includes(here) ? here : undefined
+  const project = filters.project === undefined ? byDefault : yield* namedProject(filters.project)
+  const preset = yield* presetOf(filters.preset)
   // Asking for a kind by name is asking to see it.
   const isWidened = kind !== undefined && filters.preset === undefined && !isInPreset(kind, preset)
-  const isInProject = knownProjects(history).includes(here) || isUsersRepository(cwd)
+  const isInProject = projects.known.includes(here) || isUsersRepository(cwd)
   const current = project ?? (isInProject ? here : undefined)
   return { project, current, since, kind, preset: isWidened ? DIMENSIONS[kind].preset : preset }
 })

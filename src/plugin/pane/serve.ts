@@ -49,7 +49,7 @@ export const drawPane = Effect.fnUntraced(function* (
   const { cursor } = yield* store.viewed(statusProjection)
   const history = yield* readHistory
   const scene = sceneOf(history, {
-    ...{ place, now: yield* Clock.currentTimeMillis, query: yield* queryOf(history, {}, folder) },
+    ...{ place, now: yield* Clock.currentTimeMillis, query: yield* queryOf({}, folder) },
     judgeNotice: judgeNotice(history.settings, "the switch below"),
     isRunning: (yield* Processes).isRunning,
   })

@@ -66,7 +66,7 @@ const rebuildsOf = (rebuilds: ReadonlyArray<RebuildView>, nameOf: (project: stri
 export const gatherReport = Effect.fnUntraced(function* (options: ReportOptions) {
   const history = yield* readHistory
   // The page is read anywhere and has no Apply, so each finding shows the fix for its own project.
-  const query = { ...(yield* queryOf(history, options, options.cwd)), current: undefined }
+  const query = { ...(yield* queryOf(options, options.cwd)), current: undefined }
   const insights = insightsOf(history, query)
   const views = repeatsFirst(insights)
   const { coverage } = insights

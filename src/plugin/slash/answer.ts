@@ -28,7 +28,7 @@ const insights = Effect.fnUntraced(function* (args: string, cwd: string) {
   if (history.status.jobs.history.finishedAt === null && history.findings.length === 0) {
     return ["The first read of your history is under way. Try again in a moment."]
   }
-  const found = insightsOf(history, yield* queryOf(history, { all: words.length > 0 }, cwd))
+  const found = insightsOf(history, yield* queryOf({ all: words.length > 0 }, cwd))
   const more = found.findings.length - FINDINGS_SHOWN
   return [
     ...renderInsights(page, found, { limit: FINDINGS_SHOWN }),

@@ -82,7 +82,7 @@ export const explanationOf = Effect.fnUntraced(function* (
   history: History,
   { subject, fix, findings: subjects }: Subject,
 ): Effect.fn.Return<Explanation, LogError, Store | EventLog> {
-  const trace = yield* traceOf(history, subjects, fix)
+  const trace = yield* traceOf(subjects, fix)
   const findings = yield* Effect.forEach(subjects, (finding) => explainFinding(history, trace, finding))
   const stages = new Map<string, RequestExplanation["stage"]>()
   for (const { judgement } of findings) {

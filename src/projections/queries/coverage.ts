@@ -1,8 +1,10 @@
+import * as Effect from "effect/Effect"
 import { isoTime } from "../../events/time.ts"
 import type { SkippedLine } from "../../events/transcript-events.ts"
-import type { History } from "../history.ts"
+import { type History, readHistory } from "../history.ts"
 import { wasJudged } from "../jobs/progress.ts"
 import type { Session } from "../sessions/sessions.ts"
+import type { Query } from "../store/store.ts"
 
 export interface FileProblem {
   readonly path: string
@@ -76,3 +78,8 @@ export const coverageOf = (
     problems: [...damaged, ...unreadable].sort((a, b) => (a.path < b.path ? -1 : 1)),
   }
 }
+
+/** What has been read, in all projects. */
+export const readCoverage: Query<Coverage> = Effect.map(readHistory, (history) =>
+  coverageOf(history, history.sessions.all),
+)

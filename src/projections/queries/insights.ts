@@ -1,3 +1,4 @@
+import * as Effect from "effect/Effect"
 import type { Citation, Quote } from "../../events/finding-events.ts"
 import type { FindingId, SessionId } from "../../events/ids.ts"
 import { Kind, type Preset } from "../../events/kinds.ts"
@@ -7,8 +8,9 @@ import { DIMENSIONS, underPreset } from "../findings/presets.ts"
 import type { Fix, FixSummary } from "../fixes/fix.ts"
 import { type Fixes, fixesOf } from "../fixes/fixes.ts"
 import { kindRule } from "../fixes/kind-fixes.ts"
-import type { History } from "../history.ts"
+import { type History, readHistory } from "../history.ts"
 import { workedIn } from "../sessions/sessions.ts"
+import type { Query } from "../store/store.ts"
 import { type Coverage, coverageOf } from "./coverage.ts"
 
 export interface InsightsQuery {
@@ -132,3 +134,6 @@ export const oneFindingView = (history: History, finding: Finding, { current, pr
     fixesOf(history, [shown, ...peers.flatMap((peer) => underPreset(peer, preset) ?? [])], current),
   )
 }
+
+export const readInsights = (query: InsightsQuery): Query<Insights> =>
+  Effect.map(readHistory, (history) => insightsOf(history, query))

@@ -8,9 +8,9 @@ import type { EventLog, LogError } from "../../events/log/event-log.ts"
 import { ruleHash } from "../../events/markers.ts"
 import type { Finding } from "../findings/merge.ts"
 import type { FixSummary } from "../fixes/fix.ts"
-import type { History } from "../history.ts"
 import { loggedEventsOf, type Placed, withPlace } from "../store/logged-events.ts"
 import type { Store } from "../store/store.ts"
+import { readSessions } from "./store-facts.ts"
 
 export type TracedEvent = Placed<Event>
 
@@ -79,10 +79,10 @@ const isAboutRequest = has("_tag", ["RequestPrepared", "TokensReserved", "ModelA
 
 /** Each link points backwards (finding, record, request, reservation), so each takes a reading of the log. */
 export const traceOf = Effect.fnUntraced(function* (
-  { sessions }: History,
   findings: ReadonlyArray<Finding>,
   fix: FixSummary | null,
 ): Effect.fn.Return<Trace, LogError, Store | EventLog> {
+  const sessions = yield* readSessions
   const ids = findings.map(({ id }) => id)
   const ownRecords = findings.flatMap(({ record }) => record ?? [])
   const inProject = sessions.all.flatMap(({ project, threads }) => (project === fix?.project ? threads : []))

@@ -132,3 +132,6 @@ export class Store extends Context.Service<Store, Effect.Success<ReturnType<type
       EventLog.layer(home, options.upcaster === "none" ? DROPS_ALL_TEXT : options.upcaster),
     )
 }
+
+/** A question that the store answers. */
+export type Query<A> = Effect.Effect<A, LogError, Store | EventLog>

@@ -65,9 +65,7 @@ const typedValue = (key: SettingKey, words: ReadonlyArray<string>): unknown => {
 const projectToExclude = Effect.fnUntraced(function* (typed: string) {
   const folder = absolutePath(typed)
   if (existsSync(folder)) return projectOf(folder)
-  return isAbsolute(typed) || typed.startsWith("~")
-    ? realFolder(folder)
-    : yield* namedProject(yield* readHistory, typed)
+  return isAbsolute(typed) || typed.startsWith("~") ? realFolder(folder) : yield* namedProject(typed)
 })
 
 const shown = (value: SettingValue): string => oneLine(Array.isArray(value) ? value.join(", ") : String(value))

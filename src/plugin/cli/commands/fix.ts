@@ -101,7 +101,7 @@ const whenItApplies = (fix: FixSummary): string => {
 const applyFix = Effect.fnUntraced(function* (options: Options) {
   yield* awaitTurn
   const logged = yield* readHistory
-  const query = yield* queryOf(logged, options)
+  const query = yield* queryOf(options)
   const named = yield* pick(fixesById(logged, query), options.id)
   yield* requireProject(named.project, query)
   // Its files may have changed since the last scan.
@@ -146,7 +146,7 @@ const undoFix = Effect.fnUntraced(function* (options: Options) {
   // A write that was cut short may be the one to undo.
   yield* awaitTurn
   const logged = yield* readHistory
-  const query = yield* queryOf(logged, options)
+  const query = yield* queryOf(options)
   const { project } = yield* pick(undoableById(logged, query), options.id)
   yield* requireProject(project, query)
   yield* lookAtProject(project)

@@ -14,7 +14,7 @@ export const fixes = Command.make("fixes", { ...filterFlags, limit: limitFlag, j
   withStore(
     Effect.gen(function* () {
       const history = yield* readHistory
-      const query = yield* queryOf(history, options)
+      const query = yield* queryOf(options)
       // `--all` asks what each project needs, and not what this one could take from the others.
       const insights = insightsOf(history, options.all ? { ...query, current: undefined } : query)
       const isFiltered = query.kind !== undefined || query.since !== undefined

@@ -3,17 +3,19 @@ import * as Clock from "effect/Clock"
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import type { Erasure } from "../../../events/erasure-events.ts"
+import type { EventLog, LogError } from "../../../events/log/event-log.ts"
 import { fileName } from "../../../events/paths.ts"
 import { absolutePath } from "../../../events/store-paths.ts"
 import { tidyUpWrites } from "../../../pipeline/apply/write-turns.ts"
 import { type History, readHistory } from "../../../projections/history.ts"
 import { briefHooks } from "../../../projections/queries/brief-hooks.ts"
 import { previewErasure } from "../../../projections/queries/erasure-preview.ts"
+import { readProjects } from "../../../projections/queries/store-facts.ts"
 import { placesIn, projectNamer } from "../../../projections/sessions/projects.ts"
 import { writtenName } from "../../../projections/sessions/session-groups.ts"
 import { type Session, workedIn } from "../../../projections/sessions/sessions.ts"
 import { Store } from "../../../projections/store/store.ts"
-import { byId, knownProjects, namedProject, projectAt } from "../../actions/query.ts"
+import { byId, namedProject, projectAt } from "../../actions/query.ts"
 import { type Refusal, refuse } from "../../actions/refusal.ts"
 import { withStore } from "../../actions/with-store.ts"
 import { counted, day, shortId, shortPath } from "../../views/words.ts"
@@ -45,12 +47,15 @@ const ofSession = (history: History, typed: string): Effect.Effect<Choice, Refus
     covers: (session) => session.id === chosen.id,
   }))
 
-const ofProject = Effect.fnUntraced(function* (history: History, typed: string): Effect.fn.Return<Choice, Refusal> {
+const ofProject = Effect.fnUntraced(function* (
+  history: History,
+  typed: string,
+): Effect.fn.Return<Choice, Refusal | LogError, Store | EventLog> {
   // What a project's files hold outlasts its sessions, and must not be left beyond reach.
   const { files, applied, writes } = history.setup
   const changes = [...applied.values(), ...Array.from(writes.values(), ({ began }) => began)]
-  const stored = [...knownProjects(history), ...files.keys(), ...changes.map(({ project }) => project)]
-  const project = yield* namedProject(history, typed, [...new Set(stored)].filter(Boolean).sort())
+  const stored = [...files.keys(), ...changes.map(({ project }) => project)]
+  const project = yield* namedProject(typed, stored)
   const shownAs = projectNamer(history.catalog)
   const logged = placesIn(history.catalog).map((place) => place.project)
   const projects = [...new Set([project, ...logged.filter((candidate) => shownAs(candidate) === project)])]
@@ -59,7 +64,7 @@ const ofProject = Effect.fnUntraced(function* (history: History, typed: string):
   const isMeant =
     [project, fileName(project)].includes(typed) ||
     projects.includes(folder) ||
-    (typed !== "" && existsSync(folder) && projectAt(history, folder) === project)
+    (typed !== "" && existsSync(folder) && projectAt(yield* readProjects, folder) === project)
   if (!isMeant) {
     return yield* refuse(`"${typed}" is not a project. To forget the one around it, give --project ${project}.`)
   }
@@ -70,7 +75,9 @@ const ofProject = Effect.fnUntraced(function* (history: History, typed: string):
   }
 })
 
-const ofTime = Effect.fnUntraced(function* (before: number): Effect.fn.Return<Choice, Refusal> {
+const ofTime = Effect.fnUntraced(function* (
+  before: number,
+): Effect.fn.Return<Choice, Refusal | LogError, Store | EventLog> {
   const when = `${day(before)}, ${new Date(before).toTimeString().slice(0, 5)}`
   if (before > (yield* Clock.currentTimeMillis)) {
     return yield* refuse(`${when} is still to come. To forget everything so far, give --before 0m.`)

@@ -24,7 +24,7 @@ export const showInsights = Effect.fnUntraced(function* (
   options: Filters & { readonly json: boolean; readonly limit?: number | undefined },
 ) {
   const history = yield* readHistory
-  const insights = insightsOf(history, yield* queryOf(history, options))
+  const insights = insightsOf(history, yield* queryOf(options))
   if (options.json) return yield* printJson(insights)
   if (history.sessions.all.length === 0) return yield* say(nothingRead(options.asOf))
   yield* print((page) => renderInsights(page, insights, { limit: limitOf(options.limit), command: "vibesenpai" }))

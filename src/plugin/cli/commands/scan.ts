@@ -59,7 +59,7 @@ export const scan = Command.make("scan", { source, json: jsonFlag }, ({ source, 
     Effect.gen(function* () {
       const scanned = yield* scanNow(source)
       const history = yield* readHistory
-      const preset = yield* presetOf(history)
+      const preset = yield* presetOf()
       const coverage = coverageOf(history, history.sessions.all)
       const findings = history.findings.filter((finding) => !finding.answer && underPreset(finding, preset)).length
       if (json) return yield* printJson({ ...scanned, findings, coverage })

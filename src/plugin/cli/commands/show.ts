@@ -24,7 +24,7 @@ export const show = Command.make("show", { id: idArgument, json: jsonFlag }, ({ 
   withStore(
     Effect.gen(function* () {
       const history = yield* readHistory
-      const { id, query } = viaFix(history, yield* queryOf(history, {}), typed)
+      const { id, query } = viaFix(history, yield* queryOf({}), typed)
       const finding = yield* byId(history.findings, id, "finding", "insights --all")
       const view = oneFindingView(history, finding, query)
       const conversation = yield* readConversation(history, finding)
