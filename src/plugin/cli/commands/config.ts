@@ -7,7 +7,6 @@ import * as Schema from "effect/Schema"
 import type { SettingValue } from "../../../events/control-events.ts"
 import { absolutePath } from "../../../events/store-paths.ts"
 import { projectOf, realFolder } from "../../../pipeline/claude-code/transcripts/project.ts"
-import { readHistory } from "../../../projections/history.ts"
 import { readJudgeState } from "../../../projections/jobs/judge-state.ts"
 import { briefHooks } from "../../../projections/queries/brief-hooks.ts"
 import {
