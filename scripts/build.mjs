@@ -41,7 +41,7 @@ await build({
     hook: "src/plugin/hooks/hook-main.ts",
     worker: "src/plugin/hooks/worker-main.ts",
     pane: "src/plugin/pane/pane-main.ts",
-    sdk: "src/pipeline/judge/model/sdk-call.ts",
+    sdk: "src/pipeline/model/sdk-call.ts",
     reader: "src/pipeline/history/reader-thread.ts",
   },
   outdir: join(plugin, "scripts"),

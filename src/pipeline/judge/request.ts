@@ -1,15 +1,9 @@
 import * as Schema from "effect/Schema"
 import { digest } from "../../events/ids.ts"
+import type { ModelRequest } from "../model/model.ts"
 
 /** Raise it with any change to a prompt, a schema or the packet: `explain` then knows why an old hash differs. */
 export const PROMPTS_VERSION = 2
-
-export interface ModelRequest {
-  readonly hash: string
-  readonly system: string
-  readonly prompt: string
-  readonly schema: Readonly<Record<string, unknown>>
-}
 
 /** Structured output needs every object closed. */
 export const jsonSchemaOf = (answer: Schema.Top): ModelRequest["schema"] =>
@@ -20,4 +14,4 @@ export const makeRequest = (content: Omit<ModelRequest, "hash">): ModelRequest =
   ...content,
 })
 
-export const wholeText = ({ system, prompt, schema }: ModelRequest): string => system + prompt + JSON.stringify(schema)
+export { type ModelRequest, wholeText } from "../model/model.ts"

@@ -1,7 +1,9 @@
 import * as Cause from "effect/Cause"
 import * as Clock from "effect/Clock"
+import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
+import * as Schedule from "effect/Schedule"
 import * as Schema from "effect/Schema"
 import { type ControlEvent, Job } from "../../events/control-events.ts"
 import { type LogError, newId } from "../../events/log/event-log.ts"
@@ -10,7 +12,6 @@ import { Processes } from "../../events/platform/processes.ts"
 import { type Status, statusProjection } from "../../projections/status/status.ts"
 import { Store } from "../../projections/store/store.ts"
 import { excerpt } from "../redaction/excerpt.ts"
-import { retryTime } from "./backoff.ts"
 import { DEADLINE_MS, HEARTBEAT_MS } from "./decide.ts"
 import { type Lease, makeLease } from "./lease.ts"
 import { takeOver } from "./take-over.ts"
@@ -53,6 +54,20 @@ export const claimWhenFree = Effect.fnUntraced(function* (
     yield* Effect.sleep("200 millis")
   }
 })
+
+/** The waits after successive failures. */
+const backoff: Schedule.Schedule<unknown> = (["5 minutes", "30 minutes", "2 hours", "12 hours"] as const).reduceRight(
+  (later: Schedule.Schedule<unknown>, wait) => Schedule.concat(Schedule.duration(wait), later),
+  Schedule.spaced("24 hours"),
+)
+
+/** When a job may run again. The schedule is stepped over the logged failures, so it never sleeps or holds state. */
+const retryTime = Effect.fnUntraced(function* (failedAt: ReadonlyArray<number>) {
+  const step = yield* Schedule.toStep(backoff)
+  let due = 0
+  for (const at of failedAt) due = at + Duration.toMillis((yield* step(at, undefined))[1])
+  return due
+}, Effect.orDie)
 
 const ending = Effect.fnUntraced(function* (
   job: Job,

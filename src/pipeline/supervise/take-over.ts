@@ -43,3 +43,15 @@ export const takeOver = Effect.fnUntraced(function* (
   const won = yield* store.commit({ stream: job, version, events })
   return won && claim ? { outcome: "taken", version } : { outcome: won ? "declined" : "busy" }
 })
+
+/** Ends a job's running or launched pass by taking its next version: from then on it stores and starts nothing. */
+export const callOff = Effect.fnUntraced(function* (job: Job): Effect.fn.Return<void, LogError, Store> {
+  const store = yield* Store
+  for (;;) {
+    const { state, cursor } = yield* store.viewed(statusProjection)
+    const { version, format } = headOf(cursor, job)
+    if (format > FORMAT_VERSION || !(state.jobs[job].holder || state.jobs[job].launched)) return
+    const events = [{ _tag: "PassInterrupted", job }] as const
+    if (yield* store.commit({ stream: job, version: version + 1, events, sync: true })) return
+  }
+})

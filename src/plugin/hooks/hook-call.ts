@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs"
 import { isAbsolute } from "node:path"
 import type { HookName, HookSnag } from "../../events/control-events.ts"
+import type { Event } from "../../events/event.ts"
 import { sessionHash } from "../../events/ids.ts"
 import { text } from "../../events/json.ts"
+import { nodeEnvironment } from "../../events/platform/environment.ts"
+import { jsonFields } from "../../events/platform/files.ts"
 import type { RouteSeen } from "../../events/route-events.ts"
 import { routeInEffect, surroundingsOf } from "../../pipeline/claude-code/settings/route.ts"
-import { parseHookInput } from "./hook-input.ts"
 
 /** A longer path names no file, and would not fit on the worker's command line. */
 const MAX_PATH_LENGTH = 4096
@@ -37,7 +39,7 @@ const routeSeenBy = (hook: HookName, session: string, env: NodeJS.ProcessEnv): R
 
 /** What Claude Code is asking for, from the text that it sent on stdin and the variables that it set. */
 export const hookCallOf = (hook: HookName, sent: string, env: NodeJS.ProcessEnv): HookCall => {
-  const input = parseHookInput(sent)
+  const input = jsonFields(sent)
   const path = text(input.transcript_path) ?? ""
   const transcript = isAbsolute(path) && path.length <= MAX_PATH_LENGTH ? path : undefined
   // Older clients say only how they were started.
@@ -53,3 +55,15 @@ export const hookCallOf = (hook: HookName, sent: string, env: NodeJS.ProcessEnv)
     presetOverride: env.VIBESENPAI_PRESET,
   }
 }
+
+/** What a hook's run leaves in the log, whether the hook logs it or its worker. */
+export const eventsOfRun = ({
+  hook,
+  snag,
+  routeSeen,
+}: Pick<HookCall, "hook" | "snag" | "routeSeen">): ReadonlyArray<Event> => [
+  { _tag: "HookRan", hook, snag },
+  ...(routeSeen ? [routeSeen] : []),
+]
+
+export const isDisabled = (): boolean => !["", "0", undefined].includes(nodeEnvironment.variables.VIBESENPAI_DISABLE)

@@ -1,9 +1,9 @@
 import { writeSync } from "node:fs"
 import * as Effect from "effect/Effect"
+import { readStdin } from "../../events/platform/files.ts"
 import { storeHome } from "../../events/store-paths.ts"
 import { Store } from "../../projections/store/store.ts"
-import { hookCallOf } from "./hook-call.ts"
-import { isDisabled, readStdin } from "./hook-input.ts"
+import { hookCallOf, isDisabled } from "./hook-call.ts"
 import { onHook } from "./on-hook.ts"
 import { worktreeRules } from "./worktree-rules.ts"
 

@@ -1,8 +1,10 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import { HookName, HookSnag } from "../../events/control-events.ts"
+import { RouteEvent } from "../../events/route-events.ts"
 import { storeHome } from "../../events/store-paths.ts"
 import { builtScript } from "../scripts.ts"
-import type { WorkOrder } from "./work-order.ts"
 
 /** Starts a worker that outlives the hook and the session. */
 const launchDetached = (order: WorkOrder): Effect.Effect<void> =>
@@ -26,3 +28,16 @@ const launchDetached = (order: WorkOrder): Effect.Effect<void> =>
 export const Launcher = Context.Reference<(order: WorkOrder) => Effect.Effect<void>>("vibesenpai/hooks/Launcher", {
   defaultValue: () => launchDetached,
 })
+
+/** What a hook asks of the worker that it starts. */
+export const WorkOrder = Schema.Struct({
+  hook: HookName,
+  /** The passes that the hook launched. With neither, the hook could not read the status and the worker decides. */
+  history: Schema.optional(Schema.String),
+  judge: Schema.optional(Schema.String),
+  transcript: Schema.optional(Schema.String),
+  /** For the worker to log, when the hook could not. */
+  snag: Schema.optional(HookSnag),
+  routeSeen: Schema.optional(RouteEvent.cases.RouteSeen),
+})
+export type WorkOrder = typeof WorkOrder.Type

@@ -16,7 +16,7 @@ import { loadSnapshot } from "../../projections/store/view.ts"
 import { judgeNotice } from "../views/notice.ts"
 import { oneLine } from "../views/plain.ts"
 import type { HookCall } from "./hook-call.ts"
-import { eventsOfRun } from "./hook-run.ts"
+import { eventsOfRun } from "./hook-call.ts"
 import { Launcher } from "./launcher.ts"
 import { REBUILDING, summaryOf } from "./summary.ts"
 

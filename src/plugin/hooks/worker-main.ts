@@ -6,8 +6,8 @@ import { storeHome } from "../../events/store-paths.ts"
 import { openStore } from "../../pipeline/open-store.ts"
 import { Store } from "../../projections/store/store.ts"
 import { preparePane } from "../pane/prepared.ts"
+import { WorkOrder } from "./launcher.ts"
 import { work } from "./work.ts"
-import { WorkOrder } from "./work-order.ts"
 
 const project = process.env.CLAUDE_PROJECT_DIR
 

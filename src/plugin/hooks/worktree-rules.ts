@@ -1,11 +1,12 @@
 // In a worktree, Claude Code loads only that worktree's own rule files. A fix writes to the main checkout's, so until
 // its rule is committed and merged, a session in a worktree would go without it.
+
 import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs"
 import { join } from "node:path"
 import { text } from "../../events/json.ts"
 import { handedRules, isOwnRuleFile } from "../../events/markers.ts"
+import { jsonFields } from "../../events/platform/files.ts"
 import { projectOf, worktreeOf } from "../../pipeline/claude-code/transcripts/project.ts"
-import { parseHookInput } from "./hook-input.ts"
 
 const RULES_FOLDER = join(".claude", "rules")
 const MAX_FILE_BYTES = 100_000
@@ -39,7 +40,7 @@ const globsIn = (file: string): ReadonlyArray<string> =>
 
 /** What a hook's output must hold to give the agent the rules that its worktree lacks. Nothing, outside a worktree. */
 export const worktreeRules = (sent: string): object | undefined => {
-  const input = parseHookInput(sent)
+  const input = jsonFields(sent)
   const [cwd, hookEventName] = [text(input.cwd), text(input.hook_event_name)]
   const worktree = cwd && worktreeOf(cwd)
   if (!worktree) return undefined

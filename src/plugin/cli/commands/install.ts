@@ -1,14 +1,20 @@
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import { Job } from "../../../events/control-events.ts"
-import { callOff } from "../../../pipeline/supervise/call-off.ts"
+import {
+  installedPlugins,
+  PLUGIN_ID,
+  register,
+  unregister,
+  versionOf,
+} from "../../../pipeline/claude-code/client/registration.ts"
+import { callOff } from "../../../pipeline/supervise/take-over.ts"
 import { settingsOf } from "../../../projections/status/settings.ts"
 import { statusProjection } from "../../../projections/status/status.ts"
 import { Store } from "../../../projections/store/store.ts"
 import { refuse } from "../../actions/refusal.ts"
 import { withStore } from "../../actions/with-store.ts"
 import { copyPlugin, pluginFolder, removePlugin } from "../../install/plugin-folder.ts"
-import { installedPlugins, PLUGIN_ID, register, unregister, versionOf } from "../../install/registration.ts"
 import { VERSION } from "../../version.ts"
 import { judgeNotice } from "../../views/notice.ts"
 import { oneLine } from "../../views/plain.ts"

@@ -2,7 +2,8 @@ import * as Argument from "effect/cli/Argument"
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import { text } from "../../../events/json.ts"
-import { isDisabled, parseHookInput, readStdin } from "../../hooks/hook-input.ts"
+import { jsonFields, readStdin } from "../../../events/platform/files.ts"
+import { isDisabled } from "../../hooks/hook-call.ts"
 import { answerSlashCommand, SLASH_COMMANDS } from "../../slash/answer.ts"
 import { printJson } from "../output.ts"
 
@@ -15,7 +16,7 @@ export const slash = Command.make(
   { name: Argument.Literals("NAME", SLASH_COMMANDS) },
   Effect.fnUntraced(function* ({ name }) {
     if (isDisabled()) return
-    const input = parseHookInput(readStdin())
+    const input = jsonFields(readStdin())
     const reason = yield* answerSlashCommand(name, text(input.command_args) ?? "", text(input.cwd) ?? process.cwd())
     yield* printJson({ decision: "block", reason })
   }),

@@ -1,16 +1,11 @@
 import { count, type Fields, fields, list, text } from "../../../events/json.ts"
-import { familyOf } from "./model-names.ts"
+import type { PlanLimit } from "../../model/model.ts"
+import { familyOf } from "../../model/model-names.ts"
 
 /** The judge leaves the rest of a limit to the developer, whose own sessions may be using it at the same moment. */
 const NEARLY_USED_UP = 0.9
 /** For overage with no limit named: as long as a plan's shortest limit takes to reset. */
 const UNKNOWN_RESET_MS = 5 * 3_600_000
-
-/** A subscription's limit, past which calls are paid for as overage. */
-export interface PlanLimit {
-  readonly detail: string
-  readonly resetsAt: number
-}
 
 interface Window {
   /** From 0 to 1. */

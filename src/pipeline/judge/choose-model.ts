@@ -1,11 +1,11 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
-import type { Settings } from "../../../projections/status/settings.ts"
-import type { Payer } from "../../claude-code/settings/payer.ts"
-import { REDACTED } from "../../redaction/secret-values.ts"
-import { claudeModel } from "./claude.ts"
-import { type Model, ModelFailed } from "./model.ts"
-import { sdkModel } from "./sdk.ts"
+import type { Settings } from "../../projections/status/settings.ts"
+import { claudeModel } from "../claude-code/client/claude-model.ts"
+import type { Payer } from "../claude-code/settings/payer.ts"
+import { type Model, ModelFailed } from "../model/model.ts"
+import { sdkModel } from "../model/sdk.ts"
+import { REDACTED } from "../redaction/secret-values.ts"
 
 const CREDENTIAL_VARIABLE = /^(?:ANTHROPIC|CLAUDE_CODE|AWS)_\w*(?:KEY|TOKEN)\w*$/
 /** Anything shorter is a placeholder, and could be a word of the message. */

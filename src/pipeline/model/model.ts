@@ -1,12 +1,10 @@
 import * as Context from "effect/Context"
-import type * as Effect from "effect/Effect"
+import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { count, type Fields } from "../../../events/json.ts"
-import { FailureCause, type Transport } from "../../../events/judge-events.ts"
-import type { Variables } from "../../../events/platform/environment.ts"
-import { type ModelRequest, wholeText } from "../request.ts"
+import { count, type Fields } from "../../events/json.ts"
+import { FailureCause, type Transport } from "../../events/judge-events.ts"
+import type { Variables } from "../../events/platform/environment.ts"
 
-export const MAX_OUTPUT_TOKENS = 8000
 /** What the API adds around a request: roles, and its own words about the schema. */
 const FRAMING_TOKENS = 1500
 
@@ -16,6 +14,15 @@ export class ModelFailed extends Schema.TaggedError<ModelFailed>()("ModelFailed"
   /** What the call cost. Absent when nobody knows, so that its whole reservation stays spent. */
   tokens: Schema.optional(Schema.Int),
 }) {}
+
+export interface ModelRequest {
+  readonly hash: string
+  readonly system: string
+  readonly prompt: string
+  readonly schema: Readonly<Record<string, unknown>>
+}
+
+export const wholeText = ({ system, prompt, schema }: ModelRequest): string => system + prompt + JSON.stringify(schema)
 
 /** What a transport needs to reach a model. */
 export interface Connection {
@@ -61,3 +68,20 @@ export class Model extends Context.Service<
     readonly ask: (request: ModelRequest) => Effect.Effect<Answer, ModelFailed>
   }
 >()("vibesenpai/judge/Model") {}
+
+/** A subscription's limit, past which calls are paid for as overage. */
+export interface PlanLimit {
+  readonly detail: string
+  readonly resetsAt: number
+}
+
+/** How a transport keeps in touch with the pass while it gets a call ready. */
+export interface CallWatch {
+  /** Fails if the call is no longer wanted. A transport runs it last of all, with no wait between it and sending. */
+  readonly lastCheck: Effect.Effect<void, ModelFailed>
+  readonly onPlanLimit: (limit: PlanLimit) => Effect.Effect<void>
+}
+
+export const CallWatch = Context.Reference<CallWatch>("vibesenpai/judge/CallWatch", {
+  defaultValue: () => ({ lastCheck: Effect.void, onPlanLimit: () => Effect.void }),
+})

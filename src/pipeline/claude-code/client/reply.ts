@@ -2,10 +2,10 @@ import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { contentText, count, type Fields, fields, list, text } from "../../../events/json.ts"
 import type { FailureCause } from "../../../events/judge-events.ts"
-import { causeOfStatus, causeOfStop } from "./api-errors.ts"
+import { causeOfStatus, causeOfStop } from "../../model/api-errors.ts"
+import { type Answer, ModelFailed, otherModel, tokensIn } from "../../model/model.ts"
+import { isDearer } from "../../model/model-names.ts"
 import type { Client } from "./client.ts"
-import { type Answer, ModelFailed, otherModel, tokensIn } from "./model.ts"
-import { isDearer } from "./model-names.ts"
 
 /** What the client printed about one request. */
 export interface Reply {

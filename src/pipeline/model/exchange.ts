@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
-import type { FailureCause } from "../../../events/judge-events.ts"
-import { errorMessage } from "../../../events/platform/disk.ts"
+import type { FailureCause } from "../../events/judge-events.ts"
+import { errorMessage } from "../../events/platform/disk.ts"
 import { type Model, ModelFailed } from "./model.ts"
 
 const MAX_REPLY_BYTES = 1_000_000

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { type ClaudeError, listFromClaude, runClaude } from "./claude-command.ts"
+import { type ClaudeError, listFromClaude, runClaude } from "./command.ts"
 
 /** The plugin's folder is also its marketplace, under the same name. */
 const NAME = "vibesenpai"

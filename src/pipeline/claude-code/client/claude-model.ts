@@ -2,14 +2,21 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Semaphore from "effect/Semaphore"
 import type { Fields } from "../../../events/json.ts"
-import type { ModelRequest } from "../request.ts"
-import { CallWatch } from "./call-watch.ts"
+import type { ModelRequest } from "../../model/model.ts"
+import {
+  CallWatch,
+  type Connection,
+  type Model,
+  ModelFailed,
+  type PlanLimit,
+  tokensIn,
+  worstCaseInput,
+} from "../../model/model.ts"
+import { outputCap } from "../../model/model-names.ts"
 import { type Client, openClient } from "./client.ts"
-import type { Purpose } from "./client-launch.ts"
-import { answerOf, failureOf, readReply } from "./client-reply.ts"
-import { type Connection, type Model, ModelFailed, tokensIn, worstCaseInput } from "./model.ts"
-import { isOverageOff, limitInEvent, limitInUsage, type PlanLimit } from "./overage.ts"
-import { outputCap } from "./thinking.ts"
+import type { Purpose } from "./launch.ts"
+import { isOverageOff, limitInEvent, limitInUsage } from "./overage.ts"
+import { answerOf, failureOf, readReply } from "./reply.ts"
 
 /** Its own system text and the definition of its answer tool. */
 const CLIENT_TOKENS = 1000

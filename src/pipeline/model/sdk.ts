@@ -1,12 +1,19 @@
 import * as Effect from "effect/Effect"
-import { fields } from "../../../events/json.ts"
-import { errorCode, errorMessage } from "../../../events/platform/disk.ts"
+import { fields } from "../../events/json.ts"
+import { errorCode, errorMessage } from "../../events/platform/disk.ts"
 import { causeOfStatus, causeOfStop } from "./api-errors.ts"
-import { CallWatch } from "./call-watch.ts"
-import { type Answer, type Connection, type Model, ModelFailed, otherModel, tokensIn, worstCaseInput } from "./model.ts"
-import { isDearer, modelId } from "./model-names.ts"
+import {
+  type Answer,
+  CallWatch,
+  type Connection,
+  type Model,
+  ModelFailed,
+  otherModel,
+  tokensIn,
+  worstCaseInput,
+} from "./model.ts"
+import { isDearer, modelId, outputCap, takesEffort, thinkingOff } from "./model-names.ts"
 import type { SdkOutcome } from "./sdk-call.ts"
-import { outputCap, takesEffort, thinkingOff } from "./thinking.ts"
 
 const ANTHROPIC_API = "https://api.anthropic.com"
 const NEVER_SENT = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "ENETUNREACH", "EHOSTUNREACH", "UND_ERR_CONNECT_TIMEOUT"]

@@ -1,4 +1,4 @@
-import type { FailureCause } from "../../../events/judge-events.ts"
+import type { FailureCause } from "../../events/judge-events.ts"
 
 const BILLING = /credit balance|billing|usage limits?|spend(?:ing)? (?:limit|cap)|budget/i
 /** The API sends most of these as a plain 400, so only the words tell them apart. */

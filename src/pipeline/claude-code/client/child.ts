@@ -5,8 +5,8 @@ import { text } from "node:stream/consumers"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { errorMessage } from "../../../events/platform/disk.ts"
-import type { Executable } from "../../claude-code/executable.ts"
-import { ModelFailed } from "./model.ts"
+import { ModelFailed } from "../../model/model.ts"
+import type { Executable } from "./executable.ts"
 
 interface Launch {
   readonly cwd: string

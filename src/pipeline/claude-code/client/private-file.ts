@@ -4,7 +4,7 @@ import { join } from "node:path"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { errorMessage } from "../../../events/platform/disk.ts"
-import { ModelFailed } from "./model.ts"
+import { ModelFailed } from "../../model/model.ts"
 
 const onDisk = <A>(run: () => A): Effect.Effect<A, ModelFailed> =>
   Effect.try({ try: run, catch: (error) => new ModelFailed({ why: "setup", detail: errorMessage(error), tokens: 0 }) })

@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process"
+import { stripVTControlCharacters } from "node:util"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { findClaude } from "../../pipeline/claude-code/executable.ts"
-import { excerpt } from "../../pipeline/redaction/excerpt.ts"
-import { oneLine } from "../views/plain.ts"
+import { excerpt } from "../../redaction/excerpt.ts"
+import { findClaude } from "./executable.ts"
 
 const TIMEOUT_MS = 60_000
 
@@ -34,7 +34,10 @@ export const runClaude = Effect.fnUntraced(function* (
   const { status, error, stdout, stderr } = spawnSync(claude.command, [...claude.args, ...args], options)
   if (status === 0) return stdout
   const said = error?.message ?? (stderr.trim() || stdout.trim() || "it printed nothing")
-  return yield* new ClaudeFailed({ command: args.join(" "), detail: oneLine(excerpt(said, 600)) })
+  return yield* new ClaudeFailed({
+    command: args.join(" "),
+    detail: excerpt(stripVTControlCharacters(said), 600).replace(/\s+/g, " "),
+  })
 })
 
 /** Runs a command that lists things, with `--json`. */

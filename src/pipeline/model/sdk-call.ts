@@ -1,7 +1,7 @@
 import Anthropic, { APIConnectionError, APIConnectionTimeoutError, APIError } from "@anthropic-ai/sdk"
-import { fields } from "../../../events/json.ts"
-import type { ModelRequest } from "../request.ts"
-import type { Thinking } from "./thinking.ts"
+import { fields } from "../../events/json.ts"
+import type { ModelRequest } from "./model.ts"
+import type { Thinking } from "./model-names.ts"
 
 export interface SdkCall extends Omit<ModelRequest, "hash"> {
   readonly apiKey: string

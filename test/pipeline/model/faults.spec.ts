@@ -1,9 +1,9 @@
 import { rmSync } from "node:fs"
 import { createServer } from "node:net"
 import { describe, expect, it } from "vitest"
-import { FAILURE_CAUSES } from "../../../../src/projections/jobs/causes.ts"
-import { BANNED_PUSH, bannedPush, scriptedAnswer } from "../../../support/judge.ts"
-import { CALL_TOKENS, FAULTS, installClaude, payingUser, TEST_KEY, TRANSPORTS } from "../../../support/judge-api.ts"
+import { FAILURE_CAUSES } from "../../../src/projections/jobs/causes.ts"
+import { BANNED_PUSH, bannedPush, scriptedAnswer } from "../../support/judge.ts"
+import { CALL_TOKENS, FAULTS, installClaude, payingUser, TEST_KEY, TRANSPORTS } from "../../support/judge-api.ts"
 
 const withOneSession = async (transport) => {
   const user = await payingUser(transport, [BANNED_PUSH])

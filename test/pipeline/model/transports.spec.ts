@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs"
 import { join, parse } from "node:path"
 import { expect, it } from "vitest"
-import { Processes } from "../../../../src/events/platform/processes.ts"
-import { describeRequest } from "../../../../src/pipeline/judge/describe-request.ts"
-import { labelRequest } from "../../../../src/pipeline/judge/label-request.ts"
-import { eventually } from "../../../support/eventually.ts"
-import { BANNED_PUSH, bannedPush } from "../../../support/judge.ts"
-import { installClaude, payingUser, TEST_KEY, TRANSPORTS } from "../../../support/judge-api.ts"
-import { scratchFolder, writeFile } from "../../../support/machine.ts"
+import { Processes } from "../../../src/events/platform/processes.ts"
+import { describeRequest } from "../../../src/pipeline/judge/describe-request.ts"
+import { labelRequest } from "../../../src/pipeline/judge/label-request.ts"
+import { eventually } from "../../support/eventually.ts"
+import { BANNED_PUSH, bannedPush } from "../../support/judge.ts"
+import { installClaude, payingUser, TEST_KEY, TRANSPORTS } from "../../support/judge-api.ts"
+import { scratchFolder, writeFile } from "../../support/machine.ts"
 
 const judged = async (transport, prepare = (_user) => undefined) => {
   const user = await payingUser(transport, [BANNED_PUSH])

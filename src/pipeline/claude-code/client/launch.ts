@@ -1,8 +1,8 @@
 import { type Fields, fields } from "../../../events/json.ts"
 import type { Variables } from "../../../events/platform/environment.ts"
-import type { Connection } from "./model.ts"
-import { plainName } from "./model-names.ts"
-import type { Thinking } from "./thinking.ts"
+import type { Connection } from "../../model/model.ts"
+import type { Thinking } from "../../model/model-names.ts"
+import { plainName } from "../../model/model-names.ts"
 
 /** What `claude -p` is started for. */
 export interface Purpose {
