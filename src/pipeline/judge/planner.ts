@@ -12,11 +12,11 @@ import { progressOf } from "../../projections/jobs/progress.ts"
 import { isSetAside, pendingRecords, type UnreadThread, unreadThreads } from "../../projections/jobs/queue.ts"
 import type { PassRoute } from "../../projections/jobs/routes.ts"
 import { Store } from "../../projections/store/store.ts"
+import { type ThreadWindow, windowRead } from "./describe/read-answer.ts"
+import { barredEntries, nextStretch } from "./describe/unread-window.ts"
 import { withThreadSource } from "./packet/thread-source.ts"
 import { nextWindow } from "./packet/window.ts"
 import { planTasks } from "./plan.ts"
-import { type ThreadWindow, windowRead } from "./read-descriptions.ts"
-import { barredEntries, nextStretch } from "./stretch.ts"
 
 /** What a pass may send. */
 export interface Reach {

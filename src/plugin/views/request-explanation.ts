@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { FailureCause, Gate, Recipe, Transport } from "../../events/judge-events.ts"
 import type { EventLog, LogError } from "../../events/log/event-log.ts"
-import { type Rebuilt, rebuildRequest } from "../../pipeline/judge/rebuild-request.ts"
+import { type Rebuilt, rebuildRequest } from "../../pipeline/judge/stages.ts"
 import type { History } from "../../projections/history.ts"
 import { type Trace, tagged } from "../../projections/queries/trace.ts"
 import type { Store } from "../../projections/store/store.ts"

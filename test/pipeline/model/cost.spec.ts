@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import { afterEach, describe, expect, it, vi } from "vitest"
 import { claudeModel } from "../../../src/pipeline/claude-code/client/claude-model.ts"
-import { describeRequest } from "../../../src/pipeline/judge/describe-request.ts"
+import { describeRequest } from "../../../src/pipeline/judge/describe/prompt.ts"
 import { PACKET_BYTES } from "../../../src/pipeline/judge/packet/window.ts"
 import { causeOfStatus } from "../../../src/pipeline/model/api-errors.ts"
 import { CallWatch, ModelFailed } from "../../../src/pipeline/model/model.ts"

@@ -9,9 +9,9 @@ import { threadEntries } from "../../../projections/sessions/thread-entries.ts"
 import { Store } from "../../../projections/store/store.ts"
 import { partsOf } from "../../claude-code/transcripts/parts.ts"
 import { parseRow, rowUuid } from "../../claude-code/transcripts/row.ts"
+import { withRealEnding } from "../../claude-code/transcripts/saved-output.ts"
 import { rowAt } from "../../claude-code/transcripts/transcript-file.ts"
 import type { ThreadSource } from "./entry-lines.ts"
-import { withRealEnding } from "./saved-output.ts"
 
 export class TranscriptUnavailable extends Schema.TaggedError<TranscriptUnavailable>()("TranscriptUnavailable", {
   message: Schema.String,

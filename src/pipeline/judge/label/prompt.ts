@@ -1,7 +1,7 @@
 import * as Schema from "effect/Schema"
-import type { RecordDescribed } from "../../events/judge-events.ts"
-import { ModelKind } from "../../events/kinds.ts"
-import { jsonSchemaOf, type ModelRequest, makeRequest } from "./request.ts"
+import type { RecordDescribed } from "../../../events/judge-events.ts"
+import { ModelKind } from "../../../events/kinds.ts"
+import { jsonSchemaOf, type ModelRequest, makeRequest } from "../request.ts"
 
 const Text = Schema.String
 

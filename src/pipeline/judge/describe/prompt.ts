@@ -1,7 +1,7 @@
 import * as Schema from "effect/Schema"
-import { QuoteRole } from "../../events/finding-events.ts"
-import { renderWindows, type Window } from "./packet/window.ts"
-import { jsonSchemaOf, type ModelRequest, makeRequest } from "./request.ts"
+import { QuoteRole } from "../../../events/finding-events.ts"
+import { renderWindows, type Window } from "../packet/window.ts"
+import { jsonSchemaOf, type ModelRequest, makeRequest } from "../request.ts"
 
 const cited = { line: Schema.String, quote: Schema.String }
 

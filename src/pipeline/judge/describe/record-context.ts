@@ -1,6 +1,6 @@
-import type { RecordDescribed } from "../../events/judge-events.ts"
-import type { FoundQuote } from "./packet/find-quote.ts"
-import { bytesOf, type Line, renderLine, sendable } from "./packet/line.ts"
+import type { RecordDescribed } from "../../../events/judge-events.ts"
+import type { FoundQuote } from "../packet/find-quote.ts"
+import { bytesOf, type Line, renderLine, sendable } from "../packet/line.ts"
 
 const CONTEXT_BYTES = 4200
 const CITED_CHARACTERS = 600

@@ -1,6 +1,6 @@
-import { turnDigest } from "../../events/ids.ts"
-import { type Entry, isTurn } from "../../events/transcript-events.ts"
-import { isWithheld, type UnreadThread } from "../../projections/jobs/queue.ts"
+import { turnDigest } from "../../../events/ids.ts"
+import { type Entry, isTurn } from "../../../events/transcript-events.ts"
+import { isWithheld, type UnreadThread } from "../../../projections/jobs/queue.ts"
 
 /** Indexes into a thread's entries. */
 export interface Stretch {

@@ -1,10 +1,10 @@
-import type { Event } from "../../events/event.ts"
-import type { Citation, FindingRaised, Remedy } from "../../events/finding-events.ts"
-import { findingId } from "../../events/ids.ts"
-import type { Gate, RecordDescribed } from "../../events/judge-events.ts"
-import { gateForKind, isAgents } from "./gates.ts"
-import { type Labelled, recordLabel, type Verdicts } from "./label-request.ts"
-import { sendable } from "./packet/line.ts"
+import type { Event } from "../../../events/event.ts"
+import type { Citation, FindingRaised, Remedy } from "../../../events/finding-events.ts"
+import { findingId } from "../../../events/ids.ts"
+import type { Gate, RecordDescribed } from "../../../events/judge-events.ts"
+import { gateForKind, isAgents } from "../gates.ts"
+import { sendable } from "../packet/line.ts"
+import { type Labelled, recordLabel, type Verdicts } from "./prompt.ts"
 
 const MAX_SECONDARY_KINDS = 2
 /** A longer one would have to be cut, and half a rule is no rule. */

@@ -1,10 +1,10 @@
-import { digest, ThreadId } from "../../events/ids.ts"
-import type { Gate, JudgeEvent } from "../../events/judge-events.ts"
-import type { Descriptions } from "./describe-request.ts"
-import { isAgents } from "./gates.ts"
-import { findQuote, restsOnRewoundLine } from "./packet/find-quote.ts"
-import { sendable } from "./packet/line.ts"
-import { sessionLabel, type Window } from "./packet/window.ts"
+import { digest, ThreadId } from "../../../events/ids.ts"
+import type { Gate, JudgeEvent } from "../../../events/judge-events.ts"
+import { isAgents } from "../gates.ts"
+import { findQuote, restsOnRewoundLine } from "../packet/find-quote.ts"
+import { sendable } from "../packet/line.ts"
+import { sessionLabel, type Window } from "../packet/window.ts"
+import type { Descriptions } from "./prompt.ts"
 import { recordContext } from "./record-context.ts"
 
 /** These keep what one answer leads to within one commit. */
