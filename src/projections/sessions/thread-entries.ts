@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
 import type { ThreadId } from "../../events/ids.ts"
+import { fields } from "../../events/json.ts"
 import { EventLog, type LogError } from "../../events/log/event-log.ts"
 import { selectEvents } from "../../events/select-events.ts"
 import { Entry, entryKey } from "../../events/transcript-events.ts"
@@ -35,7 +36,9 @@ export const threadEntries = Effect.fnUntraced(function* (
   const entriesAt = Effect.fnUntraced(function* (offsets: ReadonlyArray<number>) {
     const entries = new Map<string, Entry>()
     yield* log.readAt(cursor.file, offsets, (commit) => {
-      for (const entry of entriesIn(commit.events())) entries.set(entryKey(entry), entry)
+      // Small transcripts share a commit.
+      const own = commit.events().filter((event) => fields(event).thread === thread)
+      for (const entry of entriesIn(own)) entries.set(entryKey(entry), entry)
     })
     return entries
   })
