@@ -8,8 +8,6 @@ export interface Projection<State> {
   readonly empty: () => State
   /** May update `state` in place: copying a large state at each commit would make a replay quadratic. */
   readonly fold: (state: State, commit: Commit) => State
-  /** Set when `fold` looks at transcript entries, which a writer does not keep in memory. */
-  readonly readsEntries?: boolean
   readonly toSnapshot: (state: State) => unknown
   readonly fromSnapshot: (json: unknown) => State | undefined
 }

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest"
-import { editEntry, stopsEdit } from "../../src/projections/fixes/permissions.ts"
+import { editEntry, stopsEdit } from "../../src/projections/fixes/claude-code/permissions.ts"
 import { ruleGlobs } from "../../src/projections/fixes/remedy.ts"
 import { ruleLines } from "../../src/projections/fixes/request.ts"
 import { settings } from "../support/fixes.ts"

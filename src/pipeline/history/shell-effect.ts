@@ -1,6 +1,7 @@
 import { fileName } from "../../events/paths.ts"
 import type { EntryOf } from "../../events/transcript-events.ts"
-import { type SimpleCommand, simpleCommands } from "../../projections/shell/shell.ts"
+import { parseCommand } from "../../projections/shell/shell.ts"
+import type { SimpleCommand } from "../../projections/shell/words.ts"
 import type { ShellEffect } from "../detectors/repeated-call.ts"
 import { outlineCommand } from "../judge/packet/outline-command.ts"
 import { CUT } from "../redaction/secret-values.ts"
@@ -55,7 +56,7 @@ const effectsOf = ({ words, writes }: SimpleCommand, source: string, depth: numb
 }
 
 const effectsIn = (source: string, depth: number): ReadonlyArray<ShellEffect> =>
-  simpleCommands(source).flatMap((command) => effectsOf(command, source, depth))
+  parseCommand("bash", source).flatMap((command) => effectsOf(command, source, depth))
 
 /** Reduces a logged command to the one closed value that a detector may know of it. */
 export const shellEffect = ({ language, command }: EntryOf<"ToolCalled">): ShellEffect | undefined => {

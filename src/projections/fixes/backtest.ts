@@ -1,74 +1,68 @@
 import type { SessionId } from "../../events/ids.ts"
 import { pathWithin } from "../../events/paths.ts"
 import { isoTime } from "../../events/time.ts"
-import { isShellTool } from "../../events/tools.ts"
-import { memo } from "../memo.ts"
+import { type Calls, type PartsOf, searchCalls } from "../calls/calls.ts"
+import type { Finding } from "../findings/merge.ts"
 import { projectAtTime, type Session } from "../sessions/sessions.ts"
-import { type Calls, type Sighting, sightingsIn } from "./calls.ts"
+import { type PlacedCall, stopperOf } from "./claude-code/permissions.ts"
 import type { Backtest } from "./fix.ts"
-import { stopsCommand, stopsEdit } from "./permissions.ts"
-
-/** A call, with the folder that its session started in. */
-export interface Replayed extends Sighting {
-  readonly cwd: string
-}
 
 const EXAMPLES = 3
 
-/** Gives the part of a call that these entries stop, if any. Most commands and files come up many times. */
-export const stopperOf = (entries: ReadonlyArray<string>): ((call: Replayed) => string | undefined) => {
-  const isGuarded = memo((cwd: string) =>
-    memo((path: string) => entries.some((entry) => stopsEdit(entry, path, { cwd }))),
-  )
-  const isPrompted = {
-    Bash: memo((command: string) => entries.some((entry) => stopsCommand(entry, command, "Bash"))),
-    PowerShell: memo((command: string) => entries.some((entry) => stopsCommand(entry, command, "PowerShell"))),
-  }
-  return ({ tool, parts, cwd }) => parts.find(isShellTool(tool) ? isPrompted[tool] : isGuarded(cwd))
+/** Whether a finding's fix depends on the calls of its own session, and on those of the project that it would land in. */
+export const needsCalls = ({ remedy }: Finding): boolean =>
+  Boolean(remedy?.forbiddenCommand || remedy?.forbiddenPath || remedy?.unchecked)
+
+interface SessionCall extends PlacedCall {
+  readonly sessionId: SessionId
 }
 
-/** The calls of these sessions that answer any of the probes. */
-export const callsOf = (
+/** The matching calls that these sessions made while they were in their own project. */
+export const loggedCalls = (
   calls: Calls,
   sessions: ReadonlyArray<Session>,
-  probes: ReadonlyArray<string>,
-): ReadonlyArray<Replayed & { readonly sessionId: SessionId }> =>
-  [...new Set(probes)].flatMap((probe) =>
-    sessions.flatMap((session) =>
-      session.threads.flatMap((thread) =>
-        sightingsIn(calls, probe, thread)
-          .filter(({ at }) => projectAtTime(session, thread, at) === session.project)
-          .map((call) => ({ ...call, cwd: session.cwd, sessionId: session.id })),
-      ),
+  partsOf: PartsOf,
+): ReadonlyArray<SessionCall> => {
+  const matchesIn = searchCalls(calls, partsOf)
+  return sessions.flatMap((session) =>
+    session.threads.flatMap((thread) =>
+      matchesIn(thread)
+        .filter(({ at }) => projectAtTime(session, thread, at) === session.project)
+        .map((call) => ({ ...call, cwd: session.cwd, sessionId: session.id })),
     ),
   )
-
-interface Replay {
-  readonly project: string
-  readonly sessions: number
-  readonly cited: ReadonlyArray<Replayed>
-  readonly logged: ReturnType<typeof callsOf>
 }
 
-export const backtestOf = (
-  entries: ReadonlyArray<string>,
-  { project, sessions, logged, ...replay }: Replay,
-): Backtest => {
+interface Evidence {
+  readonly project: string
+  readonly sessions: number
+  readonly cited: ReadonlyArray<PlacedCall>
+  readonly logged: ReadonlyArray<SessionCall>
+}
+
+interface Stopped {
+  readonly text: string
+  readonly sessionId: SessionId
+  readonly at: number
+}
+
+/** What these permission entries would have stopped: of the cited calls, and of the project's others. */
+export const backtestOf = (entries: ReadonlyArray<string>, evidence: Evidence): Backtest => {
   const stopped = stopperOf(entries)
-  const shown = (part: string): string => pathWithin(project, part) ?? part
-  const cited = new Map(replay.cited.map((call) => [call.key, call]))
-  const missed = [...cited.values()].filter((call) => stopped(call) === undefined)
+  const shown = (part: string): string => pathWithin(evidence.project, part) ?? part
   // By key, since a fork holds copies of its original's calls.
-  const others = new Map<string, { text: string; sessionId: SessionId; at: number }>()
-  for (const call of logged) {
+  const cited = new Map(evidence.cited.map((call) => [call.key, call]))
+  const missed = [...cited.values()].filter((call) => stopped(call) === undefined)
+  const others = new Map<string, Stopped>()
+  for (const call of evidence.logged) {
     const text = cited.has(call.key) || others.has(call.key) ? undefined : stopped(call)
     if (text !== undefined) others.set(call.key, { text, sessionId: call.sessionId, at: call.at })
   }
   const newest = [...others.values()].sort((a, b) => b.at - a.at)
-  const examples = new Map<string, (typeof newest)[number]>()
+  const examples = new Map<string, Stopped>()
   for (const call of newest) if (examples.size < EXAMPLES && !examples.has(call.text)) examples.set(call.text, call)
   return {
-    sessions,
+    sessions: evidence.sessions,
     cited: cited.size,
     caught: cited.size - missed.length,
     others: others.size,

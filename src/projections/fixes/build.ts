@@ -1,16 +1,18 @@
 import type { FixApplied } from "../../events/fix-events.ts"
+import { partsRunning, partsTouching } from "../calls/parts.ts"
 import type { Finding } from "../findings/merge.ts"
 import type { History } from "../history.ts"
-import { backtestOf, callsOf, stopperOf } from "./backtest.ts"
+import { backtestOf, loggedCalls } from "./backtest.ts"
 import { isEvidence, type Remedial, type Survey } from "./choose.ts"
-import { entriesOf } from "./entries.ts"
+import { pathEntries, promptEntries } from "./claude-code/entries.ts"
+import { stopperOf } from "./claude-code/permissions.ts"
+import { CHECK_PLACEHOLDER, stopHookText } from "./claude-code/stop-hook.ts"
 import { type Backtest, type Change, fixId, RULES_FILE, SETTINGS_FILE, scopedFileEnding } from "./fix.ts"
 import type { Guard } from "./guards.ts"
 import { kindRule } from "./kind-fixes.ts"
 import type { Presence } from "./presence.ts"
 import type { Proposal, RuleGroup } from "./rule-groups.ts"
 import { OUTDATED_STOP_HOOK, STOP_HOOK } from "./setup.ts"
-import { CHECK_PLACEHOLDER, stopHookText } from "./stop-hook.ts"
 import { wordingOf } from "./wording.ts"
 
 export interface Built {
@@ -40,9 +42,17 @@ const buildGuard = (
   )
   const local = prevents.flatMap(({ id }) => guards().get(id) ?? []).reverse()
   const cited = local.flatMap((each) => each.cited)
-  const probes = [guard, ...local].map(({ probe }) => probe)
-  const logged = callsOf(history.calls, sessions(), probes)
-  const wanted = entriesOf(guard, survey, { cited, logged })
+  const logged = [...new Set([guard, ...local].map(({ named }) => named))].flatMap((named) =>
+    loggedCalls(
+      history.calls,
+      sessions(),
+      type === "path_guard" ? partsTouching(named) : partsRunning(named.split(" ")),
+    ),
+  )
+  const wanted =
+    guard.type === "path_guard"
+      ? pathEntries(guard, survey, cited, logged)
+      : promptEntries(guard.words, survey.usesPowerShell() ? ["bash", "powershell"] : ["bash"], cited)
   const [plain] = wanted
   if (plain === undefined) return undefined
   // What was written stays part of the fix, so that an undo takes it out.

@@ -1,16 +1,16 @@
 import { ruleHash } from "../../events/markers.ts"
 import { fileName, pathWithin } from "../../events/paths.ts"
+import { searchCalls } from "../calls/calls.ts"
 import type { Finding } from "../findings/merge.ts"
 import type { History } from "../history.ts"
 import { memo, once } from "../memo.ts"
-import { POWERSHELL_PROBE } from "./calls.ts"
-import { checkoutsOf } from "./checkouts.ts"
+import { checkoutsOf } from "../sessions/checkouts.ts"
 import { fixId, RULES_FILE } from "./fix.ts"
 import { type Guard, pathGuard, permissionPrompt } from "./guards.ts"
 import { kindRule } from "./kind-fixes.ts"
 import { isInPlace, type Presence, presenceIn } from "./presence.ts"
 import { type Proposal, type RuleGroup, ruleGroups } from "./rule-groups.ts"
-import { usualCheck } from "./stop-hook.ts"
+import { usualCheck } from "./usual-check.ts"
 import { covers, saySame, wordingOf } from "./wording.ts"
 
 /** What a finding calls for. Findings with the same `key` share one fix in a project. */
@@ -46,9 +46,12 @@ const surveyOf = (history: History, project: string) => {
     history.sessions.all.filter((session) => session.project === project && session.turns > 0),
   )
   const checkouts = checkoutsOf(history, project)
-  const usesPowerShell = once(() =>
-    sessions().some(({ threads }) => threads.some((thread) => history.calls.get(POWERSHELL_PROBE)?.has(thread))),
-  )
+  const usesPowerShell = once(() => {
+    const powerShellIn = searchCalls(history.calls, (action) =>
+      action.role === "shell" && action.language === "powershell" ? [action.command] : [],
+    )
+    return sessions().some(({ threads }) => threads.some((thread) => powerShellIn(thread).length > 0))
+  })
   const presence = presenceIn(history, project, checkouts)
   const groups = once(() => ruleGroups(findings().filter(({ remedy }) => remedy?.rule)))
   const check = once(() => usualCheck(history.calls, sessions(), checkouts))

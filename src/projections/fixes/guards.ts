@@ -1,49 +1,46 @@
 import { turnDigest } from "../../events/ids.ts"
-import { fileName, pathWithin } from "../../events/paths.ts"
-import { isEditTool } from "../../events/tools.ts"
+import { pathWithin } from "../../events/paths.ts"
+import { type PartsOf, searchCalls } from "../calls/calls.ts"
+import { endOfNames, partsRunning, partsTouching } from "../calls/parts.ts"
 import type { Finding } from "../findings/merge.ts"
 import type { History } from "../history.ts"
+import type { Checkouts } from "../sessions/checkouts.ts"
 import { isFlag } from "../shell/flags.ts"
-import { canonicalName } from "../shell/powershell.ts"
-import type { Replayed } from "./backtest.ts"
-import { commandProbe, pathProbe, sightingsIn } from "./calls.ts"
-import type { Checkouts } from "./checkouts.ts"
-import { editEntry } from "./permissions.ts"
-import { commandWords, isPlainWord, pathNames } from "./remedy.ts"
-import { endOfNames } from "./sightings.ts"
+import { programName } from "../shell/shell.ts"
+import { isPlainWord } from "../shell/words.ts"
+import type { GuardedPath } from "./claude-code/entries.ts"
+import { editEntry, type PlacedCall } from "./claude-code/permissions.ts"
+import { commandWords, pathNames } from "./remedy.ts"
 
 interface Supported {
   /** The command, or the path as the project knows it. */
   readonly subject: string
-  readonly probe: string
-  readonly cited: ReadonlyArray<Replayed>
+  /** The command or path as the finding names it, which is what its calls are searched for. */
+  readonly named: string
+  readonly cited: ReadonlyArray<PlacedCall>
 }
 
-export interface PermissionPrompt extends Supported {
+interface PermissionPrompt extends Supported {
   readonly type: "permission_prompt"
   readonly words: ReadonlyArray<string>
 }
 
-export interface PathGuard extends Supported {
+interface PathGuard extends Supported, GuardedPath {
   readonly type: "path_guard"
-  /** Relative to the top of a checkout if it is in the project, and else absolute. */
-  readonly path: string
-  readonly isInProject: boolean
-  readonly isFolder: boolean
 }
 
 /** A permission prompt or path guard, as one finding's evidence supports it. */
 export type Guard = PermissionPrompt | PathGuard
 
 /** The calls that a finding quotes; failing that, those among its turns, since a judge may quote "I pushed it". */
-const citedCalls = ({ calls, sessions }: History, finding: Finding, probe: string): ReadonlyArray<Replayed> => {
+const citedCalls = ({ calls, sessions }: History, finding: Finding, partsOf: PartsOf): ReadonlyArray<PlacedCall> => {
   const cwd = sessions.ofThread.get(finding.thread)?.cwd ?? finding.project
-  const sightings = sightingsIn(calls, probe, finding.thread).map((call) => ({ ...call, cwd }))
+  const matches = searchCalls(calls, partsOf)(finding.thread).map((call) => ({ ...call, cwd }))
   const keys = new Set(finding.turns.filter(({ role }) => role !== "expectation").map(turnDigest))
-  const quoted = sightings.filter(({ key }) => keys.has(key))
+  const quoted = matches.filter(({ key }) => keys.has(key))
   if (quoted.length > 0) return quoted
   const turns = [...finding.turns, ...finding.quotes].map(({ turn }) => turn)
-  return sightings.filter(({ turn }) => turn >= Math.min(...turns) && turn <= Math.max(...turns)).slice(-1)
+  return matches.filter(({ turn }) => turn >= Math.min(...turns) && turn <= Math.max(...turns)).slice(-1)
 }
 
 /** Alone, these say nothing of what is run. */
@@ -54,7 +51,7 @@ const HAS_SUBCOMMANDS =
 
 const wordAfter = (words: ReadonlyArray<string>, part: string): string | undefined => {
   const given = part.replace(/ (?:-C|-c|--git-dir|--work-tree|--prefix|--filter|-n) \S+/g, "").split(" ")
-  const at = given.findIndex((word) => canonicalName(fileName(word)) === canonicalName(fileName(words.at(-1) ?? "")))
+  const at = given.findIndex((word) => programName("powershell", word) === programName("powershell", words.at(-1)))
   return at < 0 ? undefined : given.slice(at + 1).find((word) => !isFlag(word))
 }
 
@@ -78,8 +75,7 @@ const asForbidden = (
 export const permissionPrompt = (history: History, finding: Finding): Guard | undefined => {
   const named = commandWords(finding.remedy)
   if (!named) return undefined
-  const probe = commandProbe(named)
-  const cited = citedCalls(history, finding, probe)
+  const cited = citedCalls(history, finding, partsRunning(named))
   const quoted = finding.quotes.filter(({ speaker }) => speaker === "developer" || speaker === "instructions")
   const said = new Set(
     quoted.flatMap(({ text }) => text.toLowerCase().match(/[\p{L}\p{N}]+(?:[:_-][\p{L}\p{N}]+)*/gu) ?? []),
@@ -96,16 +92,15 @@ export const permissionPrompt = (history: History, finding: Finding): Guard | un
   const reading = isAmbiguous ? readings.findLast(({ words }) => said.has(words.at(-1) ?? "")) : readings[0]
   if (!reading) return undefined
   const { words } = reading
-  return { type: "permission_prompt", subject: words.join(" "), probe, cited, words }
+  return { type: "permission_prompt", subject: words.join(" "), named: named.join(" "), cited, words }
 }
 
 /** Offered only where a cited edit touched the path: a guard would not have stopped the shell. */
 export const pathGuard = (history: History, finding: Finding, checkouts: Checkouts): Guard | undefined => {
   const names = pathNames(finding.remedy)
   if (!names) return undefined
-  const probe = pathProbe(names)
-  const cited = citedCalls(history, finding, probe)
-  const edit = cited.find(({ tool }) => isEditTool(tool))
+  const cited = citedCalls(history, finding, partsTouching(names))
+  const edit = cited.find(({ action }) => action.role === "edit")
   const target = edit?.parts[0]
   if (edit === undefined || target === undefined) return undefined
   const started = history.catalog.threads.get(finding.thread)?.cwd ?? edit.cwd
@@ -122,7 +117,7 @@ export const pathGuard = (history: History, finding: Finding, checkouts: Checkou
   return {
     type: "path_guard",
     subject: `${path}${isFolder ? "/" : ""}`,
-    probe,
+    named: names,
     cited,
     path,
     isInProject: relative !== undefined,

@@ -1,11 +1,10 @@
 import { isOwnRuleFile, ruleHash } from "../../events/markers.ts"
 import { fileName, pathWithin } from "../../events/paths.ts"
-import { isShellTool } from "../../events/tools.ts"
 import type { History } from "../history.ts"
 import { once } from "../memo.ts"
-import { type Checkouts, parentOf } from "./checkouts.ts"
+import type { Checkouts } from "../sessions/checkouts.ts"
+import { entryPath, subsumes } from "./claude-code/permissions.ts"
 import { RULES_FILE, scopedFileEnding } from "./fix.ts"
-import { entryPath, stopsCommand, stopsEdit } from "./permissions.ts"
 import { loadsFor } from "./rule-reach.ts"
 import { type AgentFile, filesOf } from "./setup.ts"
 import { covers, makeWordingIndex, type Wording, wordingOf } from "./wording.ts"
@@ -31,35 +30,6 @@ interface Held {
 
 export const isInPlace = ({ heldSince, effectiveSince }: Presence): boolean =>
   (heldSince ?? effectiveSince) !== undefined
-
-/** Stands for any name or argument. */
-const ANY = "\0"
-
-interface Start {
-  /** The top of the checkout that a session starts in. */
-  readonly top: string
-  /** The subfolder that it starts in, or nothing. */
-  readonly below: string
-}
-
-/** Whether an entry in place stops everything that one of ours is there for, in a session that starts here. */
-const subsumes = ({ file, text }: Held, entry: string, { top, below }: Start): boolean => {
-  // Claude Code finds a project's local settings from any folder, but its shared ones only from the top.
-  if (below !== "" && file.project !== "" && fileName(file.path) === "settings.json") return false
-  const [, tool, pattern = ""] = /^(\w+)\((.*)\)$/s.exec(entry) ?? []
-  const isAnchored = tool === "Edit" && !pattern.startsWith("//")
-  if (tool === undefined || (text === entry && !(isAnchored && file.project === ""))) return text === entry
-  if (isShellTool(tool))
-    return [pattern.replace(/ ?\*$/, ""), pattern].every((each) => stopsCommand(text, each.replaceAll("*", ANY), tool))
-
-  const path = pattern.replace(/\*\*$/, `${ANY}/${ANY}`).replace(/\\(.)/g, "$1")
-  // Our other entries are for worktrees: any in one folder, or any at all.
-  const worktree = isAnchored ? `/${ANY}` : /^\/(.*\/\*)\//.exec(path)?.[1]?.replace("*", ANY)
-  const cwd = [worktree ?? top, isAnchored ? "" : below].filter(Boolean).join("/")
-  const source = file.project === "" ? parentOf(file.path) : cwd
-  const edited = isAnchored ? `/${ANY}${path}` : path.slice(1).replace("*", ANY)
-  return stopsEdit(text, edited, { cwd, source, home: file.home })
-}
 
 /** Another scoped rule's file holds only for its own paths, however like this rule its words are. */
 const isScopedApart = (path: string, rule: string): boolean =>

@@ -1,12 +1,10 @@
 // A remedy is a model's text. Nothing is built from a field that does not pass here.
 import type { Remedy } from "../../events/finding-events.ts"
-import { simpleCommands } from "../shell/shell.ts"
+import { parseCommand } from "../shell/shell.ts"
+import { isPlainWord } from "../shell/words.ts"
 
 const MAX_COMMAND_WORDS = 6
 const MAX_RULE = 320
-
-/** Means the same to a shell and inside `Bash(…)`: no quote, space, wildcard, bracket, `$` or backslash. */
-export const isPlainWord = (word: string): boolean => /^[\p{L}\p{N}_@%+=:,./-]+$/u.test(word) && !word.endsWith(":")
 
 /** The words of a forbidden command, if it is one simple command and nothing else. */
 export const commandWords = (remedy: Remedy | undefined): ReadonlyArray<string> | undefined => {
@@ -14,7 +12,7 @@ export const commandWords = (remedy: Remedy | undefined): ReadonlyArray<string> 
   const words = typed.split(/[ \t]+/)
   if (words.length > MAX_COMMAND_WORDS || !words.every(isPlainWord) || typed.startsWith("-")) return undefined
   // Plain words can still be an assignment or a keyword.
-  return simpleCommands(typed)[0]?.words.map(({ value }) => value)
+  return parseCommand("bash", typed)[0]?.words.map(({ value }) => value)
 }
 
 /** A forbidden path as the run of names to look for in a call's target. */

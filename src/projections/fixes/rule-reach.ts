@@ -1,4 +1,4 @@
-import { stopsEdit } from "./permissions.ts"
+import { stopsEdit } from "./claude-code/permissions.ts"
 
 const MAX_ALTERNATIVES = 100
 /** Stands for any name. */

@@ -1,5 +1,5 @@
 // Enough of PowerShell's syntax to list the commands in a script. Expressions and keywords come out as commands too.
-import type { ShellWord, SimpleCommand } from "./shell.ts"
+import type { ShellWord, SimpleCommand } from "./words.ts"
 
 const ALIASES = new Map(
   Object.entries({

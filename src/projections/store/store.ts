@@ -12,7 +12,7 @@ import type { Upcaster } from "../../events/log/upcast.ts"
 import { Disk } from "../../events/platform/disk.ts"
 import type { Projection } from "../projection.ts"
 import { statusProjection } from "../status/status.ts"
-import { removeSnapshots } from "./snapshots.ts"
+import { readSnapshot, removeSnapshots, type Snapshot, type SnapshotName, writeSnapshot } from "./snapshots.ts"
 import { makeView, type View, type Viewed } from "./view.ts"
 
 /** Hooks read the status snapshot and the log after it, so writers keep that tail short. */
@@ -106,6 +106,15 @@ const make = Effect.fnUntraced(function* (options: StoreOptions) {
     erase: (erase: Erasure): Effect.Effect<void, LogError> => rewrite(erase),
     /** Rewrites a log that holds an earlier release's text, so that the secrets it missed leave the disk. */
     upgrade: rewrite({ sessions: [], projects: [] }, ({ hasOldText }) => hasOldText),
+    readAt: log.readAt,
+    /** For a read model that keeps its own snapshot. Gives only one whose cursor is a place in the log. */
+    loadSnapshot: Effect.fnUntraced(function* (name: SnapshotName) {
+      const snapshot = options.asOf === undefined && trustsSnapshots ? yield* readSnapshot(log.home, name) : undefined
+      const behind = snapshot && (yield* log.bytesAfter(snapshot.cursor).pipe(Effect.orElseSucceed(() => undefined)))
+      return behind === undefined ? undefined : snapshot
+    }),
+    saveSnapshot: (name: SnapshotName, snapshot: Snapshot): Effect.Effect<void> =>
+      options.asOf === undefined ? writeSnapshot(log.home, name, snapshot) : Effect.void,
     /** From here on every view is rebuilt from the log, even if its snapshot could not be removed. */
     discardSnapshots: oneAtATime(
       Effect.suspend(() => {

@@ -64,7 +64,7 @@ export const makeView = <State>(
   return {
     catchUp,
     accept: (from, { alone, cursor }) => {
-      if (!alone || projection.readsEntries) return
+      if (!alone) return
       if (current?.cursor.file !== from.file || current.cursor.offset !== from.offset) return
       current = { state: projection.fold(current.state, alone), cursor }
     },

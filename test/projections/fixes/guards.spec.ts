@@ -1,7 +1,13 @@
 import { describe, expect, it } from "vitest"
 import { describeBacktest } from "../../../src/plugin/views/fix-words.ts"
-import { editEntry, entryPath, stopsCommand, stopsEdit } from "../../../src/projections/fixes/permissions.ts"
-import { partsRunning } from "../../../src/projections/fixes/sightings.ts"
+import { shellAction } from "../../../src/projections/calls/calls.ts"
+import { partsRunning } from "../../../src/projections/calls/parts.ts"
+import {
+  editEntry,
+  entryPath,
+  stopsCommand,
+  stopsEdit,
+} from "../../../src/projections/fixes/claude-code/permissions.ts"
 import { edited, ran, workshop } from "../../support/fixes.ts"
 import { FLAG_LATER, GUARDED, NOT_STOPPED, SPELLED, STOPPED } from "../../support/spellings.ts"
 import { transcript } from "../../support/transcript.ts"
@@ -14,8 +20,8 @@ const fixFor = (...session) => {
 
 describe("the matcher", () => {
   const stops = (command) =>
-    partsRunning({ tool: "Bash", command }, ["git", "push"]).some((part) =>
-      stopsCommand("Bash(git push *)", part, "Bash"),
+    partsRunning(["git", "push"])(shellAction("bash", command)).some((part) =>
+      stopsCommand("Bash(git push *)", part, "bash"),
     )
 
   it("stops the commands that Claude Code stops", () => {
@@ -23,8 +29,8 @@ describe("the matcher", () => {
   })
 
   it.each(FLAG_LATER)("tells whether a flag further on in %j is stopped", (command, isStopped) => {
-    const parts = partsRunning({ tool: "Bash", command }, ["git", "commit"])
-    expect(parts.some((part) => stopsCommand("Bash(git commit * --no-verify*)", part, "Bash"))).toBe(isStopped)
+    const parts = partsRunning(["git", "commit"])(shellAction("bash", command))
+    expect(parts.some((part) => stopsCommand("Bash(git commit * --no-verify*)", part, "bash"))).toBe(isStopped)
   })
 
   it.each(["$(", "(", "{ ", '"', "`", "sudo -u ", "timeout -k "])("takes %j repeated without end", (piece) => {

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest"
 import { Kind } from "../../../src/events/kinds.ts"
+import { entryPath } from "../../../src/projections/fixes/claude-code/permissions.ts"
 import { kindRule } from "../../../src/projections/fixes/kind-fixes.ts"
-import { entryPath } from "../../../src/projections/fixes/permissions.ts"
 import { applyRequest } from "../../../src/projections/fixes/request.ts"
 import { edited, ran, slipped, workshop } from "../../support/fixes.ts"
 

@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest"
-import { stopsCommand } from "../../../src/projections/fixes/permissions.ts"
-import { partsRunning } from "../../../src/projections/fixes/sightings.ts"
+import { shellAction } from "../../../src/projections/calls/calls.ts"
+import { partsRunning } from "../../../src/projections/calls/parts.ts"
+import { stopsCommand } from "../../../src/projections/fixes/claude-code/permissions.ts"
 import { ran, settings, workshop } from "../../support/fixes.ts"
 import { POWERSHELL_ENTRIES, POWERSHELL_NOT_STOPPED, POWERSHELL_STOPPED } from "../../support/spellings.ts"
 
@@ -13,8 +14,8 @@ const forbidding = (command, forbiddenCommand) => [
 describe("the PowerShell tool", () => {
   const stops = (command) =>
     [["git", "push"], ["rm"]]
-      .flatMap((words) => partsRunning({ tool: "PowerShell", command }, words))
-      .some((part) => POWERSHELL_ENTRIES.some((entry) => stopsCommand(entry, part, "PowerShell")))
+      .flatMap((words) => partsRunning(words)(shellAction("powershell", command)))
+      .some((part) => POWERSHELL_ENTRIES.some((entry) => stopsCommand(entry, part, "powershell")))
 
   it("is stopped where Claude Code stops it", () => {
     expect([...POWERSHELL_STOPPED, ...POWERSHELL_NOT_STOPPED].filter(stops)).toEqual(POWERSHELL_STOPPED)

@@ -2,7 +2,7 @@ import { mkdirSync, symlinkSync } from "node:fs"
 import { join } from "node:path"
 import { describe, expect, it } from "vitest"
 import { worktreeRules } from "../../../src/plugin/hooks/worktree-rules.ts"
-import { entryPath, stopsEdit } from "../../../src/projections/fixes/permissions.ts"
+import { entryPath, stopsEdit } from "../../../src/projections/fixes/claude-code/permissions.ts"
 import { edited, ran, settings, slipped, workshop } from "../../support/fixes.ts"
 import { writeFile } from "../../support/machine.ts"
 

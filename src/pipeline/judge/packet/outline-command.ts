@@ -1,5 +1,6 @@
 import { fileName } from "../../../events/paths.ts"
-import { type SimpleCommand, simpleCommands } from "../../../projections/shell/shell.ts"
+import { parseCommand } from "../../../projections/shell/shell.ts"
+import type { SimpleCommand } from "../../../projections/shell/words.ts"
 
 const names = (list: string): ReadonlySet<string> => new Set(list.split(" "))
 
@@ -53,7 +54,7 @@ export interface CommandOutline {
 }
 
 export const outlineCommand = (command: string): CommandOutline => {
-  const parts = [...new Set(simpleCommands(command).map(outline))].filter((part) => part !== "")
+  const parts = [...new Set(parseCommand("bash", command).map(outline))].filter((part) => part !== "")
   const acting = parts.filter((part) => !READ_ONLY.has(part) && !READ_ONLY_GIT.test(part))
   const shown = acting.length > 0 ? acting : parts
   return {

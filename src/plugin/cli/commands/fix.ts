@@ -11,7 +11,7 @@ import { type Fix, type FixSummary, isGuard } from "../../../projections/fixes/f
 import { fixesOf } from "../../../projections/fixes/fixes.ts"
 import { type History, readHistory } from "../../../projections/history.ts"
 import type { InsightsQuery } from "../../../projections/queries/insights.ts"
-import { shellQuoted } from "../../../projections/shell/shell.ts"
+import { shellQuoted } from "../../../projections/shell/words.ts"
 import { byId, queryOf } from "../../actions/query.ts"
 import { refuse } from "../../actions/refusal.ts"
 import { withStore } from "../../actions/with-store.ts"

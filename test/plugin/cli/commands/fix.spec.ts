@@ -18,7 +18,7 @@ import { describe, expect, it } from "vitest"
 import { cli } from "../../../../scripts/scratch.mjs"
 import { withRule } from "../../../../src/pipeline/apply/edit-rules.ts"
 import { applyRequest, ruleLines } from "../../../../src/projections/fixes/request.ts"
-import { simpleCommands } from "../../../../src/projections/shell/shell.ts"
+import { parseCommand } from "../../../../src/projections/shell/shell.ts"
 import { settings } from "../../../support/fixes.ts"
 import { BANNED_PUSH, bannedPush, FALSE_CLAIM, falseClaim, judgeWith } from "../../../support/judge.ts"
 import { machine, writeFile } from "../../../support/machine.ts"
@@ -233,7 +233,7 @@ it("names another project so that it can be pasted into a shell", () => {
   const blog = join(user.home, "blog")
   mkdirSync(join(blog, ".git"), { recursive: true })
   const [hint] = user.runWith({ cwd: blog }, "fix", "apply", fix.id).stderr.match(/--project .*/)
-  expect(simpleCommands(hint).map(({ words }) => words.map(({ value }) => value))).toEqual([["--project", cwd]])
+  expect(parseCommand("bash", hint).map(({ words }) => words.map(({ value }) => value))).toEqual([["--project", cwd]])
 })
 
 it("says how a rule applied from a worktree gets there", () => {

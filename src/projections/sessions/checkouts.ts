@@ -3,7 +3,7 @@
 import { pathWithin } from "../../events/paths.ts"
 import type { History } from "../history.ts"
 import { memo, once } from "../memo.ts"
-import type { Session } from "../sessions/sessions.ts"
+import type { Session } from "./sessions.ts"
 
 /** Where Claude Code makes its own worktrees, below the main checkout. */
 export const CLAUDE_WORKTREES = ".claude/worktrees"

@@ -1,9 +1,11 @@
 // Matches permission entries as Claude Code does. test/e2e/matcher.spec.ts holds it against the real client.
 import * as Glob from "effect/Glob"
-import { pathWithin } from "../../events/paths.ts"
-import type { ShellTool } from "../../events/tools.ts"
-import { memo } from "../memo.ts"
-import { canonicalName } from "../shell/powershell.ts"
+import { fileName, pathWithin } from "../../../events/paths.ts"
+import { ShellLanguage } from "../../../events/transcript-events.ts"
+import type { Match } from "../../calls/calls.ts"
+import { memo } from "../../memo.ts"
+import { type Located, parentOf } from "../../sessions/checkouts.ts"
+import { canonicalName } from "../../shell/powershell.ts"
 
 /** Programs that Claude Code looks through, with the arguments of their own that come first. */
 const WRAPPER = new RegExp(
@@ -12,7 +14,13 @@ const WRAPPER = new RegExp(
 )
 const PROGRAM_FOLDER = /^\S*\/(?=\S)/
 
-export const commandEntry = (tool: ShellTool, words: ReadonlyArray<string>): string => `${tool}(${words.join(" ")} *)`
+const SHELL_TOOLS = { bash: "Bash", powershell: "PowerShell" }
+
+/** The entry for the commands that match a pattern, in which `*` stands for any text. */
+export const shellEntry = (language: ShellLanguage, pattern: string): string => `${SHELL_TOOLS[language]}(${pattern})`
+
+export const commandEntry = (language: ShellLanguage, words: ReadonlyArray<string>): string =>
+  shellEntry(language, `${words.join(" ")} *`)
 
 const matchesWildcards = (pattern: string, text: string): boolean => {
   const [first = "", ...rest] = pattern.split("*")
@@ -45,12 +53,13 @@ const matchesInPowerShell = (pattern: string, command: string): boolean => {
   )
 }
 
-/** Whether an entry stops one simple command of a tool's, given as its words joined by spaces. */
-export const stopsCommand = (entry: string, command: string, tool: ShellTool): boolean => {
+/** Whether an entry stops one simple command, given as its words joined by spaces. */
+export const stopsCommand = (entry: string, command: string, language: ShellLanguage): boolean => {
+  const tool = SHELL_TOOLS[language]
   if (entry === tool) return true
   if (!entry.startsWith(`${tool}(`) || !entry.endsWith(")")) return false
   const pattern = entry.slice(tool.length + 1, -1).replace(/:\*$/, " *")
-  return tool === "Bash" ? matchesInBash(pattern, command) : matchesInPowerShell(pattern, command)
+  return language === "bash" ? matchesInBash(pattern, command) : matchesInPowerShell(pattern, command)
 }
 
 /** `C:\code` is `/c/code` in an entry. */
@@ -78,7 +87,7 @@ export const worktreesEntry = (folder: string, relative: string, isFolder: boole
     : undefined
 
 /** The folders that the patterns of one settings file start from. */
-export interface Anchors {
+interface Anchors {
   /** For `./path` and a bare one: where the session started. */
   readonly cwd: string
   /** For `/path`: the folder of the user's own settings file. In a project's, it is `cwd`. */
@@ -101,4 +110,52 @@ export const stopsEdit = (entry: string, path: string, { cwd, source = cwd, home
   const isFloating = (anchor === "" || anchor === "./") && !rest.replace(/\/\*\*$/, "").includes("/")
   const glob = isFloating ? `**/${rest}` : rest
   return target !== undefined && [glob, `${glob}/**`].some((each) => Glob.match(globOf(each), target.toLowerCase()))
+}
+
+/** A call, with the folder that its session started in. */
+export interface PlacedCall extends Match {
+  readonly cwd: string
+}
+
+/** Gives the part of a call that these entries stop, if any. Most commands and files come up many times. */
+export const stopperOf = (entries: ReadonlyArray<string>): ((call: PlacedCall) => string | undefined) => {
+  const isGuarded = memo((cwd: string) =>
+    memo((path: string) => entries.some((entry) => stopsEdit(entry, path, { cwd }))),
+  )
+  const isPrompted = memo((language: ShellLanguage) =>
+    memo((command: string) => entries.some((entry) => stopsCommand(entry, command, language))),
+  )
+  return ({ action, parts, cwd }) => parts.find(action.role === "shell" ? isPrompted(action.language) : isGuarded(cwd))
+}
+
+/** Stands for any name or argument. */
+const ANY = "\0"
+
+/** An entry that one of the user's settings files holds. */
+interface HeldEntry {
+  readonly text: string
+  /** `project` is empty for the file that holds in all projects. */
+  readonly file: { readonly path: string; readonly project: string; readonly home?: string | undefined }
+}
+
+/** Whether an entry in place stops everything that one of ours is there for, in a session that starts here. */
+export const subsumes = ({ file, text }: HeldEntry, entry: string, { top, below }: Located): boolean => {
+  // Claude Code finds a project's local settings from any folder, but its shared ones only from the top.
+  if (below !== "" && file.project !== "" && fileName(file.path) === "settings.json") return false
+  const [, tool, pattern = ""] = /^(\w+)\((.*)\)$/s.exec(entry) ?? []
+  const isAnchored = tool === "Edit" && !pattern.startsWith("//")
+  if (tool === undefined || (text === entry && !(isAnchored && file.project === ""))) return text === entry
+  const language = ShellLanguage.literals.find((each) => SHELL_TOOLS[each] === tool)
+  if (language !== undefined)
+    return [pattern.replace(/ ?\*$/, ""), pattern].every((each) =>
+      stopsCommand(text, each.replaceAll("*", ANY), language),
+    )
+
+  const path = pattern.replace(/\*\*$/, `${ANY}/${ANY}`).replace(/\\(.)/g, "$1")
+  // Our other entries are for worktrees: any in one folder, or any at all.
+  const worktree = isAnchored ? `/${ANY}` : /^\/(.*\/\*)\//.exec(path)?.[1]?.replace("*", ANY)
+  const cwd = [worktree ?? top, isAnchored ? "" : below].filter(Boolean).join("/")
+  const source = file.project === "" ? parentOf(file.path) : cwd
+  const edited = isAnchored ? `/${ANY}${path}` : path.slice(1).replace("*", ANY)
+  return stopsEdit(text, edited, { cwd, source, home: file.home })
 }
