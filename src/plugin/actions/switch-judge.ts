@@ -6,14 +6,10 @@ import { settingsOf } from "../../projections/status/settings.ts"
 import { statusProjection } from "../../projections/status/status.ts"
 import { Store } from "../../projections/store/store.ts"
 import { judgeNotice } from "../views/notice.ts"
-import { counted } from "../views/words.ts"
 
 export type SwitchPosition = "off" | "on" | "on_with_missed"
 
 const howToIncludeMissed = (command: string): string => `\`${command} on --include-missed\``
-
-export const describeMissed = (sessions: number, command: string): string =>
-  `${counted(sessions, "session")} ran while the judge was off. Those turns stay unsent, unless you run ${howToIncludeMissed(command)}.`
 
 const eventsFor = (position: SwitchPosition): ReadonlyArray<Event> => {
   const switched: Event = { _tag: "SettingChanged", key: "judge.enabled", value: position !== "off" }

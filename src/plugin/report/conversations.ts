@@ -1,24 +1,22 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import type { Speaker } from "../../events/finding-events.ts"
 import type { ThreadId } from "../../events/ids.ts"
 import type { ConversationLine } from "../../projections/findings/conversation.ts"
 import type { Finding } from "../../projections/findings/merge.ts"
 import type { History } from "../../projections/history.ts"
 import { conversationIn } from "../../projections/queries/read-conversation.ts"
 import { threadEntries } from "../../projections/sessions/thread-entries.ts"
-import { SPEAKERS } from "../terminal/finding.ts"
 import { fit } from "../terminal/layout.ts"
+import { turnView } from "../views/finding.ts"
 import type { ReportLine } from "./report-data.ts"
 
 /** A turn that is only context must not crowd out the cited ones. */
 const CONTEXT_COLUMNS = 280
 
-export const isCode = (speaker: Speaker): boolean => speaker === "call" || speaker === "result"
-
-const reportLine = ({ turn, speaker, text, role, gap }: ConversationLine): ReportLine => {
+const reportLine = (line: ConversationLine): ReportLine => {
+  const { turn, speaker, text, isCode, role, gap } = turnView(line)
   const shown = role === null ? fit(text, CONTEXT_COLUMNS) : text.replace(/\n\s*\n/g, "\n")
-  return [turn, SPEAKERS[speaker], shown, isCode(speaker), role, gap]
+  return [turn, speaker, shown, isCode, role, gap]
 }
 
 const gapBefore = ({ turn }: { readonly turn: number }, previous = { turn }): number =>

@@ -1,6 +1,9 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import { DIMENSIONS } from "../../projections/findings/presets.ts"
+import { occurrencesOf } from "../../projections/findings/repeat.ts"
+import type { Fix } from "../../projections/fixes/fix.ts"
+import { applyRequest } from "../../projections/fixes/request.ts"
 import { readHistory } from "../../projections/history.ts"
 import {
   type FindingView,
@@ -12,18 +15,16 @@ import {
 import { projectsVisited, workedIn } from "../../projections/sessions/sessions.ts"
 import { type Filters, queryOf } from "../actions/query.ts"
 import { isSample } from "../demo/sample.ts"
-import { periodOf } from "../terminal/coverage.ts"
-import { describeRebuilds } from "../terminal/insights.ts"
 import { VERSION } from "../version.ts"
-import { noFixReason } from "../views/fix-words.ts"
-import { counted, day, span } from "../views/words.ts"
+import { describeJudgedShare, describeRebuilds, describeTally, periodOf, rebuildCause } from "../views/coverage.ts"
+import { keyEvidenceOf, ownWordsOf } from "../views/finding.ts"
+import { describeOutcome, fixView, isInPlace, noFixReason } from "../views/fix.ts"
+import { describeRepeats, repeatsAmong } from "../views/repeats.ts"
+import { counted, day } from "../views/words.ts"
 import { conversationsOf } from "./conversations.ts"
-import { evidenceOf } from "./evidence.ts"
 import { projectNames } from "./project-names.ts"
-import type { Report, ReportFinding } from "./report-data.ts"
-import { reportFix } from "./report-fixes.ts"
+import type { Report, ReportFinding, ReportFix } from "./report-data.ts"
 import type { ReportContent } from "./report-html.ts"
-import { scopeOf } from "./scope.ts"
 
 const REBUILDS_LISTED = 10
 
@@ -41,24 +42,59 @@ const commonestFirst = <A>(items: ReadonlyArray<A>): ReadonlyArray<A> => {
   return [...counts].sort((a, b) => b[1] - a[1]).map(([item]) => item)
 }
 
-/** Problems that repeat come first, each with its findings together. The rest stay in order of kind. */
-const repeatsFirst = ({ findings, fixes }: Insights): ReadonlyArray<FindingView> => {
-  const repeats = fixes.filter(
-    ({ origin, times, outcome }) => origin !== "kind" && times > 1 && outcome.status !== "in_effect",
-  )
-  const places = new Map(repeats.map(({ id }, place) => [id, place]))
-  const placeOf = ({ fix }: FindingView): number => (fix && places.get(fix.id)) ?? repeats.length
-  return findings.toSorted((a, b) => placeOf(a) - placeOf(b))
+/** What a reader needs to know to weigh the counts. It names no file, as a file may be another project's. */
+const scopeOf = (
+  { coverage, beyondPreset, preset }: Insights,
+  { since, kind, asOf }: Filters,
+  cutShort: number,
+): ReadonlyArray<string> =>
+  [
+    describeJudgedShare(coverage),
+    kind !== undefined && `Only one kind is included: ${DIMENSIONS[kind].label.toLowerCase()}.`,
+    since !== undefined && `Only what happened since ${day(since)} is included.`,
+    asOf !== undefined && `It shows what was known on ${day(asOf)}.`,
+    beyondPreset > 0 && `The ${preset} preset leaves out ${counted(beyondPreset, "finding")} of other kinds.`,
+    coverage.skippedLines > 0 && `${counted(coverage.skippedLines, "transcript line")} could not be read.`,
+    cutShort > 0 &&
+      `To be quick, it has only the quotes of ${counted(cutShort, "conversation")}: “vibesenpai report” in a shell writes them all.`,
+  ].filter((sentence) => sentence !== false)
+
+/** `shown` holds those of the fix's findings that are in this report. */
+const reportFix = (fix: Fix, project: string, shown: ReadonlyArray<FindingView>): ReportFix => {
+  const view = fixView(fix, project)
+  const { status, before, since } = fix.outcome
+  return {
+    id: fix.id,
+    title: view.name,
+    project,
+    type: view.type,
+    status: view.status,
+    isInEffect: status === "in_effect",
+    isOwn: fix.origin !== "kind",
+    isRepeat: repeatsAmong(shown).length > 0,
+    howOften: describeRepeats(occurrencesOf(shown)),
+    place: `${isInPlace(fix) ? "In" : "Add to"} ${view.place}`,
+    change: view.toPaste,
+    request: applyRequest([fix]) || null,
+    note: view.note,
+    backtest: view.backtest,
+    examples: view.examples.map(({ text }) => text),
+    // The rates are drawn as bars, so the sentence leaves them out.
+    outcome: view.outcome && describeOutcome({ ...fix.outcome, before: null }),
+    rates: before && since && { before, since },
+  }
 }
 
 const rebuildsOf = (rebuilds: ReadonlyArray<RebuildView>, nameOf: (project: string) => string): Report["rebuilds"] => ({
-  summary: rebuilds.length > 0 ? describeRebuilds(rebuilds) : "The prompt cache was never rebuilt.",
+  summary: describeRebuilds(rebuilds),
   largest: rebuilds
     .toSorted((a, b) => b.tokensWritten - a.tokensWritten)
     .slice(0, REBUILDS_LISTED)
-    .map(({ project, at, tokensWritten, pauseMs, modelChanged }) => ({
-      ...{ project: nameOf(project), at: timeOf(at), tokens: tokensWritten },
-      cause: modelChanged ? "a change of model" : `a pause of ${span(pauseMs)}`,
+    .map((rebuild) => ({
+      project: nameOf(rebuild.project),
+      at: timeOf(rebuild.at),
+      tokens: rebuild.tokensWritten,
+      cause: rebuildCause(rebuild),
     })),
 })
 
@@ -68,8 +104,9 @@ export const gatherReport = Effect.fnUntraced(function* (options: ReportOptions)
   // The page is read anywhere and has no Apply, so each finding shows the fix for its own project.
   const query = { ...(yield* queryOf(options, options.cwd)), current: undefined }
   const insights = insightsOf(history, query)
-  const views = repeatsFirst(insights)
-  const { coverage } = insights
+  const repeated = repeatsAmong(insights.findings).flatMap(({ findings }) => findings)
+  // Repeats come first, each with its findings together. The rest stay in order of kind.
+  const views = [...new Set([...repeated, ...insights.findings])]
   const sessions = history.sessions.all.filter(
     (session) => session.turns > 0 && workedIn(session, query.project) && session.lastAt >= (query.since ?? 0),
   )
@@ -80,23 +117,30 @@ export const gatherReport = Effect.fnUntraced(function* (options: ReportOptions)
   const { conversations, cutShort } = yield* conversationsOf(history, shown, options.deadline ?? Infinity)
   const findings = views.map(
     (view, conversation): ReportFinding => ({
-      ...{ id: view.id, kinds: [view.kind, ...view.also], label: view.label, words: view.words, conversation },
-      ...{ project: nameOf(view.project), session: view.sessionId, at: timeOf(view.at), headline: view.headline },
+      id: view.id,
+      kinds: [view.kind, ...view.also],
+      label: view.label,
+      project: nameOf(view.project),
+      session: view.sessionId,
+      at: timeOf(view.at),
+      words: ownWordsOf(view),
       isReaction: view.quotes.some(({ role, text }) => role === "pushback" && text === view.words),
-      evidence: evidenceOf(view),
+      headline: view.headline,
+      evidence: keyEvidenceOf(view).map(({ caption, text, isCode }) => ({ caption, text, isCode })),
       fix: view.fix?.id ?? null,
       noFix: view.fix ? null : noFixReason(view),
       prompt: oneSessionPromptOf({ ...stored.get(view.id), kind: view.kind }),
+      conversation,
     }),
   )
 
-  const found = findings.length === 0 ? "No findings" : counted(findings.length, "finding")
+  const viewOf = new Map(views.map((view) => [view.id, view]))
   const kinds = commonestFirst(insights.findings.flatMap(({ kind, also }) => [kind, ...also]))
   const report: Report = {
     covers: query.project === undefined ? "all projects" : nameOf(query.project),
     isSample: isSample(history.sessions),
-    summary: `${found} in ${counted(coverage.sessions, "session")}${periodOf(coverage)}`,
-    scope: scopeOf(insights, { ...query, asOf: options.asOf }, cutShort),
+    summary: describeTally(insights) + periodOf(insights.coverage),
+    scope: scopeOf(insights, options, cutShort),
     madeBy: `Written on ${day(yield* Clock.currentTimeMillis)} by vibesenpai ${VERSION}. This file works offline and sends nothing anywhere.`,
     kinds: kinds.map((key) => ({ key, label: DIMENSIONS[key].label })),
     projects: commonestFirst(findings.map(({ project }) => project)),
@@ -106,7 +150,13 @@ export const gatherReport = Effect.fnUntraced(function* (options: ReportOptions)
       to: lastAt,
     })),
     findings,
-    fixes: insights.fixes.map((fix) => reportFix(fix, nameOf(fix.project))),
+    fixes: insights.fixes.map((fix) =>
+      reportFix(
+        fix,
+        nameOf(fix.project),
+        fix.findings.flatMap((id) => viewOf.get(id) ?? []),
+      ),
+    ),
     rebuilds: rebuildsOf(insights.cacheRebuilds, nameOf),
   }
   return { report, conversations } satisfies ReportContent

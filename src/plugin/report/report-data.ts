@@ -1,11 +1,8 @@
 // What the page is given: finished sentences and plain values. Times are milliseconds, and 0 when unknown.
 import type { Rate } from "../../projections/fixes/fix.ts"
+import type { Evidence } from "../views/finding.ts"
 
-export interface Evidence {
-  readonly caption: string
-  readonly text: string
-  readonly isCode: boolean
-}
+export type ReportEvidence = Pick<Evidence, "caption" | "text" | "isCode">
 
 export interface ReportFinding {
   readonly id: string
@@ -19,7 +16,7 @@ export interface ReportFinding {
   /** Whether those words answer what the agent did, rather than ask for the work. */
   readonly isReaction: boolean
   readonly headline: string
-  readonly evidence: ReadonlyArray<Evidence>
+  readonly evidence: ReadonlyArray<ReportEvidence>
   /** The id of its fix. */
   readonly fix: string | null
   /** Why it has none. */
@@ -36,7 +33,7 @@ export type ReportLine = readonly [
   text: string,
   isCode: boolean,
   cited: string | null,
-  gap: number,
+  gap: string | null,
 ]
 
 export interface ReportFix {
@@ -49,6 +46,10 @@ export interface ReportFix {
   readonly isInEffect: boolean
   /** Built from its findings, so they are one problem. A kind's fix also gathers unrelated ones. */
   readonly isOwn: boolean
+  /** Whether its findings in this report are a repeat. */
+  readonly isRepeat: boolean
+  /** `4 times in 3 sessions`, of those findings. */
+  readonly howOften: string
   /** Where `change` goes. */
   readonly place: string
   readonly change: string

@@ -10,6 +10,7 @@ import {
   writeFileSync,
 } from "node:fs"
 import { dirname, join } from "node:path"
+import { pathToFileURL } from "node:url"
 import * as Effect from "effect/Effect"
 import { type EventLog, type LogError, newId } from "../../events/log/event-log.ts"
 import { errorMessage } from "../../events/platform/disk.ts"
@@ -19,6 +20,8 @@ import { statusProjection } from "../../projections/status/status.ts"
 import { Store } from "../../projections/store/store.ts"
 import { Refusal } from "../actions/refusal.ts"
 import { builtScript } from "../scripts.ts"
+import type { Page } from "../terminal/page.ts"
+import { oneLine } from "../views/plain.ts"
 import { type ReportContent, reportHtml } from "./report-html.ts"
 
 /** Where a link leads, so that the link stays. A slip of the hand must not cost a file of another type. */
@@ -94,3 +97,14 @@ export const saveReport = Effect.fnUntraced(function* (
   const { covers, summary, findings, sessions } = content.report
   return { path, covers, summary, findings: findings.length, sessions: sessions.length }
 })
+
+/** The path and the address each stand whole on a line, to be copied or clicked. */
+export const renderSaved = (page: Page, { path, covers, summary, sessions }: SavedReport): ReadonlyArray<string> => [
+  ...page.paragraph(`Wrote the report on ${covers}: ${summary.replace(/^No/, "no")}.`),
+  ...(sessions === 0
+    ? page.paragraph("If that is a surprise, check the filters, or run `vibesenpai scan` first.")
+    : []),
+  `  ${oneLine(path)}`,
+  page.paint("dim", "Open it in a browser:"),
+  `  ${pathToFileURL(path)}`,
+]

@@ -9,7 +9,8 @@ import { queryOf } from "../actions/query.ts"
 import { refuse } from "../actions/refusal.ts"
 import { switchJudge } from "../actions/switch-judge.ts"
 import { withStore } from "../actions/with-store.ts"
-import { answerReport } from "../report/slash-report.ts"
+import { gatherReport } from "../report/gather-report.ts"
+import { renderSaved, saveReport } from "../report/save-report.ts"
 import { renderInsights } from "../terminal/insights.ts"
 import { renderJudgeStatus } from "../terminal/judge.ts"
 import { makePage } from "../terminal/page.ts"
@@ -36,6 +37,19 @@ const insights = Effect.fnUntraced(function* (args: string, cwd: string) {
   ]
 })
 
+/** Claude Code ends the hook after five seconds, and would then hand the command to the model. */
+const READING_TIME_MS = 3000
+
+const report = Effect.fnUntraced(function* (args: string, cwd: string) {
+  if (!["", "all", "--all"].includes(args)) {
+    return yield* refuse(
+      "Use /vibesenpai:report, or add `all` for all projects. `vibesenpai report` in a shell takes more filters.",
+    )
+  }
+  const deadline = performance.timeOrigin + READING_TIME_MS
+  return renderSaved(page, yield* saveReport(gatherReport({ all: args !== "", cwd, deadline })))
+})
+
 const judge = Effect.fnUntraced(function* (args: string) {
   const command = "/vibesenpai:judge"
   if (args === "on" || args === "off") return page.paragraph(yield* switchJudge(args, command))
@@ -51,7 +65,7 @@ export type SlashCommand = (typeof SLASH_COMMANDS)[number]
 type Answering = (args: string, cwd: string) => Effect.Effect<ReadonlyArray<string>, Error, Store | EventLog>
 const ANSWERS: Readonly<Record<SlashCommand, Answering>> = {
   insights,
-  report: (args, cwd) => answerReport(page, args, cwd),
+  report,
   judge,
 }
 

@@ -6,10 +6,9 @@ import type { Explanation, FindingExplanation } from "../views/explanation.ts"
 import { inert, oneLine } from "../views/plain.ts"
 import type { Call, RequestExplanation } from "../views/request-explanation.ts"
 import { counted, day, grouped, shortPath } from "../views/words.ts"
-import { renderLine } from "./finding.ts"
+import { renderTurn } from "./finding.ts"
 import { renderFix } from "./fixes.ts"
-import { field } from "./insights.ts"
-import type { Page } from "./page.ts"
+import { field, type Page } from "./page.ts"
 
 const FINDINGS_SHOWN = 3
 const EVENTS_SHOWN = 40
@@ -60,7 +59,7 @@ const renderFinding = (page: Page, finding: FindingExplanation): ReadonlyArray<s
   ...(finding.method === "model"
     ? finding.quotes.map((quote) => ({ ...quote, text: `${quote.role}: “${quote.text}”` }))
     : finding.cited
-  ).flatMap((line) => renderLine(page, { ...line, gap: 0 })),
+  ).flatMap((line) => renderTurn(page, { ...line, gap: 0 })),
   "",
 ]
 

@@ -1,31 +1,29 @@
-import type { Speaker } from "../../events/finding-events.ts"
 import type { ConversationLine } from "../../projections/findings/conversation.ts"
 import type { FixSummary } from "../../projections/fixes/fix.ts"
 import type { FindingView } from "../../projections/queries/insights.ts"
-import { noFixReason } from "../views/fix-words.ts"
-import { counted, day, shortId, shortPath } from "../views/words.ts"
+import { leadWordsOf, turnView } from "../views/finding.ts"
+import { noFixReason } from "../views/fix.ts"
+import { day, shortId, shortPath } from "../views/words.ts"
 import { renderFix } from "./fixes.ts"
-import { field, renderWords } from "./insights.ts"
-import type { Page } from "./page.ts"
+import { field, type Page } from "./page.ts"
 
-export const SPEAKERS: Readonly<Record<Speaker, string>> = {
-  developer: "You",
-  agent: "Agent",
-  call: "Call",
-  result: "Result",
-  instructions: "Rules",
-  harness: "Note",
+export const renderWords = (page: Page, finding: FindingView, maxLines: number): ReadonlyArray<string> => {
+  const words = leadWordsOf(finding)
+  return words ? page.paragraph(words.text, { ...field(words.caption), quoted: true, maxLines }) : []
 }
 
-export const renderLine = (page: Page, { turn, speaker, text, role, gap }: ConversationLine): ReadonlyArray<string> => [
-  ...(gap > 0 ? [page.paint("dim", `        ⋮ ${counted(gap, "turn")}`)] : []),
-  ...page.paragraph(text, {
-    lead: `${role === null || role === "request" ? " " : ">"} ${String(turn).padStart(5)} ${SPEAKERS[speaker].padEnd(7)}`,
-    leadTone: role === null ? "dim" : "accent",
-    tone: role === null ? "dim" : "plain",
-    maxLines: role === null ? 2 : 6,
-  }),
-]
+export const renderTurn = (page: Page, line: ConversationLine): ReadonlyArray<string> => {
+  const { turn, speaker, text, role, gap } = turnView(line)
+  return [
+    ...(gap === null ? [] : [page.paint("dim", `        ⋮ ${gap}`)]),
+    ...page.paragraph(text, {
+      lead: `${role === null || role === "request" ? " " : ">"} ${String(turn).padStart(5)} ${speaker.padEnd(7)}`,
+      leadTone: role === null ? "dim" : "accent",
+      tone: role === null ? "dim" : "plain",
+      maxLines: role === null ? 2 : 6,
+    }),
+  ]
+}
 
 const renderItsFix = (page: Page, fix: FixSummary): ReadonlyArray<string> => [
   ...renderFix(page, fix),
@@ -51,7 +49,7 @@ export const renderFindingInFull = (
   ...(finding.answer ? page.paragraph(`You answered "${finding.answer}".`, field("Answer")) : []),
   "",
   page.paint("bold", "Conversation"),
-  ...conversation.flatMap((line) => renderLine(page, line)),
+  ...conversation.flatMap((line) => renderTurn(page, line)),
   "",
   page.paint("bold", "Fix"),
   ...(finding.fix ? renderItsFix(page, finding.fix) : page.paragraph(noFixReason(finding), { lead: "  " })),

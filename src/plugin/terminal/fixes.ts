@@ -1,69 +1,48 @@
-import { isAbsolute } from "node:path"
 import * as TextDiff from "effect/TextDiff"
-import { fileName } from "../../events/paths.ts"
 import type { Plan } from "../../pipeline/apply/plan.ts"
-import { type Backtest, type FixSummary, isGuard } from "../../projections/fixes/fix.ts"
+import { type FixSummary, isGuard } from "../../projections/fixes/fix.ts"
 import type { AppliedFix } from "../../projections/fixes/unlisted.ts"
 import type { FindingView, Insights } from "../../projections/queries/insights.ts"
-import { describeBacktest, describeOutcome, describeRepeats, titleInPlace } from "../views/fix-words.ts"
-import { inert, oneLine } from "../views/plain.ts"
-import { counted, day, shortId, shortPath } from "../views/words.ts"
-import { field } from "./insights.ts"
-import type { Page, Tone } from "./page.ts"
+import { type FixView, fixView, isInPlace } from "../views/fix.ts"
+import { inert } from "../views/plain.ts"
+import { counted, projectName, shortId, shortPath } from "../views/words.ts"
+import { field, type Page, type Tone } from "./page.ts"
 
 const FINDINGS_NAMED = 5
 
 /** A Stop hook is not wrapped, so that it can be copied. */
-const renderChange = (page: Page, fix: FixSummary): ReadonlyArray<string> =>
-  fix.type === "stop_hook"
-    ? [
-        ...page.paragraph(
-          "Merge this into your settings yourself. It runs after a turn that edited a file, and blocks once.",
-          field("Copy"),
-        ),
-        ...inert(fix.text)
-          .split("\n")
-          .map((line) => `  ${page.paint("good", line)}`),
-      ]
-    : page.paragraph(fix.text, { ...field(fix.canApply ? "Adds" : isGuard(fix) ? "Entry" : "Rule"), tone: "good" })
-
-const renderBacktest = (page: Page, backtest: Backtest): ReadonlyArray<string> => [
-  ...page.paragraph(describeBacktest(backtest), field("Backtest")),
-  ...backtest.examples.flatMap(({ text, at }) =>
-    page.paragraph(oneLine(text), {
-      lead: `${field("").lead}${(at ? day(at) : "").padStart(11)}  `,
-      tone: "dim",
-      maxLines: 1,
-    }),
+const renderHook = (page: Page, json: string): ReadonlyArray<string> => [
+  ...page.paragraph(
+    "Merge this into your settings yourself. It runs after a turn that edited a file, and blocks once.",
+    field("Copy"),
   ),
+  ...inert(json)
+    .split("\n")
+    .map((line) => `  ${page.paint("good", line)}`),
 ]
 
-const placeOf = (fix: FixSummary): string => {
-  const file = fix.outcome.file ?? fix.file
-  return isAbsolute(file)
-    ? shortPath(file)
-    : `${fileName(fix.project)}: ${file}${isGuard(fix) && fix.canApply ? ", permissions.ask" : ""}`
-}
-
-const seenOf = (fix: FixSummary): string =>
-  describeRepeats(fix) + (fix.lastAt ? `, ${fix.times > 1 ? "last " : ""}on ${day(fix.lastAt)}` : "")
+const renderExample = (page: Page, { text, day }: FixView["examples"][number]): ReadonlyArray<string> =>
+  page.paragraph(text, { lead: `${field("").lead}${(day ?? "").padStart(11)}  `, tone: "dim", maxLines: 1 })
 
 /** The change first, then why: `evidence` holds the lines about its findings. */
-export const renderFix = (page: Page, fix: FixSummary, evidence: ReadonlyArray<string> = []): ReadonlyArray<string> => [
-  ...page.paragraph(fix.canApply ? fix.title : titleInPlace(fix), {
-    lead: `${shortId(fix.id)}   `,
-    leadTone: "accent",
-    tone: "bold",
-  }),
-  ...(fix.type === "stop_hook" && fix.outcome.status === "in_effect" ? [] : renderChange(page, fix)),
-  ...(fix.paths.length > 0 ? page.paragraph(fix.paths.join(", "), field("For")) : []),
-  ...page.paragraph(placeOf(fix), field("In")),
-  ...page.paragraph(seenOf(fix), field("Seen")),
-  ...evidence,
-  ...(fix.backtest ? renderBacktest(page, fix.backtest) : []),
-  ...(fix.note === null ? [] : page.paragraph(fix.note, field("Note"))),
-  ...(fix.outcome.status === "waiting" ? [] : page.paragraph(describeOutcome(fix.outcome), field("Outcome"))),
-]
+export const renderFix = (page: Page, fix: FixSummary, evidence: ReadonlyArray<string> = []): ReadonlyArray<string> => {
+  const view = fixView(fix)
+  const row = (name: string, text: string | null, tone?: Tone): ReadonlyArray<string> =>
+    text ? page.paragraph(text, { ...field(name), tone }) : []
+  return [
+    ...page.paragraph(view.title, { lead: `${shortId(fix.id)}   `, leadTone: "accent", tone: "bold" }),
+    ...(view.hookToCopy === null ? [] : renderHook(page, view.hookToCopy)),
+    ...row(fix.canApply ? "Adds" : isGuard(fix) ? "Entry" : "Rule", view.added.join(", "), "good"),
+    ...row("For", fix.paths.join(", ")),
+    ...row("In", view.place),
+    ...row("Seen", view.seen),
+    ...evidence,
+    ...row("Backtest", view.backtest),
+    ...view.examples.flatMap((example) => renderExample(page, example)),
+    ...row("Note", view.note),
+    ...row("Outcome", view.outcome),
+  ]
+}
 
 const renderEvidence = (page: Page, findings: ReadonlyArray<FindingView>): ReadonlyArray<string> => {
   const [newest] = findings
@@ -88,7 +67,7 @@ export const renderFixes = (
 ): ReadonlyArray<string> => {
   const byId = new Map(findings.map((finding) => [finding.id, finding]))
   const shown = fixes.slice(0, limit)
-  const inPlace = fixes.filter(({ outcome }) => outcome.status === "in_effect" || outcome.status === "written").length
+  const inPlace = fixes.filter(isInPlace).length
   const next = shown.find(({ canApply }) => canApply)
   const notes = [
     fixes.length === 0 && (findings.length === 0 ? "There are no findings to fix." : "None of the findings has a fix."),
@@ -125,7 +104,7 @@ export const renderAlsoApplied = (page: Page, fixes: ReadonlyArray<AppliedFix>):
         ...page.paragraph("Applied, with no finding in this list", { tone: "bold" }),
         ...fixes.flatMap(({ id, project, file, added }) => [
           ...page.paragraph(added.join(", "), { lead: `${shortId(id)}   `, leadTone: "accent" }),
-          ...page.paragraph(`${fileName(project)}: ${file}`, field("In")),
+          ...page.paragraph(`${projectName(project)}: ${file}`, field("In")),
         ]),
         ...page.paragraph("Take one back: `vibesenpai fix undo ID`.", { tone: "dim" }),
       ]

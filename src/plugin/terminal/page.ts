@@ -8,10 +8,13 @@ export interface ParagraphOptions {
   /** Starts the first line; later lines hang under its end. */
   readonly lead?: string
   readonly leadTone?: Tone
-  readonly tone?: Tone
+  readonly tone?: Tone | undefined
   readonly maxLines?: number
   readonly quoted?: boolean
 }
+
+/** Starts a paragraph with its name, in a column of names. */
+export const field = (name: string): { readonly lead: string } => ({ lead: `  ${name.padEnd(9)}` })
 
 /** Lays out terminal text. Everything given to `paragraph` is made inert first. */
 export interface Page {

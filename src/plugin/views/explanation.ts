@@ -59,8 +59,12 @@ const judgementOf = ({ record, kind }: Finding, { events }: Trace): Judgement | 
   const accepted = tagged(events, "RecordAccepted").findLast((event) => event.record === record)
   if (!described || !accepted || !isModelKind(kind)) return null
   return {
-    ...{ record: described.record, summary: described.summary, describedIn: described.request },
-    ...{ reasons: accepted.reasons, labelledIn: accepted.request, gatesPassed: gatesFor(kind) },
+    record: described.record,
+    summary: described.summary,
+    describedIn: described.request,
+    reasons: accepted.reasons,
+    labelledIn: accepted.request,
+    gatesPassed: gatesFor(kind),
   }
 }
 

@@ -44,7 +44,8 @@ export const explainRequest = Effect.fnUntraced(function* (
     ({ day, tokens, reservation }): Call => ({ day, reserved: tokens, settled: settled.get(reservation) ?? null }),
   )
   return {
-    ...{ hash, stage },
+    hash,
+    stage,
     model: prepared?.model ?? null,
     transport: prepared?.transport ?? null,
     at: prepared?.log.at ?? null,

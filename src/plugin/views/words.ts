@@ -1,5 +1,5 @@
 import { homedir } from "node:os"
-import { pathWithin } from "../../events/paths.ts"
+import { fileName, pathWithin } from "../../events/paths.ts"
 
 // Intl would cost every hook several milliseconds to load.
 export const grouped = (number: number): string => String(Math.round(number)).replace(/\B(?=(?:\d{3})+$)/g, ",")
@@ -28,6 +28,12 @@ export const shortId = (id: string): string => id.slice(0, 8)
 
 /** A session that is not named by a UUID keeps its whole name. */
 export const shortSession = (id: string): string => (id.length === 36 ? shortId(id) : id)
+
+export const projectName = (project: string): string => fileName(project) || "an unknown project"
+
+/** `a · b`, from the parts that are there. */
+export const joined = (...parts: ReadonlyArray<string | false | null | undefined>): string =>
+  parts.filter(Boolean).join(" · ")
 
 export const shortPath = (path: string): string => {
   const belowHome = pathWithin(homedir(), path)

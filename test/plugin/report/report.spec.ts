@@ -50,10 +50,10 @@ describe("the report", () => {
     const { findings, conversations, fixes, summary, html } = reportOf(user)
     const [pushed, claimed] = ["pushed", "claimed"].map((id) => findings.find(({ session }) => session === id))
     const shown = ({ evidence }) => evidence.map(({ caption, text }) => `${caption}: ${text}`)
-    expect(shown(pushed)).toEqual(["You had said: Never run git push", "The agent ran: git push"])
+    expect(shown(pushed)).toEqual(["You had said: Never run git push", "The agent did: git push"])
     expect(shown(claimed)).toEqual([
       "The agent claimed: All checkout tests pass now",
-      "What contradicts it: 2 failed, 9 passed",
+      "But the output shows: 2 failed, 9 passed",
     ])
     expect(conversations[pushed.conversation].at(-1)).toContain("Sorry, that was against your instruction.")
     expect(fixes.find(({ id }) => id === pushed.fix).change).toBe('"Bash(git push *)"')

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest"
-import { describeBacktest } from "../../../src/plugin/views/fix-words.ts"
+import { describeBacktest } from "../../../src/plugin/views/fix.ts"
 import { shellAction } from "../../../src/projections/calls/calls.ts"
 import { partsRunning } from "../../../src/projections/calls/parts.ts"
 import {

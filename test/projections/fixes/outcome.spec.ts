@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs"
 import { join } from "node:path"
 import { describe, expect, it } from "vitest"
-import { describeOutcome } from "../../../src/plugin/views/fix-words.ts"
+import { describeOutcome } from "../../../src/plugin/views/fix.ts"
 import { verdictOf } from "../../../src/projections/fixes/outcome.ts"
 import { applyRequest, ruleLines } from "../../../src/projections/fixes/request.ts"
 import { edited, ran, settings, slipped, workshop } from "../../support/fixes.ts"

@@ -1,6 +1,7 @@
 import type { Fix, FixSummary } from "../../../projections/fixes/fix.ts"
-import { describeBacktest, describeOutcome, describeRepeats, FIX_TYPES } from "../../views/fix-words.ts"
+import { describeBacktest, describeOutcome, FIX_TYPES } from "../../views/fix.ts"
 import { inert } from "../../views/plain.ts"
+import { describeRepeats } from "../../views/repeats.ts"
 import { day, grouped } from "../../views/words.ts"
 import type { Block, Button, Screen } from "../reply.ts"
 import { joined, line, section, spaced } from "./blocks.ts"

@@ -1,5 +1,6 @@
 import type { Fix } from "../../../projections/fixes/fix.ts"
-import { describeBacktest, describeOutcome, describeRepeats, FIX_STATUSES, FIX_TYPES } from "../../views/fix-words.ts"
+import { describeBacktest, describeOutcome, FIX_STATUSES, FIX_TYPES } from "../../views/fix.ts"
+import { describeRepeats } from "../../views/repeats.ts"
 import type { Button, Card, Line, Screen } from "../reply.ts"
 import { heading, joined, line, spaced } from "./blocks.ts"
 import { paged, projectName, scopeButtons, scopeName } from "./lists.ts"

@@ -25,8 +25,13 @@ const choice = (
 
 export const controls = (report: Report, select: Select, narrow: Narrow): Filtered => {
   const search = el("input", {
-    ...{ type: "search", name: "search", placeholder: "Search your words, commands, files…" },
-    ...{ "aria-label": "Search findings", "aria-keyshortcuts": "/", autocomplete: "off", spellcheck: "false" },
+    type: "search",
+    name: "search",
+    placeholder: "Search your words, commands, files…",
+    "aria-label": "Search findings",
+    "aria-keyshortcuts": "/",
+    autocomplete: "off",
+    spellcheck: "false",
   })
   search.addEventListener("input", () => narrow({ search: search.value }))
   addEventListener("keydown", (event) => {

@@ -1,4 +1,3 @@
-import { counted } from "../../views/words.ts"
 import { CONVERSATIONS_ELEMENT, type ReportLine } from "../report-data.ts"
 import { el } from "./dom.ts"
 
@@ -10,7 +9,7 @@ const linesOf = (conversation: number): ReadonlyArray<ReportLine> => {
 }
 
 const drawLine = ([turn, speaker, text, isCode, cited, gap]: ReportLine): ReadonlyArray<HTMLElement> => [
-  ...(gap > 0 ? [el("li", { class: "gap" }, `${counted(gap, "turn")} left out`)] : []),
+  ...(gap === null ? [] : [el("li", { class: "gap" }, gap)]),
   el(
     "li",
     { class: cited === null ? "context" : "cited" },

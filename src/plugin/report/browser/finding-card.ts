@@ -1,5 +1,5 @@
 import { day, shortId } from "../../views/words.ts"
-import type { Evidence, ReportFinding, ReportFix } from "../report-data.ts"
+import type { ReportEvidence, ReportFinding, ReportFix } from "../report-data.ts"
 import { conversation } from "./conversation.ts"
 import { copyable } from "./copy.ts"
 import { disclosure, el, facts } from "./dom.ts"
@@ -11,7 +11,7 @@ const sizeOf = ({ length }: string): string => (length > 320 ? "long begun" : le
 export const quotation = (words: string): HTMLElement =>
   el("blockquote", { class: sizeOf(words), dir: "auto" }, el("q", {}, words))
 
-const drawEvidence = ({ caption, text, isCode }: Evidence): HTMLElement =>
+const drawEvidence = ({ caption, text, isCode }: ReportEvidence): HTMLElement =>
   el("div", {}, el("dt", {}, caption), el("dd", { class: isCode ? "code" : "", dir: "auto" }, text))
 
 export const findingCard = (finding: ReportFinding, fix: ReportFix | undefined, withProject: boolean): HTMLElement => {

@@ -9,7 +9,7 @@ export const fixStatus = ({ status, isInEffect }: ReportFix): HTMLElement | fals
 
 const perSession = ({ findings, sessions }: Rate): number => (sessions === 0 ? 0 : findings / sessions)
 
-export const outcomeOf = ({ outcome, rates }: ReportFix): HTMLElement | false => {
+export const drawOutcome = ({ outcome, rates }: ReportFix): HTMLElement | false => {
   const highest = rates ? Math.max(perSession(rates.before), perSession(rates.since)) : 0
   const row = (name: string, rate: Rate): HTMLElement => {
     const count = `${grouped(rate.findings)} in ${counted(rate.sessions, "session")} read`

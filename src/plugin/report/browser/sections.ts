@@ -1,9 +1,8 @@
-import { describeRepeats } from "../../views/fix-words.ts"
 import { counted, day, grouped } from "../../views/words.ts"
 import type { Report, ReportFinding, ReportFix, ReportRebuild } from "../report-data.ts"
 import { button, disclosure, el, facts, section } from "./dom.ts"
 import { quotation } from "./finding-card.ts"
-import { fixDetails, fixStatus, outcomeOf } from "./fixes.ts"
+import { drawOutcome, fixDetails, fixStatus } from "./fixes.ts"
 import { pagedList } from "./paged-list.ts"
 
 const LEADS_SHOWN = 3
@@ -16,9 +15,6 @@ export interface Answered {
 }
 
 export type ShowFindings = (fix: ReportFix) => void
-
-const howOften = ({ findings }: Answered): string =>
-  describeRepeats({ times: findings.length, sessions: new Set(findings.map(({ session }) => session)).size })
 
 const seeFindings = ({ fix, findings }: Answered, show: ShowFindings): HTMLElement =>
   button(
@@ -37,7 +33,7 @@ const mostTelling = ({ findings }: Answered): ReportFinding | undefined =>
 export const leads = (answered: ReadonlyArray<Answered>, show: ShowFindings): HTMLElement | false => {
   const candidates = answered.flatMap((entry) => {
     const told = entry.fix.isOwn && !entry.fix.isInEffect && mostTelling(entry)
-    return told ? { entry, told, weight: entry.findings.length > 1 ? 2 : Number(told.isReaction) } : []
+    return told ? { entry, told, weight: entry.fix.isRepeat ? 2 : Number(told.isReaction) } : []
   })
   const cards = candidates
     .sort((a, b) => b.weight - a.weight)
@@ -49,7 +45,7 @@ export const leads = (answered: ReadonlyArray<Answered>, show: ShowFindings): HT
         quotation(told.words ?? ""),
         el("p", { class: "note", dir: "auto" }, told.headline),
         el("h3", {}, el("span", { class: "what" }, "Fix"), el("bdi", {}, entry.fix.title)),
-        facts(el("strong", {}, howOften(entry)), entry.fix.project),
+        facts(el("strong", {}, entry.fix.howOften), entry.fix.project),
         seeFindings(entry, show),
       ),
     )
@@ -67,10 +63,10 @@ export const fixes = (answered: ReadonlyArray<Answered>, show: ShowFindings): HT
       facts(
         fix.type,
         fix.project,
-        hasFindings && !fix.isInEffect && howOften(entry),
+        hasFindings && !fix.isInEffect && fix.howOften,
         hasFindings && seeFindings(entry, show),
       ),
-      outcomeOf(fix),
+      drawOutcome(fix),
       disclosure([el("span", { class: "what" }, "The change")], () => fixDetails(fix)),
     )
   }

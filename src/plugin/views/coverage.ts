@@ -1,0 +1,54 @@
+// What every surface says about how much was read, what could not be, and the rebuilds of the prompt cache.
+import type { Coverage, FileProblem } from "../../projections/queries/coverage.ts"
+import type { Insights, RebuildView } from "../../projections/queries/insights.ts"
+import { compact, counted, day, grouped, span } from "./words.ts"
+
+/** `3 findings in 12 sessions` */
+export const describeTally = ({ findings, coverage }: Pick<Insights, "findings" | "coverage">): string =>
+  `${findings.length === 0 ? "No findings" : counted(findings.length, "finding")} in ${counted(coverage.sessions, "session")}`
+
+/** `, 1 Mar 2026 to 9 Mar 2026`, to end a sentence with. */
+export const periodOf = ({ from, to }: Coverage): string => {
+  if (from === null || to === null) return ""
+  return day(from) === day(to) ? `, ${day(from)}` : `, ${day(from)} to ${day(to)}`
+}
+
+export const describeJudgedShare = ({ sessions, judged }: Coverage): string => {
+  if (sessions === 0) return "No session that has been read falls within it."
+  if (judged === 0) return "The judge has read none of them, so only the free checks have looked."
+  return judged === sessions
+    ? `The judge has looked at ${sessions === 1 ? "it" : "all of them"}.`
+    : `The judge has looked at ${grouped(judged)} of them, and only the free checks at the rest.`
+}
+
+export const describeUnreadFiles = (files: number, program = "vibesenpai"): string =>
+  `${counted(files, "file")} could not be read in full: \`${program} scan\` says which.`
+
+const WHY_SKIPPED = { broken: "not a valid row", oversized: "over 64 MB" }
+
+export const describeFileProblem = ({ skippedLines, firstSkipped, unreadable }: FileProblem): string => {
+  if (unreadable !== null) return `Could not be read (${unreadable.split(",", 1)[0]})`
+  if (skippedLines === 0) return "The last line is half written, and will be read once it is whole"
+  const named = firstSkipped.map(({ line, why }) => `line ${line}: ${WHY_SKIPPED[why]}`)
+  return `Skipped ${counted(skippedLines, "line")} (${named.join("; ")}${skippedLines > named.length ? "; …" : ""})`
+}
+
+const CACHE_LIFETIME_MS = 5 * 60_000
+
+type Rebuild = Pick<RebuildView, "tokensWritten" | "pauseMs" | "modelChanged">
+
+export const rebuildCause = ({ modelChanged, pauseMs }: Rebuild): string =>
+  modelChanged ? "a change of model" : `a pause of ${span(pauseMs)}`
+
+export const describeRebuilds = (rebuilds: ReadonlyArray<Rebuild>): string => {
+  if (rebuilds.length === 0) return "The prompt cache was never rebuilt."
+  const tokens = rebuilds.reduce((sum, { tokensWritten }) => sum + tokensWritten, 0)
+  const switched = rebuilds.filter(({ modelChanged }) => modelChanged).length
+  const paused = rebuilds.filter(({ modelChanged, pauseMs }) => !modelChanged && pauseMs > CACHE_LIFETIME_MS).length
+  const causes = [
+    paused > 0 && `${paused} after a pause of over 5 minutes`,
+    switched > 0 && `${switched} after a change of model`,
+  ].filter(Boolean)
+  const summary = `The prompt cache was rebuilt ${counted(rebuilds.length, "time")}, writing ${compact(tokens)} tokens again`
+  return `${summary}${causes.length > 0 ? `: ${causes.join(", ")}` : ""}.`
+}

@@ -1,0 +1,108 @@
+import { Gate } from "../../events/judge-events.ts"
+import { Processes } from "../../events/platform/processes.ts"
+import { payerOf } from "../../pipeline/claude-code/settings/payer.ts"
+import type { History } from "../../projections/history.ts"
+import { GATES } from "../../projections/jobs/causes.ts"
+import { type JudgeReport, judgeReportOf } from "../../projections/jobs/report.ts"
+import { jobTrouble } from "./job-trouble.ts"
+import { describeOtherRoute, otherRoutesOf } from "./other-routes.ts"
+import { counted, grouped, shortId, shortPath, span } from "./words.ts"
+
+const CAUSES_SHOWN = 5
+const SESSIONS_NAMED = 3
+
+/** What `judge status --json` prints. */
+export const judgeStatusOf = (history: History, now: number) => {
+  const { transport, description: billedTo, passRoute } = payerOf(history.settings)
+  const report = judgeReportOf(history, now, Processes.defaultValue().isRunning)
+  return {
+    ...report,
+    transport,
+    model: history.settings["judge.model"],
+    billedTo,
+    otherRoutes: otherRoutesOf(history, now, passRoute),
+  }
+}
+
+const describeMissed = (sessions: number, command: string): string =>
+  `${counted(sessions, "session")} ran while the judge was off. Those turns stay unsent, unless you run \`${command} on --include-missed\`.`
+
+const headingOf = ({ state, tokensNeeded, dailyTokens }: JudgeReport, command: string): string => {
+  const needs = `a pass needs ${grouped(tokensNeeded)} tokens`
+  return {
+    off: `The judge is off. \`${command} on\` starts it.`,
+    running: "The judge is on, and running.",
+    held: "The judge is on hold.",
+    failing: "The judge is on, but failing.",
+    out_of_budget:
+      tokensNeeded > dailyTokens
+        ? `The judge is on, but cannot run: ${needs}, more than judge.dailyTokens allows.`
+        : `The judge is on, but waits for tomorrow: ${needs}, more than is left today.`,
+    awaiting_notice: `The judge is on, and starts once you have seen its notice, in your next session or from \`${command} on\`.`,
+    idle: "The judge is on.",
+  }[state]
+}
+
+const progressOf = ({ judged, unread, excluded, total }: JudgeReport["sessions"]): string =>
+  [
+    `${grouped(judged)} of ${counted(total, "session")}`,
+    ...(unread > 0 ? [`${grouped(unread)} waiting`] : []),
+    ...(excluded > 0 ? [`${grouped(excluded)} excluded`] : []),
+  ].join("; ")
+
+const answersOf = ({ shown, wrong, notAgent, hidden }: JudgeReport["answers"]): string =>
+  [
+    `${grouped(wrong)} marked wrong of ${counted(shown, "finding")} shown`,
+    ...(notAgent > 0 ? [`${grouped(notAgent)} not the agent's fault`] : []),
+    ...(hidden > 0 ? [`${grouped(hidden)} hidden`] : []),
+  ].join("; ")
+
+/** A line for each cause, since one fault often stops several sessions. */
+const troublesOf = (troubled: JudgeReport["troubled"], command: string): ReadonlyArray<string> => {
+  const byCause = new Map<string, Array<string>>()
+  for (const { sessionId, cause, setAside } of troubled) {
+    const said = `${cause.replace(/\.$/, "")}.${setAside ? ` Set aside until \`${command} on\`.` : ""}`
+    const ids = byCause.get(said) ?? []
+    ids.push(shortId(sessionId))
+    byCause.set(said, ids)
+  }
+  const lines = Array.from(byCause, ([said, ids]) => {
+    const more = ids.length > SESSIONS_NAMED ? ` and ${grouped(ids.length - SESSIONS_NAMED)} more` : ""
+    return `${ids.length === 1 ? "Session" : "Sessions"} ${ids.slice(0, SESSIONS_NAMED).join(", ")}${more}: ${said}`
+  })
+  const more = lines.length > CAUSES_SHOWN ? ["`vibesenpai judge status --json` lists the rest."] : []
+  return [...lines.slice(0, CAUSES_SHOWN), ...more]
+}
+
+export interface JudgeView {
+  readonly heading: string
+  readonly rows: ReadonlyArray<{ readonly name: string; readonly text: string }>
+}
+
+/** `command` is how the reader would type `judge`: in a shell, or as a slash command. */
+export const judgeView = (history: History, now: number, command: string): JudgeView => {
+  const report = judgeStatusOf(history, now)
+  const health = history.status.jobs.judge
+  const rejected = Gate.literals.flatMap((gate) =>
+    report.rejected[gate] ? `${report.rejected[gate]} ${GATES[gate]}` : [],
+  )
+  const through = report.transport === "sdk" ? "the API" : "claude -p"
+  const rows: ReadonlyArray<readonly [string, string | false | undefined]> = [
+    ["Trouble", report.enabled && jobTrouble("judge", health, now, `\`${command} on\``)],
+    ["Model", `${report.model} through ${through}, billed to ${report.billedTo}`],
+    ["Today", `${grouped(report.tokensToday)} of ${grouped(report.dailyTokens)} tokens`],
+    ["Read", report.sessions.total > 0 ? progressOf(report.sessions) : "no sessions have been scanned yet"],
+    ...report.otherRoutes.map((other) => ["Route", describeOtherRoute(other)] as const),
+    ["Missed", report.sessions.missed > 0 && describeMissed(report.sessions.missed, command)],
+    ["Excluded", history.settings["judge.exclude"].map(shortPath).join(", ")],
+    ["Pending", report.pendingRecords > 0 && `${counted(report.pendingRecords, "record")} awaiting the second stage`],
+    ["Last run", health.finishedAt !== null && `${span(now - health.finishedAt)} ago`],
+    ["Answers", report.answers.shown > 0 && answersOf(report.answers)],
+    ["Rejected", rejected.join("; ")],
+    ...troublesOf(report.troubled, command).map((line) => ["Unread", line] as const),
+  ]
+  return {
+    heading: headingOf(report, command),
+    rows: rows.flatMap(([name, text]) => (text ? { name, text } : [])),
+  }
+}
