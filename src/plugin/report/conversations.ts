@@ -1,11 +1,5 @@
-import * as Clock from "effect/Clock"
-import * as Effect from "effect/Effect"
-import type { ThreadId } from "../../events/ids.ts"
 import type { ConversationLine } from "../../projections/findings/conversation.ts"
-import type { Finding } from "../../projections/findings/merge.ts"
-import type { History } from "../../projections/history.ts"
-import { conversationIn } from "../../projections/queries/read-conversation.ts"
-import { threadEntries } from "../../projections/sessions/thread-entries.ts"
+import type { FindingView } from "../../projections/queries/insights.ts"
 import { fit } from "../terminal/layout.ts"
 import { turnView } from "../views/finding.ts"
 import type { ReportLine } from "./report-data.ts"
@@ -28,32 +22,11 @@ const withoutPlainResults = (lines: ReadonlyArray<ConversationLine>): ReadonlyAr
     .filter(({ speaker, text, role, gap }) => speaker !== "result" || text !== "ok" || role !== null || gap > 0)
     .map((line, index, kept) => ({ ...line, gap: line.gap && gapBefore(line, kept[index - 1]) }))
 
-const quotesAlone = ({ quotes }: Finding): ReadonlyArray<ConversationLine> =>
+const quotesAlone = ({ quotes }: FindingView): ReadonlyArray<ConversationLine> =>
   quotes.map((quote, index) => ({ ...quote, gap: gapBefore(quote, quotes[index - 1]) }))
 
-/**
- * Each finding's conversation, in the order given, reading each thread once. Threads that are not reached by
- * `deadline` get their stored quotes alone, and `cutShort` counts those findings.
- */
-export const conversationsOf = Effect.fnUntraced(function* (
-  history: History,
-  findings: ReadonlyArray<Finding>,
-  deadline: number,
-) {
-  const byThread = new Map<ThreadId, Array<Finding>>()
-  for (const finding of findings) byThread.set(finding.thread, [...(byThread.get(finding.thread) ?? []), finding])
-
-  const read = new Map<Finding, ReadonlyArray<ConversationLine>>()
-  for (const [thread, ofThread] of byThread) {
-    if ((yield* Clock.currentTimeMillis) >= deadline) break
-    const entries = yield* threadEntries(thread, "every")
-    for (const finding of ofThread) read.set(finding, conversationIn(history, finding, entries))
-  }
-  return {
-    conversations: findings.map((finding) => {
-      const lines = read.get(finding)
-      return (lines?.length ? withoutPlainResults(lines) : quotesAlone(finding)).map(reportLine)
-    }),
-    cutShort: findings.length - read.size,
-  }
-})
+/** A finding whose conversation was not read has its stored quotes in its place. */
+export const reportConversation = (
+  finding: FindingView,
+  lines: ReadonlyArray<ConversationLine> = [],
+): ReadonlyArray<ReportLine> => (lines.length > 0 ? withoutPlainResults(lines) : quotesAlone(finding)).map(reportLine)

@@ -4,14 +4,15 @@ import { DIMENSIONS } from "../../projections/findings/presets.ts"
 import { occurrencesOf } from "../../projections/findings/repeat.ts"
 import type { Fix } from "../../projections/fixes/fix.ts"
 import { applyRequest } from "../../projections/fixes/request.ts"
-import { readHistory } from "../../projections/history.ts"
+import { readConversations, readFindings } from "../../projections/queries/findings.ts"
 import {
   type FindingView,
   type Insights,
-  insightsOf,
   oneSessionPromptOf,
   type RebuildView,
+  readInsights,
 } from "../../projections/queries/insights.ts"
+import { readSessions } from "../../projections/queries/store-facts.ts"
 import { projectsVisited, workedIn } from "../../projections/sessions/sessions.ts"
 import { type Filters, queryOf } from "../actions/query.ts"
 import { isSample } from "../demo/sample.ts"
@@ -21,7 +22,7 @@ import { keyEvidenceOf, ownWordsOf } from "../views/finding.ts"
 import { describeOutcome, fixView, isInPlace, noFixReason } from "../views/fix.ts"
 import { describeRepeats, repeatsAmong } from "../views/repeats.ts"
 import { counted, day } from "../views/words.ts"
-import { conversationsOf } from "./conversations.ts"
+import { reportConversation } from "./conversations.ts"
 import { projectNames } from "./project-names.ts"
 import type { Report, ReportFinding, ReportFix } from "./report-data.ts"
 import type { ReportContent } from "./report-html.ts"
@@ -100,21 +101,22 @@ const rebuildsOf = (rebuilds: ReadonlyArray<RebuildView>, nameOf: (project: stri
 
 /** Everything that the page will hold. Each field is chosen here, so nothing outside the filters can ride along. */
 export const gatherReport = Effect.fnUntraced(function* (options: ReportOptions) {
-  const history = yield* readHistory
   // The page is read anywhere and has no Apply, so each finding shows the fix for its own project.
   const query = { ...(yield* queryOf(options, options.cwd)), current: undefined }
-  const insights = insightsOf(history, query)
+  const insights = yield* readInsights(query)
   const repeated = repeatsAmong(insights.findings).flatMap(({ findings }) => findings)
   // Repeats come first, each with its findings together. The rest stay in order of kind.
   const views = [...new Set([...repeated, ...insights.findings])]
-  const sessions = history.sessions.all.filter(
+  const everySession = yield* readSessions
+  const sessions = everySession.all.filter(
     (session) => session.turns > 0 && workedIn(session, query.project) && session.lastAt >= (query.since ?? 0),
   )
   const nameOf = projectNames(query.project === undefined ? sessions.flatMap(projectsVisited) : [query.project])
 
-  const stored = new Map(history.findings.map((finding) => [finding.id, finding]))
-  const shown = views.flatMap(({ id }) => stored.get(id) ?? [])
-  const { conversations, cutShort } = yield* conversationsOf(history, shown, options.deadline ?? Infinity)
+  const ids = views.map(({ id }) => id)
+  const stored = new Map((yield* readFindings(ids)).map((finding) => [finding.id, finding]))
+  const read = yield* readConversations(ids, options.deadline)
+  const conversations = views.map((view) => reportConversation(view, read.get(view.id)))
   const findings = views.map(
     (view, conversation): ReportFinding => ({
       id: view.id,
@@ -138,9 +140,9 @@ export const gatherReport = Effect.fnUntraced(function* (options: ReportOptions)
   const kinds = commonestFirst(insights.findings.flatMap(({ kind, also }) => [kind, ...also]))
   const report: Report = {
     covers: query.project === undefined ? "all projects" : nameOf(query.project),
-    isSample: isSample(history.sessions),
+    isSample: isSample(everySession),
     summary: describeTally(insights) + periodOf(insights.coverage),
-    scope: scopeOf(insights, options, cutShort),
+    scope: scopeOf(insights, options, views.length - read.size),
     madeBy: `Written on ${day(yield* Clock.currentTimeMillis)} by vibesenpai ${VERSION}. This file works offline and sends nothing anywhere.`,
     kinds: kinds.map((key) => ({ key, label: DIMENSIONS[key].label })),
     projects: commonestFirst(findings.map(({ project }) => project)),

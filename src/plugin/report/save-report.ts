@@ -1,20 +1,10 @@
-import {
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs"
-import { dirname, join } from "node:path"
+import { join } from "node:path"
 import { pathToFileURL } from "node:url"
 import * as Effect from "effect/Effect"
-import { type EventLog, type LogError, newId } from "../../events/log/event-log.ts"
+import type { EventLog, LogError } from "../../events/log/event-log.ts"
+import { writeAtomically } from "../../events/platform/atomic-write.ts"
 import { errorMessage } from "../../events/platform/disk.ts"
-import { Processes } from "../../events/platform/processes.ts"
+import { readBytes, realPath, remove, stat } from "../../events/platform/files.ts"
 import { snapshotsPath } from "../../events/store-paths.ts"
 import { statusProjection } from "../../projections/status/status.ts"
 import { Store } from "../../projections/store/store.ts"
@@ -26,39 +16,12 @@ import { type ReportContent, reportHtml } from "./report-html.ts"
 
 /** Where a link leads, so that the link stays. A slip of the hand must not cost a file of another type. */
 const replaceable = (path: string): string => {
-  const existing = statSync(path, { throwIfNoEntry: false })
+  const existing = stat(path)
   if (!existing) return path
   if (!existing.isFile()) throw new Error(existing.isDirectory() ? "it is a folder" : "it is not an ordinary file")
-  const isPage = /\.html?$/i.test(path) || existing.size === 0 || readFileSync(path).indexOf("<!doctype html>") === 0
+  const isPage = /\.html?$/i.test(path) || existing.size === 0 || readBytes(path).indexOf("<!doctype html>") === 0
   if (!isPage) throw new Error("it already exists, and is no HTML page")
-  return realpathSync(path)
-}
-
-const DRAFT_NAME = /^\.vibesenpai-report-(\d+)-[\w-]+\.tmp$/
-
-/** A process that was killed has left its draft, with the report's text in it. */
-const removeAbandonedDrafts = (folder: string, { isRunning }: Processes): void => {
-  for (const name of readdirSync(folder)) {
-    const pid = DRAFT_NAME.exec(name)?.[1]
-    if (pid === undefined || isRunning({ pid: Number(pid) })) continue
-    const draft = join(folder, name)
-    // A shared folder may hold another user's, which only they can remove.
-    if (lstatSync(draft, { throwIfNoEntry: false })?.uid === (process.getuid?.() ?? 0)) rmSync(draft, { force: true })
-  }
-}
-
-/** A new file takes the old one's place, so it is never half written and never has the old one's permissions. */
-const writePrivately = (path: string, text: string, processes: Processes): void => {
-  const target = replaceable(path)
-  const draft = join(dirname(target), `.vibesenpai-report-${process.pid}-${newId()}.tmp`)
-  mkdirSync(dirname(target), { recursive: true, mode: 0o700 })
-  removeAbandonedDrafts(dirname(target), processes)
-  try {
-    writeFileSync(draft, text, { mode: 0o600, flag: "wx" })
-    renameSync(draft, target)
-  } finally {
-    rmSync(draft, { force: true })
-  }
+  return realPath(path)
 }
 
 export interface SavedReport {
@@ -75,15 +38,14 @@ export const saveReport = Effect.fnUntraced(function* (
   out?: string,
 ): Effect.fn.Return<SavedReport, Refusal | LogError, Store | EventLog> {
   const store = yield* Store
-  const processes = yield* Processes
   const logFile = Effect.map(store.viewed(statusProjection), ({ cursor }) => cursor.file)
   const path = out ?? join(snapshotsPath(store.home), "report.html")
   const readFrom = yield* logFile
   const content = yield* gather
-  const bundled = (name: "report.js" | "report.css"): string => readFileSync(builtScript(name), "utf8")
+  const bundled = (name: "report.js" | "report.css"): string => readBytes(builtScript(name)).toString()
   const html = reportHtml(content, { script: bundled("report.js"), style: bundled("report.css") })
   yield* Effect.try({
-    try: () => writePrivately(path, html, processes),
+    try: () => writeAtomically(replaceable(path), html),
     catch: (error) =>
       new Refusal({
         message: `The report cannot be written to ${path}: ${errorMessage(error)}. Name another file, such as report.html.`,
@@ -91,7 +53,7 @@ export const saveReport = Effect.fnUntraced(function* (
   })
   // A `forget` that ran meanwhile has missed this file, which may hold what it erased.
   if (out === undefined && (yield* logFile) !== readFrom) {
-    rmSync(path, { force: true })
+    remove(path)
     return yield* saveReport(gather)
   }
   const { covers, summary, findings, sessions } = content.report

@@ -1,9 +1,9 @@
-import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import type { EventLog } from "../../events/log/event-log.ts"
 import { errorMessage } from "../../events/platform/disk.ts"
-import { readHistory } from "../../projections/history.ts"
-import { insightsOf } from "../../projections/queries/insights.ts"
+import { listFindings } from "../../projections/queries/findings.ts"
+import { readInsights } from "../../projections/queries/insights.ts"
+import { readStatus } from "../../projections/queries/store-facts.ts"
 import type { Store } from "../../projections/store/store.ts"
 import { queryOf } from "../actions/query.ts"
 import { refuse } from "../actions/refusal.ts"
@@ -14,6 +14,7 @@ import { renderSaved, saveReport } from "../report/save-report.ts"
 import { renderInsights } from "../terminal/insights.ts"
 import { renderJudgeStatus } from "../terminal/judge.ts"
 import { makePage } from "../terminal/page.ts"
+import { readJudgeView } from "../views/judge.ts"
 import { inert } from "../views/plain.ts"
 
 const FINDINGS_SHOWN = 5
@@ -25,11 +26,10 @@ const insights = Effect.fnUntraced(function* (args: string, cwd: string) {
     return yield* refuse(
       "Use /vibesenpai:insights. Add `all` for all projects, or `text` for text in place of the pane.",
     )
-  const history = yield* readHistory
-  if (history.status.jobs.history.finishedAt === null && history.findings.length === 0) {
+  if ((yield* readStatus).jobs.history.finishedAt === null && (yield* listFindings).length === 0) {
     return ["The first read of your history is under way. Try again in a moment."]
   }
-  const found = insightsOf(history, yield* queryOf({ all: words.length > 0 }, cwd))
+  const found = yield* readInsights(yield* queryOf({ all: words.length > 0 }, cwd))
   const more = found.findings.length - FINDINGS_SHOWN
   return [
     ...renderInsights(page, found, { limit: FINDINGS_SHOWN }),
@@ -56,7 +56,7 @@ const judge = Effect.fnUntraced(function* (args: string) {
   if (/^on +--include-missed$/.test(args)) return page.paragraph(yield* switchJudge("on_with_missed", command))
   if (args !== "" && args !== "status")
     return yield* refuse(`Use ${command} on, ${command} off, or ${command} alone for its status.`)
-  return renderJudgeStatus(page, yield* readHistory, yield* Clock.currentTimeMillis, command)
+  return renderJudgeStatus(page, yield* readJudgeView(command))
 })
 
 export const SLASH_COMMANDS = ["insights", "report", "judge"] as const

@@ -1,3 +1,4 @@
+import { nodeEnvironment } from "../../events/platform/environment.ts"
 import { widthOf, wrap } from "./layout.ts"
 
 export type Tone = "plain" | "bold" | "dim" | "accent" | "good" | "bad"
@@ -41,8 +42,7 @@ export const makePage = (width: number, colour: boolean): Page => {
   }
 }
 
-export const terminalPage = (stream: NodeJS.WriteStream = process.stdout): Page =>
-  makePage(
-    Math.min(100, stream.columns || 80),
-    stream.isTTY === true && !process.env.NO_COLOR && process.env.TERM !== "dumb",
-  )
+export const terminalPage = (stream: NodeJS.WriteStream = process.stdout): Page => {
+  const { NO_COLOR, TERM } = nodeEnvironment.variables
+  return makePage(Math.min(100, stream.columns || 80), stream.isTTY === true && !NO_COLOR && TERM !== "dumb")
+}

@@ -7,11 +7,12 @@ import { gateForKind } from "../../pipeline/judge/gates.ts"
 import type { ConversationLine } from "../../projections/findings/conversation.ts"
 import type { Finding } from "../../projections/findings/merge.ts"
 import type { FixSummary } from "../../projections/fixes/fix.ts"
-import type { History } from "../../projections/history.ts"
+import { readConversations } from "../../projections/queries/findings.ts"
 import { type FindingView, findingView } from "../../projections/queries/insights.ts"
-import { readConversation } from "../../projections/queries/read-conversation.ts"
+import { readSessions } from "../../projections/queries/store-facts.ts"
 import { type Trace, type TracedEvent, tagged, traceOf } from "../../projections/queries/trace.ts"
-import type { Store } from "../../projections/store/store.ts"
+import { catalogProjection } from "../../projections/sessions/catalog.ts"
+import { Store } from "../../projections/store/store.ts"
 import { explainRequest, type RequestExplanation } from "./request-explanation.ts"
 
 /** How the judge came to a finding: what its first stage saw, and why its second stage kept that. */
@@ -68,31 +69,35 @@ const judgementOf = ({ record, kind }: Finding, { events }: Trace): Judgement | 
   }
 }
 
-const explainFinding = Effect.fnUntraced(function* (history: History, trace: Trace, finding: Finding) {
-  const { path = "" } = history.catalog.threads.get(finding.thread) ?? {}
-  const conversation = yield* readConversation(history, finding)
-  const { fix, ...view } = findingView(finding, { all: [], ofFinding: new Map() })
-  return {
-    ...view,
-    transcript: path,
-    cited: conversation.filter(({ role }) => role !== null),
-    judgement: judgementOf(finding, trace),
-  } satisfies FindingExplanation
+const explainFindings = Effect.fnUntraced(function* (findings: ReadonlyArray<Finding>, trace: Trace) {
+  const { threads } = yield* (yield* Store).read(catalogProjection)
+  const conversations = yield* readConversations(findings.map(({ id }) => id))
+  return findings.map((finding): FindingExplanation => {
+    const { fix, ...view } = findingView(finding, { all: [], ofFinding: new Map() })
+    return {
+      ...view,
+      transcript: threads.get(finding.thread)?.path ?? "",
+      cited: conversations.get(finding.id)?.filter(({ role }) => role !== null) ?? [],
+      judgement: judgementOf(finding, trace),
+    }
+  })
 })
 
 export type Subject = Pick<Explanation, "subject" | "fix"> & { readonly findings: ReadonlyArray<Finding> }
 
-export const explanationOf = Effect.fnUntraced(function* (
-  history: History,
-  { subject, fix, findings: subjects }: Subject,
-): Effect.fn.Return<Explanation, LogError, Store | EventLog> {
+export const explanationOf = Effect.fnUntraced(function* ({
+  subject,
+  fix,
+  findings: subjects,
+}: Subject): Effect.fn.Return<Explanation, LogError, Store | EventLog> {
   const trace = yield* traceOf(subjects, fix)
-  const findings = yield* Effect.forEach(subjects, (finding) => explainFinding(history, trace, finding))
+  const findings = yield* explainFindings(subjects, trace)
+  const sessions = yield* readSessions
   const stages = new Map<string, RequestExplanation["stage"]>()
   for (const { judgement } of findings) {
     if (judgement) stages.set(judgement.describedIn, "describe").set(judgement.labelledIn, "label")
   }
-  const requests = yield* Effect.forEach(stages, ([hash, stage]) => explainRequest(history, trace, { hash, stage }))
+  const requests = yield* Effect.forEach(stages, ([hash, stage]) => explainRequest(sessions, trace, { hash, stage }))
   const tokens = requests.reduce((sum, request) => sum + request.tokens, 0)
   return { subject, fix, findings, requests, tokens, events: trace.events }
 })

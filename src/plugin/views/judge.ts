@@ -1,9 +1,14 @@
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
 import { Gate } from "../../events/judge-events.ts"
+import type { EventLog, LogError } from "../../events/log/event-log.ts"
 import { Processes } from "../../events/platform/processes.ts"
 import { payerOf } from "../../pipeline/claude-code/settings/payer.ts"
-import type { History } from "../../projections/history.ts"
 import { GATES } from "../../projections/jobs/causes.ts"
-import { type JudgeReport, judgeReportOf } from "../../projections/jobs/report.ts"
+import { type JudgeState, readJudgeState } from "../../projections/jobs/judge-state.ts"
+import { type JudgeAnswers, type JudgeReport, judgeAnswersOf, judgeReportOf } from "../../projections/jobs/report.ts"
+import { listFindings, readFindings } from "../../projections/queries/findings.ts"
+import type { Store } from "../../projections/store/store.ts"
 import { jobTrouble } from "./job-trouble.ts"
 import { describeOtherRoute, otherRoutesOf } from "./other-routes.ts"
 import { counted, grouped, shortId, shortPath, span } from "./words.ts"
@@ -11,18 +16,21 @@ import { counted, grouped, shortId, shortPath, span } from "./words.ts"
 const CAUSES_SHOWN = 5
 const SESSIONS_NAMED = 3
 
-/** What `judge status --json` prints. */
-export const judgeStatusOf = (history: History, now: number) => {
-  const { transport, description: billedTo, passRoute } = payerOf(history.settings)
-  const report = judgeReportOf(history, now, Processes.defaultValue().isRunning)
+const statusOf = Effect.fnUntraced(function* (state: JudgeState) {
+  const now = yield* Clock.currentTimeMillis
+  const { transport, description: billedTo, passRoute } = payerOf(state.settings)
   return {
-    ...report,
+    ...judgeReportOf(state, now, (yield* Processes).isRunning),
+    answers: judgeAnswersOf(yield* readFindings((yield* listFindings).map(({ id }) => id)), state.settings.preset),
     transport,
-    model: history.settings["judge.model"],
+    model: state.settings["judge.model"],
     billedTo,
-    otherRoutes: otherRoutesOf(history, now, passRoute),
+    otherRoutes: otherRoutesOf(state, now, passRoute),
   }
-}
+})
+
+/** What `judge status --json` prints. */
+export const readJudgeStatus = Effect.flatMap(readJudgeState, statusOf)
 
 const describeMissed = (sessions: number, command: string): string =>
   `${counted(sessions, "session")} ran while the judge was off. Those turns stay unsent, unless you run \`${command} on --include-missed\`.`
@@ -50,7 +58,7 @@ const progressOf = ({ judged, unread, excluded, total }: JudgeReport["sessions"]
     ...(excluded > 0 ? [`${grouped(excluded)} excluded`] : []),
   ].join("; ")
 
-const answersOf = ({ shown, wrong, notAgent, hidden }: JudgeReport["answers"]): string =>
+const answersOf = ({ shown, wrong, notAgent, hidden }: JudgeAnswers): string =>
   [
     `${grouped(wrong)} marked wrong of ${counted(shown, "finding")} shown`,
     ...(notAgent > 0 ? [`${grouped(notAgent)} not the agent's fault`] : []),
@@ -80,9 +88,13 @@ export interface JudgeView {
 }
 
 /** `command` is how the reader would type `judge`: in a shell, or as a slash command. */
-export const judgeView = (history: History, now: number, command: string): JudgeView => {
-  const report = judgeStatusOf(history, now)
-  const health = history.status.jobs.judge
+export const readJudgeView = Effect.fnUntraced(function* (
+  command: string,
+): Effect.fn.Return<JudgeView, LogError, Store | EventLog> {
+  const state = yield* readJudgeState
+  const report = yield* statusOf(state)
+  const now = yield* Clock.currentTimeMillis
+  const health = state.status.jobs.judge
   const rejected = Gate.literals.flatMap((gate) =>
     report.rejected[gate] ? `${report.rejected[gate]} ${GATES[gate]}` : [],
   )
@@ -94,7 +106,7 @@ export const judgeView = (history: History, now: number, command: string): Judge
     ["Read", report.sessions.total > 0 ? progressOf(report.sessions) : "no sessions have been scanned yet"],
     ...report.otherRoutes.map((other) => ["Route", describeOtherRoute(other)] as const),
     ["Missed", report.sessions.missed > 0 && describeMissed(report.sessions.missed, command)],
-    ["Excluded", history.settings["judge.exclude"].map(shortPath).join(", ")],
+    ["Excluded", state.settings["judge.exclude"].map(shortPath).join(", ")],
     ["Pending", report.pendingRecords > 0 && `${counted(report.pendingRecords, "record")} awaiting the second stage`],
     ["Last run", health.finishedAt !== null && `${span(now - health.finishedAt)} ago`],
     ["Answers", report.answers.shown > 0 && answersOf(report.answers)],
@@ -105,4 +117,4 @@ export const judgeView = (history: History, now: number, command: string): Judge
     heading: headingOf(report, command),
     rows: rows.flatMap(([name, text]) => (text ? { name, text } : [])),
   }
-}
+})

@@ -2,8 +2,8 @@ import * as Effect from "effect/Effect"
 import type { FailureCause, Gate, Recipe, Transport } from "../../events/judge-events.ts"
 import type { EventLog, LogError } from "../../events/log/event-log.ts"
 import { type Rebuilt, rebuildRequest } from "../../pipeline/judge/stages.ts"
-import type { History } from "../../projections/history.ts"
 import { type Trace, tagged } from "../../projections/queries/trace.ts"
+import type { Sessions } from "../../projections/sessions/sessions.ts"
 import type { Store } from "../../projections/store/store.ts"
 
 /** One call to the model. Until it is settled, all that it reserved counts as spent. */
@@ -33,7 +33,7 @@ export interface RequestExplanation {
 const ERASED: Rebuilt = { outcome: "unavailable", cause: "it held text that was erased with `forget`" }
 
 export const explainRequest = Effect.fnUntraced(function* (
-  { sessions }: History,
+  sessions: Sessions,
   trace: Trace,
   { hash, stage }: Pick<RequestExplanation, "hash" | "stage">,
 ): Effect.fn.Return<RequestExplanation, LogError, Store | EventLog> {

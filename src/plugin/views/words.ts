@@ -1,5 +1,5 @@
-import { homedir } from "node:os"
 import { fileName, pathWithin } from "../../events/paths.ts"
+import { nodeEnvironment } from "../../events/platform/environment.ts"
 
 // Intl would cost every hook several milliseconds to load.
 export const grouped = (number: number): string => String(Math.round(number)).replace(/\B(?=(?:\d{3})+$)/g, ",")
@@ -36,7 +36,7 @@ export const joined = (...parts: ReadonlyArray<string | false | null | undefined
   parts.filter(Boolean).join(" · ")
 
 export const shortPath = (path: string): string => {
-  const belowHome = pathWithin(homedir(), path)
+  const belowHome = pathWithin(nodeEnvironment.home, path)
   return belowHome === undefined ? path || "an unknown folder" : `~/${belowHome}`
 }
 

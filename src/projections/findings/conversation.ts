@@ -45,31 +45,42 @@ const spokenIn = (turn: Turn, cwd: string): Pick<ConversationLine, "speaker" | "
   }
 }
 
-/** The cited turns among their neighbours, from the log alone, so it outlives the transcript. */
-export const conversationOf = (
-  finding: Pick<Finding, "turns" | "quotes">,
+type Cited = Pick<Finding, "turns" | "quotes">
+
+/** The log keeps only the ends of a long message and no output, so a quote may be all there is of what mattered. */
+const textWithQuote = (turn: Turn, logged: string, quote: Quote | undefined): string => {
+  if (!quote || quote.role === "request" || turn._tag === "ToolCalled") return logged
+  return logged.replace(/\s+/g, " ").includes(quote.text) ? logged : `… ${quote.text} …`
+}
+
+/**
+ * Gives a finding's cited turns among their neighbours, from the log alone, so that they outlive the transcript.
+ * The entries are gone through once, here. After that, each finding costs only as much as it cites.
+ */
+export const conversationsAmong = (
   entries: ReadonlyArray<Entry>,
   cwd: string,
-): ReadonlyArray<ConversationLine> => {
+): ((finding: Cited) => ReadonlyArray<ConversationLine>) => {
   const turns = entries.filter(isTurn)
-  const roles = new Map([...finding.quotes, ...finding.turns].map((cited) => [turnKey(cited), cited.role]))
-  const isNearCitation = (index: number): boolean =>
-    turns
-      .slice(Math.max(0, index - CONTEXT_TURNS), index + CONTEXT_TURNS + 1)
-      .some((near) => (roles.get(turnKey(near)) ?? "request") !== "request")
-
-  const lines: Array<ConversationLine> = []
-  let previous: number | undefined
-  turns.forEach((turn, index) => {
-    const role = roles.get(turnKey(turn)) ?? null
-    if (lines.length >= MAX_LINES || (role === null && !isNearCitation(index))) return
-    const spoken = spokenIn(turn, cwd)
-    // The log keeps only the ends of a long message and no output, so a quote may be all there is of what mattered.
-    const quote = finding.quotes.find((candidate) => turnKey(candidate) === turnKey(turn))
-    const isMissing = quote && turn._tag !== "ToolCalled" && !spoken.text.replace(/\s+/g, " ").includes(quote.text)
-    const text = isMissing && quote.role !== "request" ? `… ${quote.text} …` : spoken.text
-    lines.push({ turn: turn.turn, speaker: spoken.speaker, text, role, gap: index - (previous ?? index - 1) - 1 })
-    previous = index
-  })
-  return lines
+  const positions = new Map(turns.map((turn, position) => [turnKey(turn), position]))
+  return (finding) => {
+    const roles = new Map([...finding.quotes, ...finding.turns].map((cited) => [turnKey(cited), cited.role]))
+    const shown = new Set<number>()
+    for (const [key, role] of roles) {
+      const position = positions.get(key)
+      if (position === undefined) continue
+      const reach = role === "request" ? 0 : CONTEXT_TURNS
+      for (let near = Math.max(0, position - reach); near <= position + reach; near++) shown.add(near)
+    }
+    const inOrder = [...shown].sort((a, b) => a - b).slice(0, MAX_LINES)
+    return inOrder.flatMap((position, index): ReadonlyArray<ConversationLine> => {
+      const turn = turns[position]
+      if (!turn) return []
+      const { speaker, text } = spokenIn(turn, cwd)
+      const quote = finding.quotes.find((candidate) => turnKey(candidate) === turnKey(turn))
+      const role = roles.get(turnKey(turn)) ?? null
+      const gap = position - (inOrder[index - 1] ?? position - 1) - 1
+      return [{ turn: turn.turn, speaker, text: textWithQuote(turn, text, quote), role, gap }]
+    })
+  }
 }

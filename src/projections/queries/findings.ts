@@ -6,7 +6,7 @@ import type { Finding } from "../findings/merge.ts"
 import { readHistory } from "../history.ts"
 import { threadEntries } from "../sessions/thread-entries.ts"
 import type { Query } from "../store/store.ts"
-import { conversationIn } from "./read-conversation.ts"
+import { conversationsIn } from "./read-conversation.ts"
 
 /** What lists and counts need of a finding. */
 export type ListedFinding = Pick<
@@ -32,13 +32,17 @@ export const readConversations = (
   Effect.gen(function* () {
     const history = yield* readHistory
     const byThread = new Map<ThreadId, Array<Finding>>()
-    for (const finding of yield* readFindings(ids))
-      byThread.set(finding.thread, [...(byThread.get(finding.thread) ?? []), finding])
+    for (const finding of yield* readFindings(ids)) {
+      if (!byThread.get(finding.thread)?.push(finding)) byThread.set(finding.thread, [finding])
+    }
     const read = new Map<FindingId, ReadonlyArray<ConversationLine>>()
     for (const [thread, ofThread] of byThread) {
       if ((yield* Clock.currentTimeMillis) >= deadline) break
       const entries = yield* threadEntries(thread, "every")
-      for (const finding of ofThread) read.set(finding.id, conversationIn(history, finding, entries))
+      for (const project of new Set(ofThread.map(({ project }) => project))) {
+        const conversationOf = conversationsIn(history, { thread, project }, entries)
+        for (const finding of ofThread) if (finding.project === project) read.set(finding.id, conversationOf(finding))
+      }
     }
     return read
   })

@@ -176,7 +176,7 @@ describe("/vibesenpai:report", () => {
 it("removes the draft of a report that was killed, and no running one's", () => {
   const user = judgedShop()
   const out = join(user.home, "out", "report.html")
-  const running = `.vibesenpai-report-${process.pid}-a.tmp`
+  const running = `.vibesenpai-draft-${process.pid}-a.tmp`
   writeFile(join(user.home, "out", running), "")
   const killer = writeFile(
     join(user.home, "kill.cjs"),

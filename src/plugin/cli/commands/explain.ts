@@ -39,7 +39,7 @@ export const explain = Command.make("explain", parameters, ({ id, full, json }) 
     Effect.gen(function* () {
       const history = yield* readHistory
       const subjects = subjectsOf(history, yield* queryOf({}))
-      const explanation = yield* explanationOf(history, yield* byId(subjects, id, "finding or fix", "insights --all"))
+      const explanation = yield* explanationOf(yield* byId(subjects, id, "finding or fix", "insights --all"))
       yield* json ? printJson(explanation) : print((page) => renderExplanation(page, explanation, full))
     }),
   ),

@@ -4,12 +4,11 @@ import * as Effect from "effect/Effect"
 import { payerOf } from "../../../pipeline/claude-code/settings/payer.ts"
 import { makePlanner } from "../../../pipeline/judge/planner.ts"
 import { wholeText } from "../../../pipeline/judge/request.ts"
-import { readHistory } from "../../../projections/history.ts"
 import { readJudgeState } from "../../../projections/jobs/judge-state.ts"
 import { type SwitchPosition, switchJudge } from "../../actions/switch-judge.ts"
 import { withStore } from "../../actions/with-store.ts"
 import { renderJudgeStatus } from "../../terminal/judge.ts"
-import { judgeStatusOf } from "../../views/judge.ts"
+import { readJudgeStatus, readJudgeView } from "../../views/judge.ts"
 import { describeOtherRoute, otherRoutesOf } from "../../views/other-routes.ts"
 import { inert } from "../../views/plain.ts"
 import { counted, grouped } from "../../views/words.ts"
@@ -20,10 +19,9 @@ import { run, scanIfNever } from "./judge-run.ts"
 const COMMAND = "vibesenpai judge"
 
 const showStatus = Effect.fnUntraced(function* (json: boolean) {
-  const history = yield* readHistory
-  const now = yield* Clock.currentTimeMillis
-  if (!json) return yield* print((page) => renderJudgeStatus(page, history, now, COMMAND))
-  yield* printJson(judgeStatusOf(history, now))
+  if (json) return yield* printJson(yield* readJudgeStatus)
+  const view = yield* readJudgeView(COMMAND)
+  yield* print((page) => renderJudgeStatus(page, view))
 })
 
 const showPreview = Effect.fnUntraced(function* (json: boolean) {
