@@ -7,7 +7,7 @@ const { writeFileSync } = fs
 const STEPS = {
   "logging the intent": ["writeSync", '"FixWriteBegan"'],
   "making the draft": ["mkdirSync", ".vibesenpai-fix-"],
-  "filling the draft": ["writeFileSync", ".vibesenpai-fix-"],
+  "filling the draft": ["openSync", ".vibesenpai-fix-"],
   "the rename": ["renameSync", ".vibesenpai-fix-"],
   "removing the draft": ["rmSync", ".vibesenpai-fix-"],
   "logging the end": ["writeSync", '"FixWriteEnded"'],

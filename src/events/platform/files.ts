@@ -1,7 +1,7 @@
 // Every file but the log, which goes through `Disk`. These calls are synchronous, for hooks and the scan's loops.
-//   Never throw:         exists, textAt, jsonAt, entriesAt (what cannot be read holds nothing)
+//   Never throw:         exists, realPathAt, entriesAt, textAt, jsonAt (what cannot be read holds nothing)
 //   Throw Node's errors: stat and linkStat (`undefined` if missing), realPath, entries, readBytes, and all that write
-//   Any failure as none: attempt(() => realPath(path))
+//   Any failure as none: attempt(() => stat(path))
 // To write a file that others may be reading, use `writeAtomically`.
 
 import * as fs from "node:fs"
@@ -32,6 +32,8 @@ export const readBytes = (path: string): Buffer => fs.readFileSync(path)
 
 export const readStdin = (): string => attempt(() => fs.readFileSync(0, "utf8")) ?? ""
 
+export const realPathAt = (path: string): string | undefined => attempt(() => realPath(path))
+
 /** Sorted by name. */
 export const entriesAt = (folder: string): ReadonlyArray<fs.Dirent> =>
   attempt(() => entries(folder))?.toSorted((a, b) => (a.name < b.name ? -1 : 1)) ?? []
@@ -58,7 +60,9 @@ export const jsonAt = (path: string, maxBytes?: number): ReturnType<typeof jsonF
 
 const ACCESS = { read: fs.constants.R_OK, write: fs.constants.W_OK, run: fs.constants.X_OK }
 
-export const requireAccess = (path: string, to: keyof typeof ACCESS): void => fs.accessSync(path, ACCESS[to])
+export const requireAccess = (path: string, ...uses: ReadonlyArray<keyof typeof ACCESS>): void => {
+  for (const use of uses) fs.accessSync(path, ACCESS[use])
+}
 
 /** Makes the folders above it too. By default, other users cannot look into them. */
 export const makeFolder = (folder: string, mode = 0o700): void => void fs.mkdirSync(folder, { recursive: true, mode })

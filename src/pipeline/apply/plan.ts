@@ -2,9 +2,9 @@ import { join } from "node:path"
 import type { FixWriteBegan } from "../../events/fix-events.ts"
 import { digest } from "../../events/ids.ts"
 import { isGuard } from "../../projections/fixes/fix.ts"
-import type { Edit } from "./edit.ts"
-import { withoutRule } from "./edit-rules.ts"
-import { withoutEntries } from "./edit-settings.ts"
+import type { Edit } from "../claude-code/edits/edit.ts"
+import { withoutRule } from "../claude-code/edits/rules.ts"
+import { withoutEntries } from "../claude-code/edits/settings.ts"
 import type { ProjectFile } from "./project-file.ts"
 
 /** A change to one file, worked out and not yet written. */

@@ -1,10 +1,10 @@
-import { existsSync, lstatSync, readFileSync, realpathSync, statSync } from "node:fs"
 import { dirname, isAbsolute, join, relative } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import { pathWithin } from "../../events/paths.ts"
 import { errorCode, errorMessage } from "../../events/platform/disk.ts"
-import { EditRefused, refusal } from "./edit.ts"
+import { exists, linkStat, readBytes, realPath as realPathOf, stat } from "../../events/platform/files.ts"
+import { EditRefused, refusal } from "../claude-code/edits/edit.ts"
 
 export const BOM = "\ufeff"
 const MAX_FILE_BYTES = 2_000_000
@@ -38,24 +38,23 @@ export const onDisk = <A>(path: string, act: () => Result.Result<A, EditRefused>
   }).pipe(Effect.flatMap(Effect.fromResult))
 
 export const readNow = (project: string, file: string): Result.Result<ProjectFile, EditRefused> => {
-  if (!isAbsolute(project) || !existsSync(project))
+  if (!isAbsolute(project) || !exists(project))
     return refusal(`The project ${project} is not on this machine. To add the fix to another, run this from there.`)
   const path = join(project, file)
   let existing = path
-  while (!lstatSync(existing, { throwIfNoEntry: false })) existing = dirname(existing)
-  if (!existsSync(existing))
-    return refusal(`${existing} is a link that leads nowhere. Mend or remove it, then try again.`)
-  const realPath = join(realpathSync.native(existing), relative(existing, path))
-  if (!pathWithin(realpathSync.native(project), realPath))
+  while (!linkStat(existing)) existing = dirname(existing)
+  if (!exists(existing)) return refusal(`${existing} is a link that leads nowhere. Mend or remove it, then try again.`)
+  const realPath = join(realPathOf(existing), relative(existing, path))
+  if (!pathWithin(realPathOf(project), realPath))
     return refusal(
       `${path} leads to ${realPath}, outside the project, so nothing was written. Make the change there by hand.`,
     )
   if (existing !== path) return Result.succeed({ project, file, realPath, text: undefined, hasBom: false })
-  const stats = statSync(realPath)
-  if (!stats.isFile()) return refusal(`${path} is not a file. Move it away, then try again.`)
+  const stats = stat(realPath)
+  if (!stats?.isFile()) return refusal(`${path} is not a file. Move it away, then try again.`)
   if (stats.size > MAX_FILE_BYTES)
     return refusal(`${path} is over ${MAX_FILE_BYTES / 1e6} MB, and was left as it is. Make the change by hand.`)
-  const text = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFileSync(realPath))
+  const text = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readBytes(realPath))
   // UTF-16 without a byte order mark passes for UTF-8.
   if (text.includes("\0")) return refusal(notUtf8(path))
   const hasBom = text.startsWith(BOM)

@@ -10,7 +10,7 @@ import { newId } from "../../events/log/event-log.ts"
 import { Processes } from "../../events/platform/processes.ts"
 import { type FixWrite, setupProjection } from "../../projections/fixes/setup.ts"
 import { Store } from "../../projections/store/store.ts"
-import { draftOf, publishDraft, removeDraft, writeDraft } from "./draft.ts"
+import { draftOf, makeDraft, publishDraft, removeDraft } from "./draft.ts"
 import { type Plan, textDigest, withoutChange } from "./plan.ts"
 import { readProjectFile } from "./project-file.ts"
 
@@ -110,7 +110,7 @@ export const writeInTurn = Effect.fnUntraced(function* (plan: Plan, version: num
   const draft = draftOf(began)
   const outcome = yield* Effect.result(
     Effect.gen(function* () {
-      if (!(yield* writeDraft(draft, plan))) return false
+      if (!(yield* makeDraft(draft, plan))) return false
       return (yield* readTurn).version === version + 1 && (yield* publishDraft(draft, plan))
     }),
   )

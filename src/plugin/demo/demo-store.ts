@@ -1,9 +1,9 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs"
-import { tmpdir } from "node:os"
 import { dirname, join } from "node:path"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
+import { FileSystem } from "effect/FileSystem"
 import { ThreadId } from "../../events/ids.ts"
+import { realPath } from "../../events/platform/files.ts"
 import { isTurn } from "../../events/transcript-events.ts"
 import { historyPass } from "../../pipeline/history/history-pass.ts"
 import { openStore } from "../../pipeline/open-store.ts"
@@ -28,11 +28,16 @@ const logVerdicts = Effect.fnUntraced(function* (lease: Lease, sessions: Readonl
   yield* lease.append({ events: [{ _tag: "CatchUpFrozen", members: sessions.map(threadOf) }, ...verdicts.flat()] })
 })
 
+const writeSampleFile = Effect.fnUntraced(function* (path: string, text: string) {
+  const files = yield* FileSystem
+  yield* files.makeDirectory(dirname(path), { recursive: true })
+  yield* files.writeFileString(path, text)
+})
+
 const fillStore = Effect.fnUntraced(function* (transcripts: string, sessions: ReadonlyArray<PlacedSession>) {
   const now = yield* Clock.currentTimeMillis
-  mkdirSync(transcripts)
   for (const session of sessions)
-    writeFileSync(join(transcripts, `${session.id}.jsonl`), sampleTranscript(session, now))
+    yield* writeSampleFile(join(transcripts, `${session.id}.jsonl`), sampleTranscript(session, now))
   const scanning = yield* claimWhenFree("history", Effect.void)
   yield* runPass("history", scanning, historyPass(scanning, { sources: [transcripts] }))
   const judging = yield* claimWhenFree("judge", Effect.void)
@@ -47,23 +52,18 @@ const inFolder = <A, E, R>(folder: string, projectsRoot: string, use: Effect.Eff
   )
 
 /** Runs `use` against a scratch store that holds the sample, and removes it afterwards. */
-export const withDemoStore = <A, E, R>(use: Effect.Effect<A, E, R>) =>
-  Effect.acquireUseRelease(
-    Effect.sync(() => mkdtempSync(join(tmpdir(), "vibesenpai-demo-"))),
-    (folder) => inFolder(folder, "/sample", use),
-    (folder) => Effect.sync(() => rmSync(folder, { recursive: true, force: true })),
-  )
+export const withDemoStore = Effect.fnUntraced(function* <A, E, R>(use: Effect.Effect<A, E, R>) {
+  const folder = yield* (yield* FileSystem).makeTempDirectoryScoped({ prefix: "vibesenpai-demo-" })
+  return yield* inFolder(folder, "/sample", use)
+}, Effect.scoped)
 
 /** The same in a folder that stays. Its projects are real folders, so that a fix can be tried on them. */
-export const withKeptDemoStore = <A, E, R>(folder: string, use: Effect.Effect<A, E, R>) =>
-  Effect.suspend(() => {
-    // `.git` keeps each a project of its own, should the folder lie inside a repository.
-    for (const name of Object.keys(SAMPLE_PROJECTS)) mkdirSync(join(folder, name, ".git"), { recursive: true })
-    for (const { project, steps } of sampleSessions(folder)) {
-      for (const { path, text } of steps.filter((step) => step.type === "rules")) {
-        mkdirSync(dirname(join(project, path)), { recursive: true })
-        writeFileSync(join(project, path), text)
-      }
-    }
-    return inFolder(folder, realpathSync.native(folder), Effect.andThen(briefHooks, use))
-  })
+export const withKeptDemoStore = Effect.fnUntraced(function* <A, E, R>(folder: string, use: Effect.Effect<A, E, R>) {
+  const files = yield* FileSystem
+  // `.git` keeps each a project of its own, should the folder lie inside a repository.
+  for (const name of Object.keys(SAMPLE_PROJECTS))
+    yield* files.makeDirectory(join(folder, name, ".git"), { recursive: true })
+  for (const { project, steps } of sampleSessions(folder))
+    for (const step of steps) if (step.type === "rules") yield* writeSampleFile(join(project, step.path), step.text)
+  return yield* inFolder(folder, realPath(folder), Effect.andThen(briefHooks, use))
+})

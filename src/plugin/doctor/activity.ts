@@ -1,7 +1,7 @@
-import { existsSync } from "node:fs"
 import { HookName, type HookSnag, Job } from "../../events/control-events.ts"
 import { type Cursor, headOf } from "../../events/log/cursor.ts"
 import { FORMAT_VERSION } from "../../events/log/envelope.ts"
+import { exists } from "../../events/platform/files.ts"
 import type { Processes } from "../../events/platform/processes.ts"
 import type { Discovery } from "../../pipeline/claude-code/transcripts/discover.ts"
 import { LAUNCH_GRACE_MS } from "../../pipeline/supervise/decide.ts"
@@ -60,7 +60,7 @@ export const checkSources = (own: string, added: ReadonlyArray<string>, found: D
           "If Claude Code keeps them elsewhere, set CLAUDE_CONFIG_DIR as it has it.",
         ),
     ...added
-      .filter((source) => !existsSync(source))
+      .filter((source) => !exists(source))
       .map((source) =>
         warning(`There is nothing at ${shortPath(source)}.`, "Mend `sources` with `vibesenpai config set`."),
       ),

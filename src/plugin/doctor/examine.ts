@@ -4,6 +4,7 @@ import * as Result from "effect/Result"
 import type { EventLog } from "../../events/log/event-log.ts"
 import { verifyLog } from "../../events/log/verify.ts"
 import { Processes } from "../../events/platform/processes.ts"
+import type { Spawner } from "../../events/platform/programs.ts"
 import { installedPlugins, type Plugin } from "../../pipeline/claude-code/client/registration.ts"
 import { defaultSource, discover } from "../../pipeline/claude-code/transcripts/discover.ts"
 import { settingsOf } from "../../projections/status/settings.ts"
@@ -35,7 +36,7 @@ const checkContents = Effect.fnUntraced(function* (plugins: ReadonlyArray<Plugin
 })
 
 /** Every check that can be made. What cannot be looked at is itself a problem, and never stops the rest. */
-export const examine: Effect.Effect<ReadonlyArray<Check>, never, Store | EventLog> = Effect.gen(function* () {
+export const examine: Effect.Effect<ReadonlyArray<Check>, never, Store | EventLog | Spawner> = Effect.gen(function* () {
   const { home } = yield* Store
   const claude = yield* checkClaude
   const plugins = yield* Effect.result(installedPlugins)
@@ -54,5 +55,5 @@ export const examine: Effect.Effect<ReadonlyArray<Check>, never, Store | EventLo
       LogMoved: () => Effect.succeed([checksOf("log").warning("The log is being rewritten.", "Run this again.")]),
     }),
   )
-  return [checkNode(), claude, plugin, store, snapshots, ...contents]
+  return [yield* checkNode, claude, plugin, store, snapshots, ...contents]
 })

@@ -1,7 +1,7 @@
-import { spawnSync } from "node:child_process"
-import { existsSync } from "node:fs"
 import { join } from "node:path"
 import * as Effect from "effect/Effect"
+import { exists } from "../../events/platform/files.ts"
+import { runProgram, type Spawner } from "../../events/platform/programs.ts"
 import { runClaude } from "../../pipeline/claude-code/client/command.ts"
 import { type Plugin, versionOf } from "../../pipeline/claude-code/client/registration.ts"
 import { BUILT_SCRIPTS } from "../scripts.ts"
@@ -13,20 +13,23 @@ const OLDEST_NODE = "20.20.0"
 const OLDEST_CLAUDE_WITH_PANES = "2.1.333"
 const REINSTALL = "Run `vibesenpai install`."
 
-const versionIn = (printed: string | null): string | undefined => printed?.match(/\d+\.\d+\.\d+/)?.[0]
+const versionIn = (printed: string): string | undefined => printed.match(/\d+\.\d+\.\d+/)?.[0]
 
 const isOlder = (version: string, than: string): boolean => version.localeCompare(than, "en", { numeric: true }) < 0
 
 /** The hooks run whichever `node` is on PATH, which need not be the one running now. */
-export const checkNode = (): Check => {
+export const checkNode: Effect.Effect<Check, never, Spawner> = Effect.gen(function* () {
   const { ok, problem } = checksOf("node")
-  const version = versionIn(spawnSync("node", ["--version"], { encoding: "utf8", timeout: 10_000 }).stdout)
+  const { stdout } = yield* Effect.orElseSucceed(runProgram("node", ["--version"], "10 seconds"), () => ({
+    stdout: "",
+  }))
+  const version = versionIn(stdout)
   const advice = `Put Node ${OLDEST_NODE} or later on the PATH that Claude Code starts with.`
   if (!version) return problem("There is no `node` on PATH, so the hooks cannot run.", advice)
   return isOlder(version, OLDEST_NODE) ? problem(`Node ${version} is too old.`, advice) : ok(`Node ${version}`)
-}
+})
 
-export const checkClaude: Effect.Effect<Check> = Effect.suspend(() => {
+export const checkClaude: Effect.Effect<Check, never, Spawner> = Effect.suspend(() => {
   const { ok, warning, problem } = checksOf("claude")
   return Effect.match(runClaude("--version"), {
     onFailure: (error) =>
@@ -61,7 +64,7 @@ export const checkPlugin = (installed: ReadonlyArray<Plugin>): Check => {
     const advice = isOlder(version, VERSION) ? REINSTALL : "Upgrade this command to match."
     return warning(`The plugin is ${version}, and this command is ${VERSION}.`, advice)
   }
-  const missing = BUILT_SCRIPTS.filter((script) => !existsSync(join(folder, "scripts", script)))
+  const missing = BUILT_SCRIPTS.filter((script) => !exists(join(folder, "scripts", script)))
   return missing.length > 0
     ? problem(`${shortPath(folder)} lacks ${missing.join(", ")}.`, REINSTALL)
     : ok(`${version}, in ${shortPath(folder)}`)

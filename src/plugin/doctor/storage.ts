@@ -1,31 +1,31 @@
-import { accessSync, constants, existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs"
 import { dirname, join } from "node:path"
 import * as Effect from "effect/Effect"
 import { MAX_COMMIT_BYTES } from "../../events/log/envelope.ts"
 import { StoreFailed } from "../../events/log/errors.ts"
 import { newId } from "../../events/log/event-log.ts"
 import type { Verification } from "../../events/log/verify.ts"
+import { writeAtomically } from "../../events/platform/atomic-write.ts"
 import { errorCode, errorMessage } from "../../events/platform/disk.ts"
+import { nodeEnvironment } from "../../events/platform/environment.ts"
+import { entries, entriesAt, exists, remove, requireAccess, stat } from "../../events/platform/files.ts"
 import { parseLogName, snapshotsPath } from "../../events/store-paths.ts"
 import { isSnapshotDamaged } from "../../projections/store/snapshots.ts"
 import { counted, shortPath } from "../views/words.ts"
 import { type Check, checksOf } from "./check.ts"
 
 const nearestExisting = (path: string): string =>
-  existsSync(path) || dirname(path) === path ? path : nearestExisting(dirname(path))
+  exists(path) || dirname(path) === path ? path : nearestExisting(dirname(path))
 
 /** Only a real write shows a full disk or a used-up quota. It leaves nothing behind, not even the store's folder. */
 const tryWriting = (home: string): void => {
   // This comes first since it calls a file no folder on every system.
-  const names = existsSync(home) ? readdirSync(home) : []
-  const probe = join(nearestExisting(home), `.vibesenpai-probe-${newId()}`)
-  try {
-    writeFileSync(probe, Buffer.alloc(MAX_COMMIT_BYTES), { mode: 0o600, flush: true })
-  } finally {
-    if (existsSync(probe)) rmSync(probe)
-  }
-  const written = names.filter((name) => parseLogName(name) || name === "snapshots")
-  for (const name of written) accessSync(join(home, name), constants.R_OK | constants.W_OK)
+  const held = exists(home) ? entries(home) : []
+  const draftFolder = nearestExisting(home)
+  const probe = join(draftFolder, `.vibesenpai-probe-${newId()}`)
+  writeAtomically(probe, Buffer.alloc(MAX_COMMIT_BYTES), { sync: true, draftFolder })
+  remove(probe)
+  for (const { name } of held)
+    if (parseLogName(name) || name === "snapshots") requireAccess(join(home, name), "read", "write")
 }
 
 export const storeProblem = (error: StoreFailed): Check =>
@@ -35,8 +35,9 @@ export const checkStore = (home: string): Effect.Effect<Check> => {
   const { ok, warning } = checksOf("store")
   const look = (): Check => {
     tryWriting(home)
-    if (!existsSync(home)) return ok(`${shortPath(home)} will be made on first use`)
-    return process.platform !== "win32" && statSync(home).mode & 0o077
+    const stats = stat(home)
+    if (!stats) return ok(`${shortPath(home)} will be made on first use`)
+    return nodeEnvironment.platform !== "win32" && stats.mode & 0o077
       ? warning(`Other users can look into ${shortPath(home)}.`, "Run `chmod 700` on it.")
       : ok(`${shortPath(home)} is writable`)
   }
@@ -63,8 +64,7 @@ export const checkLog = ({ commits, problems, unknownEvents }: Verification): Ch
 /** To be run before anything reads the store, which would mend them unremarked. */
 export const checkSnapshots = Effect.fnUntraced(function* (home: string) {
   const { ok, warning } = checksOf("snapshots")
-  const files = yield* Effect.try(() => readdirSync(snapshotsPath(home))).pipe(Effect.orElseSucceed(() => []))
-  const snapshots = files.flatMap((file) => {
+  const snapshots = entriesAt(snapshotsPath(home)).flatMap(({ name: file }) => {
     const [, name, version] = /^(.+)-v(\d+)\.f\d+\.snapshot$/.exec(file) ?? []
     return name ? [{ file, name, version: Number(version) }] : []
   })

@@ -1,11 +1,10 @@
-import { existsSync } from "node:fs"
 import { isAbsolute } from "node:path"
 import type { HookName, HookSnag } from "../../events/control-events.ts"
 import type { Event } from "../../events/event.ts"
 import { sessionHash } from "../../events/ids.ts"
 import { text } from "../../events/json.ts"
-import { nodeEnvironment } from "../../events/platform/environment.ts"
-import { jsonFields } from "../../events/platform/files.ts"
+import { nodeEnvironment, type Variables } from "../../events/platform/environment.ts"
+import { exists, jsonFields } from "../../events/platform/files.ts"
 import type { RouteSeen } from "../../events/route-events.ts"
 import { routeInEffect, surroundingsOf } from "../../pipeline/claude-code/settings/route.ts"
 
@@ -27,18 +26,18 @@ export interface HookCall {
 const snagOf = (hook: HookName, sent: string, transcript: string | undefined): HookSnag | undefined => {
   if (transcript === undefined) return sent.trim() === "" ? "no_input" : "garbled_input"
   // At SessionStart the transcript is yet to be written.
-  return hook === "Stop" && !existsSync(transcript) ? "missing_transcript" : undefined
+  return hook === "Stop" && !exists(transcript) ? "missing_transcript" : undefined
 }
 
-const routeSeenBy = (hook: HookName, session: string, env: NodeJS.ProcessEnv): RouteSeen => ({
+const routeSeenBy = (hook: HookName, session: string, env: Variables): RouteSeen => ({
   _tag: "RouteSeen",
   sessionHash: sessionHash(session),
-  route: routeInEffect(surroundingsOf(env, process.cwd())).route,
+  route: routeInEffect(surroundingsOf(env, nodeEnvironment.workingFolder)).route,
   isStart: hook === "SessionStart",
 })
 
 /** What Claude Code is asking for, from the text that it sent on stdin and the variables that it set. */
-export const hookCallOf = (hook: HookName, sent: string, env: NodeJS.ProcessEnv): HookCall => {
+export const hookCallOf = (hook: HookName, sent: string, env: Variables): HookCall => {
   const input = jsonFields(sent)
   const path = text(input.transcript_path) ?? ""
   const transcript = isAbsolute(path) && path.length <= MAX_PATH_LENGTH ? path : undefined

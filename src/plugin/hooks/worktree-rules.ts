@@ -1,11 +1,10 @@
 // In a worktree, Claude Code loads only that worktree's own rule files. A fix writes to the main checkout's, so until
 // its rule is committed and merged, a session in a worktree would go without it.
 
-import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs"
 import { join } from "node:path"
 import { text } from "../../events/json.ts"
 import { handedRules, isOwnRuleFile } from "../../events/markers.ts"
-import { jsonFields } from "../../events/platform/files.ts"
+import { entriesAt, jsonFields, realPathAt, textAt } from "../../events/platform/files.ts"
 import { projectOf, worktreeOf } from "../../pipeline/claude-code/transcripts/project.ts"
 
 const RULES_FOLDER = join(".claude", "rules")
@@ -13,23 +12,12 @@ const MAX_FILE_BYTES = 100_000
 const FRONT_MATTER = /^---\r?\n(.*?)\n---/s
 
 /** Nothing for a file that is missing, or a link, which could lead to any file on the disk. */
-const ruleFileText = (path: string): string => {
-  try {
-    const stats = statSync(path)
-    const isPlain = stats.isFile() && stats.size <= MAX_FILE_BYTES && realpathSync.native(path) === path
-    return isPlain ? readFileSync(path, "utf8").replace(/^\ufeff/, "") : ""
-  } catch {
-    return ""
-  }
-}
+const ruleFileText = (path: string): string => (realPathAt(path) === path && textAt(path, MAX_FILE_BYTES)) || ""
 
-const ownRuleFiles = (project: string): ReadonlyArray<string> => {
-  try {
-    return readdirSync(join(project, RULES_FOLDER)).filter((name) => isOwnRuleFile(join(project, RULES_FOLDER, name)))
-  } catch {
-    return []
-  }
-}
+const ownRuleFiles = (project: string): ReadonlyArray<string> =>
+  entriesAt(join(project, RULES_FOLDER))
+    .map(({ name }) => name)
+    .filter((name) => isOwnRuleFile(join(project, RULES_FOLDER, name)))
 
 const rulesIn = (file: string): ReadonlyArray<string> => file.replace(FRONT_MATTER, "").match(/^[-*] .*\S/gm) ?? []
 
@@ -47,7 +35,7 @@ export const worktreeRules = (sent: string): object | undefined => {
   const project = projectOf(worktree)
   const handed = ownRuleFiles(project).flatMap((name) => {
     const path = join(project, RULES_FOLDER, name)
-    const [main, copy] = [ruleFileText(path), ruleFileText(join(realpathSync.native(worktree), RULES_FOLDER, name))]
+    const [main, copy] = [ruleFileText(path), ruleFileText(join(realPathAt(worktree) ?? worktree, RULES_FOLDER, name))]
     const globs = globsIn(main)
     // A session that enters a worktree keeps the unscoped rules that it started with.
     if (hookEventName === "PostToolUse" && globs.length === 0) return []

@@ -1,8 +1,9 @@
-import { cpSync, existsSync, renameSync, rmSync } from "node:fs"
 import { dirname, join } from "node:path"
 import * as Effect from "effect/Effect"
+import { FileSystem } from "effect/FileSystem"
 import * as Schema from "effect/Schema"
 import { errorMessage } from "../../events/platform/disk.ts"
+import { remove } from "../../events/platform/files.ts"
 import { claudeConfigDirectory } from "../../pipeline/claude-code/transcripts/discover.ts"
 import { builtScript } from "../scripts.ts"
 
@@ -17,20 +18,24 @@ export const pluginFolder = (): string => join(claudeConfigDirectory(), "vibesen
 
 const siblings = () => ({ current: pluginFolder(), next: `${pluginFolder()}.new`, previous: `${pluginFolder()}.old` })
 
-const remove = (path: string): void => rmSync(path, { recursive: true, force: true, maxRetries: 3 })
+const failed = (error: unknown): FolderFailed => new FolderFailed({ detail: errorMessage(error) })
 
-const attempt = (change: () => void): Effect.Effect<void, FolderFailed> =>
-  Effect.try({ try: change, catch: (error) => new FolderFailed({ detail: errorMessage(error) }) })
+const removeAll = (...paths: ReadonlyArray<string>): Effect.Effect<void, FolderFailed> =>
+  Effect.try({ try: () => paths.forEach(remove), catch: failed })
 
 /** Copies the running release into place. It is swapped in whole, so an open session never meets half a plugin. */
-export const copyPlugin: Effect.Effect<void, FolderFailed> = attempt(() => {
+export const copyPlugin: Effect.Effect<void, FolderFailed, FileSystem> = Effect.gen(function* () {
+  const files = yield* FileSystem
   const { current, next, previous } = siblings()
-  for (const leftover of [next, previous]) remove(leftover)
+  yield* removeAll(next, previous)
   const running = dirname(dirname(builtScript("cli.cjs")))
-  cpSync(running, next, { recursive: true, filter: (path) => path !== join(running, ".git") })
-  if (existsSync(current)) renameSync(current, previous)
-  renameSync(next, current)
-  remove(previous)
-})
+  for (const name of yield* files.readDirectory(running))
+    if (name !== ".git") yield* files.copy(join(running, name), join(next, name))
+  if (yield* files.exists(current)) yield* files.rename(current, previous)
+  yield* files.rename(next, current)
+  yield* removeAll(previous)
+}).pipe(Effect.catchTag("PlatformError", (error) => Effect.fail(failed(error.cause ?? error))))
 
-export const removePlugin: Effect.Effect<void, FolderFailed> = attempt(() => Object.values(siblings()).forEach(remove))
+export const removePlugin: Effect.Effect<void, FolderFailed> = Effect.suspend(() =>
+  removeAll(...Object.values(siblings())),
+)

@@ -1,8 +1,8 @@
 import * as Result from "effect/Result"
 import fc from "fast-check"
 import { describe, expect, it } from "vitest"
-import { withoutRule, withRule } from "../../../src/pipeline/apply/edit-rules.ts"
-import { withEntries, withoutEntries } from "../../../src/pipeline/apply/edit-settings.ts"
+import { withoutRule, withRule } from "../../../src/pipeline/claude-code/edits/rules.ts"
+import { withEntries, withoutEntries } from "../../../src/pipeline/claude-code/edits/settings.ts"
 
 const ENTRY = "Bash(git push *)"
 const added = (before, entries = [ENTRY]) => Result.getOrThrow(withEntries("settings.json", before, entries))

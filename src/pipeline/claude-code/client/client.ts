@@ -1,17 +1,16 @@
 import { parse } from "node:path"
 import * as Effect from "effect/Effect"
-import * as Option from "effect/Option"
-import * as Schema from "effect/Schema"
 import type * as Scope from "effect/Scope"
 import { type Fields, fields, text } from "../../../events/json.ts"
 import type { Variables } from "../../../events/platform/environment.ts"
+import { jsonFields } from "../../../events/platform/files.ts"
+import { privateFile } from "../../../events/platform/private-file.ts"
+import { type ProgramFailed, startChild } from "../../../events/platform/programs.ts"
 import { type Connection, ModelFailed, otherModel } from "../../model/model.ts"
 import { isDearer, mayStandIn, thinkingOff } from "../../model/model-names.ts"
 import { otherDestination } from "../settings/route.ts"
-import { startChild } from "./child.ts"
 import { findClaude } from "./executable.ts"
 import { argumentsFor, environmentFor, type Purpose, settingsFor } from "./launch.ts"
-import { privateFile } from "./private-file.ts"
 
 /** A running `claude -p` that has been sent no prompt yet. */
 export interface Client {
@@ -26,9 +25,6 @@ export interface Client {
   readonly next: Effect.Effect<Fields, ModelFailed>
 }
 
-const parseJson = Schema.decodeUnknownOption(Schema.fromJsonString(Schema.Unknown))
-const parseFields = (json: string): Fields => fields(Option.getOrUndefined(parseJson(json)))
-
 const notSent = (detail: string): ModelFailed => new ModelFailed({ why: "setup", detail, tokens: 0 })
 
 const textsIn = (record: unknown): Variables =>
@@ -36,20 +32,21 @@ const textsIn = (record: unknown): Variables =>
 
 /** Managed settings outrank the judge's own, and so may lift the cap that a reservation rests on. */
 const capIn = (env: Variables): number =>
-  Number(parseFields(env.CLAUDE_CODE_EXTRA_BODY ?? "").max_tokens ?? env.CLAUDE_CODE_MAX_OUTPUT_TOKENS)
+  Number(jsonFields(env.CLAUDE_CODE_EXTRA_BODY).max_tokens ?? env.CLAUDE_CODE_MAX_OUTPUT_TOKENS)
 
 const startClient = Effect.fnUntraced(function* (
   connection: Connection,
   purpose: Purpose,
   needsNamedFile: boolean,
-): Effect.fn.Return<Client, ModelFailed, Scope.Scope> {
+): Effect.fn.Return<Client, ModelFailed | ProgramFailed, Scope.Scope> {
   const claude = findClaude(connection.env)
   if (!claude) return yield* notSent("`claude` is not on PATH")
   const { maxTokens } = purpose
   const settingsFile = yield* privateFile(JSON.stringify(settingsFor(connection, maxTokens)), needsNamedFile)
   const launchEnv = environmentFor(connection, maxTokens)
   const child = yield* startChild(
-    { command: claude.command, args: [...claude.args, ...argumentsFor(connection, purpose, settingsFile.path)] },
+    claude.command,
+    [...claude.args, ...argumentsFor(connection, purpose, settingsFile.path)],
     // The client reads settings from its folder, and the root has none.
     { cwd: parse(process.execPath).root, env: launchEnv },
   )
@@ -61,7 +58,7 @@ const startClient = Effect.fnUntraced(function* (
       const said = (yield* child.stderr).trim() || lastLine || "it printed nothing"
       return yield* new ModelFailed({ why: "setup", detail: `\`claude -p\` gave no result: ${said}` })
     }
-    const message = parseFields(line)
+    const message = jsonFields(line)
     // Its other messages are never quoted, since one of them holds the settings and their credentials.
     if (!line.startsWith("{")) lastLine = line.trim() || lastLine
     return message
@@ -107,9 +104,11 @@ const startClient = Effect.fnUntraced(function* (
 
 /** Starts the user's Claude Code, and checks with it what it would run before it is given anything to send. */
 export const openClient = (connection: Connection, purpose: Purpose): Effect.Effect<Client, ModelFailed, Scope.Scope> =>
-  Effect.catchIf(
-    startClient(connection, purpose, false),
-    // Older clients, such as 2.1.250, resolve the path before they open it, and so miss a file that has no name.
-    ({ detail }) => detail.includes("Settings file not found"),
-    () => startClient(connection, purpose, true),
+  startClient(connection, purpose, false).pipe(
+    Effect.catchIf(
+      // Older clients, such as 2.1.250, resolve the path before they open it, and so miss a file that has no name.
+      ({ detail }) => detail.includes("Settings file not found"),
+      () => startClient(connection, purpose, true),
+    ),
+    Effect.catchTag("ProgramFailed", ({ detail }) => Effect.fail(notSent(detail))),
   )

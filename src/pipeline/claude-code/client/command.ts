@@ -1,11 +1,10 @@
-import { spawnSync } from "node:child_process"
 import { stripVTControlCharacters } from "node:util"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
+import { Environment } from "../../../events/platform/environment.ts"
+import { runProgram, type Spawner } from "../../../events/platform/programs.ts"
 import { excerpt } from "../../redaction/excerpt.ts"
 import { findClaude } from "./executable.ts"
-
-const TIMEOUT_MS = 60_000
 
 export class ClaudeMissing extends Schema.TaggedError<ClaudeMissing>()("ClaudeMissing", {}) {
   override get message(): string {
@@ -27,17 +26,18 @@ export type ClaudeError = ClaudeMissing | ClaudeFailed
 /** Runs one of Claude Code's own commands, none of which calls a model, and gives what it printed. */
 export const runClaude = Effect.fnUntraced(function* (
   ...args: ReadonlyArray<string>
-): Effect.fn.Return<string, ClaudeError> {
-  const claude = findClaude(process.env)
+): Effect.fn.Return<string, ClaudeError, Spawner> {
+  const claude = findClaude((yield* Environment).variables)
   if (!claude) return yield* new ClaudeMissing()
-  const options = { encoding: "utf8", timeout: TIMEOUT_MS, windowsHide: true } as const
-  const { status, error, stdout, stderr } = spawnSync(claude.command, [...claude.args, ...args], options)
-  if (status === 0) return stdout
-  const said = error?.message ?? (stderr.trim() || stdout.trim() || "it printed nothing")
-  return yield* new ClaudeFailed({
-    command: args.join(" "),
-    detail: excerpt(stripVTControlCharacters(said), 600).replace(/\s+/g, " "),
-  })
+  const failed = (said: string): ClaudeFailed =>
+    new ClaudeFailed({
+      command: args.join(" "),
+      detail: excerpt(stripVTControlCharacters(said), 600).replace(/\s+/g, " "),
+    })
+  const { exitCode, stdout, stderr } = yield* runProgram(claude.command, [...claude.args, ...args], "1 minute").pipe(
+    Effect.mapError(({ detail }) => failed(detail)),
+  )
+  return exitCode === 0 ? stdout : yield* failed(stderr.trim() || stdout.trim() || "it printed nothing")
 })
 
 /** Runs a command that lists things, with `--json`. */

@@ -1,5 +1,6 @@
-import { accessSync, constants, statSync } from "node:fs"
 import { delimiter, isAbsolute, join } from "node:path"
+import { nodeEnvironment, type Variables } from "../../../events/platform/environment.ts"
+import { attempt, requireAccess, stat } from "../../../events/platform/files.ts"
 
 export interface Executable {
   readonly command: string
@@ -15,19 +16,16 @@ const NAMES: Readonly<Record<"windows" | "other", ReadonlyArray<string>>> = {
   other: ["claude"],
 }
 
-const isRunnable = (path: string): boolean => {
-  try {
-    accessSync(path, constants.X_OK)
-    return statSync(path).isFile()
-  } catch {
-    return false
-  }
-}
+const isRunnable = (path: string): boolean | undefined =>
+  attempt(() => {
+    requireAccess(path, "run")
+    return stat(path)?.isFile()
+  })
 
 /** The user's Claude Code. Relative folders on PATH are skipped, so that a project cannot supply its own. */
 export const findClaude = (
-  env: Readonly<Record<string, string | undefined>>,
-  platform: NodeJS.Platform = process.platform,
+  env: Variables,
+  platform: NodeJS.Platform = nodeEnvironment.platform,
 ): Executable | undefined => {
   const path = (env.PATH ?? env.Path ?? "")
     .split(delimiter)

@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
+import type { Spawner } from "../../../events/platform/programs.ts"
 import { type ClaudeError, listFromClaude, runClaude } from "./command.ts"
 
 /** The plugin's folder is also its marketplace, under the same name. */
@@ -22,7 +23,7 @@ export type Plugin = typeof Plugin.Type
 export const versionOf = (plugin: Plugin): string => plugin.folderVersion ?? plugin.version ?? "unknown"
 
 /** Our plugin as Claude Code has it, from any marketplace. */
-export const installedPlugins: Effect.Effect<ReadonlyArray<Plugin>, ClaudeError> = Effect.map(
+export const installedPlugins: Effect.Effect<ReadonlyArray<Plugin>, ClaudeError, Spawner> = Effect.map(
   listFromClaude(Plugin, "plugin", "list"),
   (plugins) => plugins.filter(({ id }) => id.startsWith(`${NAME}@`)),
 )
@@ -35,7 +36,7 @@ export const register = Effect.fnUntraced(function* (folder: string, isUpgrade: 
 })
 
 /** Gives whether there was anything to remove. Removing a marketplace uninstalls its plugins in every scope. */
-export const unregister: Effect.Effect<boolean, ClaudeError> = Effect.gen(function* () {
+export const unregister: Effect.Effect<boolean, ClaudeError, Spawner> = Effect.gen(function* () {
   const plugins = yield* installedPlugins
   const marketplaces = yield* listFromClaude(Schema.Struct({ name: Schema.String }), "plugin", "marketplace", "list")
   const hasMarketplace = marketplaces.some(({ name }) => name === NAME)

@@ -1,20 +1,19 @@
 // Reads what Claude Code's settings and instruction files hold, so that views know it from the log alone.
 
-import { existsSync } from "node:fs"
-import { homedir } from "node:os"
 import { isAbsolute, join } from "node:path"
 import * as Predicate from "effect/Predicate"
 import type { AgentFileRead, FixEvent } from "../../../events/fix-events.ts"
-import { fields, list } from "../../../events/json.ts"
+import { type Fields, fields, list } from "../../../events/json.ts"
 import { isOwnRuleFile } from "../../../events/markers.ts"
+import { nodeEnvironment } from "../../../events/platform/environment.ts"
+import { exists, jsonAt, textAt } from "../../../events/platform/files.ts"
 import { OUTDATED_STOP_HOOK_MARK, STOP_HOOK_MARK } from "../../../projections/fixes/claude-code/stop-hook.ts"
 import { type AgentFile, guardsOf, type Setup } from "../../../projections/fixes/setup.ts"
 import { excerpt } from "../../redaction/excerpt.ts"
-import { managedFolder, managedSettingsFiles } from "../settings/managed-settings.ts"
+import { managedFolder, managedSettingsFiles } from "../settings/locations.ts"
 import { claudeConfigDirectory } from "../transcripts/discover.ts"
-import { type Instructions, type Json, projectInstructions, sharedInstructions } from "./instruction-files.ts"
-import { jsonAt, textAt } from "./readable-files.ts"
-import { ruleScope } from "./rule-scope.ts"
+import { type Instructions, MAX_FILE_BYTES, projectInstructions, sharedInstructions } from "./instruction-files.ts"
+import { ruleScope } from "./rule-files.ts"
 
 const MAX_LENGTH = 1000
 /** Of each file, in the log. */
@@ -36,7 +35,7 @@ const kept = (texts: ReadonlyArray<string>, isFirst: (text: string) => boolean):
   return [...new Set(distinct.flatMap((text) => excerpts.get(text) ?? []))]
 }
 
-const heldInSettings = ({ permissions, hooks }: Json, isApplied: (entry: string) => boolean): Omit<Held, "rules"> => {
+const heldInSettings = ({ permissions, hooks }: Fields, isApplied: (entry: string) => boolean): Omit<Held, "rules"> => {
   const entries = ["ask", "deny"].flatMap((list) => fields(permissions)[list]).filter(Predicate.isString)
   const stopHooks = list(fields(hooks).Stop)
     .flatMap((group) => list(fields(group).hooks))
@@ -55,7 +54,8 @@ const heldInSettings = ({ permissions, hooks }: Json, isApplied: (entry: string)
 
 /** Only a file in a rules folder can be scoped. What our own were written with is known from their fixes. */
 const scopeOf = (path: string): Pick<Held, "paths"> => {
-  const globs = /[\\/]rules[\\/]/.test(path) && !isOwnRuleFile(path) ? ruleScope(textAt(path) ?? "") : []
+  const globs =
+    /[\\/]rules[\\/]/.test(path) && !isOwnRuleFile(path) ? ruleScope(textAt(path, MAX_FILE_BYTES) ?? "") : []
   return globs.length === 0 ? {} : { paths: globs.map((glob) => excerpt(glob, MAX_LENGTH)) }
 }
 
@@ -73,7 +73,7 @@ const heldInInstructions = (
 
 const heldIn = (
   { applied, writes }: Setup,
-  settings: ReadonlyMap<string, Json>,
+  settings: ReadonlyMap<string, Fields>,
   instructions: Instructions,
 ): ReadonlyMap<string, Held> => {
   const changes = [...applied.values(), ...Array.from(writes.values(), ({ began }) => began.change)]
@@ -90,14 +90,14 @@ const heldIn = (
   ])
 }
 
-const settingsAt = (paths: ReadonlyArray<string>): ReadonlyMap<string, Json> =>
-  new Map(paths.filter(existsSync).map((path) => [path, jsonAt(path)]))
+const settingsAt = (paths: ReadonlyArray<string>): ReadonlyMap<string, Fields> =>
+  new Map(paths.filter(exists).map((path) => [path, jsonAt(path, MAX_FILE_BYTES)]))
 
-const sharedSettings = (configFolder: string): ReadonlyMap<string, Json> =>
-  settingsAt([join(configFolder, "settings.json"), ...managedSettingsFiles(process.env, process.platform)])
+const sharedSettings = (configFolder: string): ReadonlyMap<string, Fields> =>
+  settingsAt([join(configFolder, "settings.json"), ...managedSettingsFiles()])
 
 const isSame = (known: AgentFile | undefined, now: Held): boolean =>
-  (now.guards.length + now.rules.length === 0 || known?.home === homedir()) &&
+  (now.guards.length + now.rules.length === 0 || known?.home === nodeEnvironment.home) &&
   JSON.stringify(known?.paths) === JSON.stringify(now.paths) &&
   JSON.stringify([known?.guards ?? [], known?.rules ?? []].map((timed) => timed.map(([text]) => text))) ===
     JSON.stringify([guardsOf(now), now.rules])
@@ -111,13 +111,13 @@ const changesTo = (setup: Setup, project: string, held: ReadonlyMap<string, Held
     ...gone.map(({ path }): FixEvent => ({ _tag: "AgentFileRemoved", project, path })),
     ...[...held]
       .filter(([path, now]) => !isSame(known.get(path), now))
-      .map(([path, now]): FixEvent => ({ _tag: "AgentFileRead", project, path, ...now, home: homedir() })),
+      .map(([path, now]): FixEvent => ({ _tag: "AgentFileRead", project, path, ...now, home: nodeEnvironment.home })),
   ]
 }
 
 /** How a project's files differ from what the log knows. A project that is not on this disk just now says nothing. */
 export const projectFileChanges = (setup: Setup, project: string): ReadonlyArray<FixEvent> => {
-  if (!isAbsolute(project) || !existsSync(project)) return []
+  if (!isAbsolute(project) || !exists(project)) return []
   const configFolder = claudeConfigDirectory()
   const settings = settingsAt(["settings.local.json", "settings.json"].map((name) => join(project, ".claude", name)))
   const instructions = projectInstructions(project, configFolder, {
@@ -130,6 +130,6 @@ export const projectFileChanges = (setup: Setup, project: string): ReadonlyArray
 /** The same for the files that bear on every project: the user's own, and their organization's. */
 export const userFileChanges = (setup: Setup, configFolder: string): ReadonlyArray<FixEvent> => {
   const settings = sharedSettings(configFolder)
-  const managed = managedFolder(process.env, process.platform)
+  const managed = managedFolder()
   return changesTo(setup, "", heldIn(setup, settings, sharedInstructions(configFolder, managed, settings)))
 }

@@ -1,30 +1,31 @@
 // Finds the instructions that Claude Code loads at the top of a project. test/e2e/instructions.spec.ts holds this
 // against the real client.
 
-import { homedir } from "node:os"
 import { basename, dirname, join, resolve } from "node:path"
 import * as Glob from "effect/Glob"
 import * as Predicate from "effect/Predicate"
-import { fields } from "../../../events/json.ts"
+import { type Fields, fields } from "../../../events/json.ts"
 import { isOwnRuleFile } from "../../../events/markers.ts"
 import { pathWithin } from "../../../events/paths.ts"
+import { nodeEnvironment } from "../../../events/platform/environment.ts"
+import { attempt, entriesAt, jsonAt, realPathAt, textAt } from "../../../events/platform/files.ts"
 import { redact } from "../../redaction/redact.ts"
+import { stateFile } from "../settings/locations.ts"
 import { bulletLines, readMarkdown } from "./markdown.ts"
-import { attempt, entriesOf, jsonAt, realPathOf, textAt } from "./readable-files.ts"
 import { ruleFilesIn } from "./rule-files.ts"
 
 /** Each file's rules, redacted, by its path. */
 export type Instructions = ReadonlyMap<string, ReadonlyArray<string>>
 
-export type Json = ReturnType<typeof fields>
-
 /** The contents of settings files. */
 export interface SettingsInForce {
   /** The user's, then the managed ones: lowest precedence first. */
-  readonly shared: ReadonlyArray<Json>
-  readonly ofProject: ReadonlyArray<Json>
+  readonly shared: ReadonlyArray<Fields>
+  readonly ofProject: ReadonlyArray<Fields>
 }
 
+/** Claude Code skips a larger file of instructions. */
+export const MAX_FILE_BYTES = 4 * 1024 * 1024
 const MAX_IMPORT_DEPTH = 4
 const MAX_IMPORTS = 500
 const MAX_FILES = 200
@@ -50,16 +51,16 @@ const kindOf = (realPath: string): "markdown" | "plain" | undefined => {
 
 /** An import can end in a `#section`, or in its sentence's punctuation. */
 const importedPath = (written: string, importer: string): string => {
-  const path = (written.slice(0, 1000).split("#", 1)[0] ?? "").replace(/^~(?=\/)/, homedir)
+  const path = (written.slice(0, 1000).split("#", 1)[0] ?? "").replace(/^~(?=\/)/, () => nodeEnvironment.home)
   const asWritten = resolve(dirname(importer), path)
-  return realPathOf(asWritten) ? asWritten : resolve(dirname(importer), path.replace(/[.,;:!?)_]+$/, ""))
+  return realPathAt(asWritten) ? asWritten : resolve(dirname(importer), path.replace(/[.,;:!?)_]+$/, ""))
 }
 
 /** The matcher takes relative paths. */
 const withoutRoot = (path: string): string => path.replace(/^\//, "")
 
 /** Collects files with their imports, each real file once. */
-const makeCollector = (settings: ReadonlyArray<Json>, mayImport: (realPath: string) => boolean) => {
+const makeCollector = (settings: ReadonlyArray<Fields>, mayImport: (realPath: string) => boolean) => {
   const found = new Map<string, ReadonlyArray<string>>()
   const seen = new Set<string>()
   const excludes = settings
@@ -72,14 +73,14 @@ const makeCollector = (settings: ReadonlyArray<Json>, mayImport: (realPath: stri
 
   /** Gives whether the file has any text. Our own rule files are read whatever the limits and settings say. */
   const add = (path: string, depth = 0): boolean => {
-    const realPath = realPathOf(path)
+    const realPath = realPathAt(path)
     if (realPath === undefined || (depth > 0 && !mayImport(realPath))) return false
     const isOwn = isOwnRuleFile(path)
     if (!isOwn && (isExcluded(path) || isExcluded(realPath))) return false
     if (seen.has(realPath)) return true
     const kind = isOwn ? "markdown" : kindOf(realPath)
     const hasRoom = found.size < MAX_FILES && characters < MAX_CHARACTERS
-    const text = kind && (isOwn || hasRoom) ? textAt(realPath) : undefined
+    const text = kind && (isOwn || hasRoom) ? textAt(realPath, MAX_FILE_BYTES) : undefined
     if (!text?.trim()) return false
     seen.add(realPath)
     characters += text.length
@@ -97,7 +98,7 @@ const makeCollector = (settings: ReadonlyArray<Json>, mayImport: (realPath: stri
 }
 
 /** The choice of Claude Code's built-in AGENTS.md plugin. A project's own settings have no say in it. */
-const modeOf = (shared: ReadonlyArray<Json>): unknown =>
+const modeOf = (shared: ReadonlyArray<Fields>): unknown =>
   shared
     .flatMap(({ pluginConfigs }) =>
       ["agents-md@builtin", "cc-plugin-agents-md@builtin"].map((id) => fields(pluginConfigs)[id]),
@@ -106,7 +107,7 @@ const modeOf = (shared: ReadonlyArray<Json>): unknown =>
     .findLast(Predicate.isString) ?? "claude-md-or-agents-md"
 
 const ownRuleFilesIn = (rules: string): ReadonlyArray<string> =>
-  entriesOf(rules)
+  entriesAt(rules)
     .map(({ name }) => join(rules, name))
     .filter(isOwnRuleFile)
 
@@ -116,7 +117,7 @@ const anywhere = (): boolean => true
 export const sharedInstructions = (
   configFolder: string,
   managedFolder: string,
-  settings: ReadonlyMap<string, Json>,
+  settings: ReadonlyMap<string, Fields>,
 ): Instructions => {
   const shared = [...settings.values()]
   // Managed settings can hold instructions themselves.
@@ -139,7 +140,7 @@ const andAbove = (folder: string): ReadonlyArray<string> =>
 
 /** Claude Code asks once before it lets a project load files from outside, and keeps the answer in its state file. */
 const mayLoadFromOutside = (project: string): boolean => {
-  const { projects } = jsonAt(join(process.env.CLAUDE_CONFIG_DIR || homedir(), ".claude.json"), MAX_STATE_BYTES)
+  const { projects } = jsonAt(stateFile(), MAX_STATE_BYTES)
   return fields(fields(projects)[project.replaceAll("\\", "/")]).hasClaudeMdExternalIncludesApproved === true
 }
 
@@ -149,7 +150,7 @@ export const projectInstructions = (
   configFolder: string,
   { shared, ofProject }: SettingsInForce,
 ): Instructions => {
-  const realProject = realPathOf(project) ?? project
+  const realProject = realPathAt(project) ?? project
   let isApproved: boolean | undefined
   const isAllowedIn = (folder: string, realPath: string): boolean => {
     if (pathWithin(folder, realPath) !== undefined) return true
@@ -170,7 +171,7 @@ export const projectInstructions = (
   if (mode === "claude-md-and-agents-md" || (mode === "claude-md-or-agents-md" && !hasClaudeMd))
     addAll(named(folders, "AGENTS.md", join(".claude", "AGENTS.md")))
   for (const rules of named(dotFolders, "rules")) {
-    const top = realPathOf(dirname(dirname(rules))) ?? realProject
+    const top = realPathAt(dirname(dirname(rules))) ?? realProject
     addAll(ruleFilesIn(rules, (realPath) => isAllowedIn(top, realPath)))
   }
   return found

@@ -1,14 +1,16 @@
-import { existsSync, realpathSync } from "node:fs"
 import { basename, dirname, join } from "node:path"
 import { type Fields, fields, text } from "../../../events/json.ts"
 import type { Variables } from "../../../events/platform/environment.ts"
+import { nodeEnvironment } from "../../../events/platform/environment.ts"
+import { exists, jsonAt, realPathAt } from "../../../events/platform/files.ts"
 import type { Route } from "../../../events/route-events.ts"
 import type { PassRoute } from "../../../projections/jobs/routes.ts"
 import { memo } from "../../../projections/memo.ts"
 import type { Settings } from "../../../projections/status/settings.ts"
 import { claudeConfigDirectory } from "../transcripts/discover.ts"
 import { projectOf } from "../transcripts/project.ts"
-import { type RouteInEffect, routeInEffect, type Surroundings, signInOf, surroundingsOf } from "./route.ts"
+import { stateFile } from "./locations.ts"
+import { type RouteInEffect, routeInEffect, type Surroundings, surroundingsOf } from "./route.ts"
 import { bearsOnRoute, namesARoute, projectRouteSettings } from "./route-settings.ts"
 
 /** Claude Code follows these, and a call through the SDK would go around them. */
@@ -63,7 +65,7 @@ const transportFor = (chosen: Settings["judge.transport"], effect: RouteInEffect
 
 /** A project's helper expects to run in the project, and the judge's `claude` runs elsewhere. */
 const runningIn = (folder: string, command: string): string =>
-  process.platform === "win32"
+  nodeEnvironment.platform === "win32"
     ? `cd /d "${folder}" && ${command}`
     : `cd '${folder.replaceAll("'", "'\\''")}' || exit; ${command}`
 
@@ -82,14 +84,13 @@ const clientSettingsFor = ({ env, apiKey, projectSettings }: RouteInEffect, fold
 const isOfAnotherConfiguration = (transcript: string, own: string): boolean => {
   const projects = dirname(dirname(transcript))
   const folder = dirname(projects)
-  const isConfiguration = [".claude.json", ".credentials.json"].some((name) => existsSync(join(folder, name)))
-  const isOwn = existsSync(own) && realpathSync.native(own) === folder
-  return basename(projects) === "projects" && isConfiguration && !isOwn
+  const isConfiguration = [".claude.json", ".credentials.json"].some((name) => exists(join(folder, name)))
+  return basename(projects) === "projects" && isConfiguration && realPathAt(own) !== folder
 }
 
 const passRouteOf = (effect: RouteInEffect, { startedBy }: Surroundings): PassRoute => {
   const { route, env, project, userSettings } = effect
-  const signIn = signInOf(env)
+  const signIn = jsonAt(stateFile(env))
   const billing = text(fields(signIn.oauthAccount).billingType) ?? "subscription"
   // Beside a sign-in, a key in a variable is as likely one project's as the user's.
   const isKeyOfOneSession = route.account === "key" && !!signIn.oauthAccount && !userSettings.env.ANTHROPIC_API_KEY
@@ -104,13 +105,16 @@ const passRouteOf = (effect: RouteInEffect, { startedBy }: Surroundings): PassRo
     isConsoleLogin: signIn.primaryApiKey !== undefined || !billing.includes("subscription"),
     namedBy: isFromVariables ? (isUsersShell ? "command" : "session") : "settings",
     coversSession: (session, transcript) =>
-      projectWithRoute(existsSync(session.cwd) ? session.cwd : session.project) === project &&
+      projectWithRoute(exists(session.cwd) ? session.cwd : session.project) === project &&
       !isOfAnotherConfiguration(transcript, claudeConfigDirectory(env)),
   }
 }
 
 /** Whoever pays for Claude Code in these surroundings pays for the judge. */
-export const payerOf = (settings: Settings, surroundings = surroundingsOf(process.env, process.cwd())): Payer => {
+export const payerOf = (
+  settings: Settings,
+  surroundings = surroundingsOf(nodeEnvironment.variables, nodeEnvironment.workingFolder),
+): Payer => {
   const effect = routeInEffect(surroundings)
   const transport = transportFor(settings["judge.transport"], effect)
   const isSdk = transport === "sdk"

@@ -1,13 +1,13 @@
 // Reads what Claude Code's settings files say about where requests go and how they are paid for.
-import { readFileSync, statSync } from "node:fs"
+
 import { join } from "node:path"
-import * as Result from "effect/Result"
 import { type Fields, fields, text } from "../../../events/json.ts"
 import type { Variables } from "../../../events/platform/environment.ts"
+import { jsonAt } from "../../../events/platform/files.ts"
 import type { Account } from "../../../events/route-events.ts"
 import { claudeConfigDirectory } from "../transcripts/discover.ts"
 import { projectOf } from "../transcripts/project.ts"
-import { managedSettingsFiles } from "./managed-settings.ts"
+import { managedSettingsFiles } from "./locations.ts"
 
 /** Variables that choose a provider, an address or a credential. Any other belongs to the session alone. */
 const ROUTE_VARIABLE =
@@ -33,16 +33,6 @@ export const isRouteVariable = (name: string): boolean => ROUTE_VARIABLE.test(na
 export const isProxyVariable = (name: string): boolean => PROXY_VARIABLE.test(name)
 export const bearsOnRoute = (name: string): boolean => ROUTE_VARIABLE.test(name) || SUPPORTING_VARIABLE.test(name)
 
-/** A file that is missing or broken holds nothing, for Claude Code as for us. Trimming drops a byte order mark. */
-export const readJsonFile = (path: string): Fields =>
-  fields(
-    Result.getOrUndefined(
-      Result.try(
-        () => statSync(path, { throwIfNoEntry: false })?.isFile() && JSON.parse(readFileSync(path, "utf8").trim()),
-      ),
-    ),
-  )
-
 /** Later files outrank earlier ones. */
 const routeSettingsIn = (files: ReadonlyArray<Fields>): RouteSettings => ({
   env: Object.fromEntries(
@@ -64,7 +54,7 @@ export const namesARoute = ({ env, helpers }: RouteSettings, account: Account): 
   )
 
 export const userRouteSettings = (env: Variables): RouteSettings =>
-  routeSettingsIn([readJsonFile(join(claudeConfigDirectory(env), "settings.json"))])
+  routeSettingsIn([jsonAt(join(claudeConfigDirectory(env), "settings.json"))])
 
 /** Claude Code takes the shared file from the folder that it starts in, and the local one from the repository too. */
 export const projectRouteSettings = (folder: string, env: Variables): RouteSettings => {
@@ -75,15 +65,12 @@ export const projectRouteSettings = (folder: string, env: Variables): RouteSetti
   ]
   // In the home folder, the first of these is the user's own file.
   const own = join(claudeConfigDirectory(env), "settings.json")
-  return routeSettingsIn([...new Set(paths)].filter((path) => path !== own).map(readJsonFile))
+  return routeSettingsIn([...new Set(paths)].filter((path) => path !== own).map((path) => jsonAt(path)))
 }
 
 /** `undefined` where no organization manages this machine. Settings from its server are kept beside the user's. */
 export const managedRouteSettings = (env: Variables): RouteSettings | undefined => {
-  const paths = [
-    ...managedSettingsFiles(env, process.platform),
-    join(claudeConfigDirectory(env), "remote-settings.json"),
-  ]
-  const files = paths.map(readJsonFile).filter((file) => Object.keys(file).length > 0)
+  const paths = [...managedSettingsFiles(env), join(claudeConfigDirectory(env), "remote-settings.json")]
+  const files = paths.map((path) => jsonAt(path)).filter((file) => Object.keys(file).length > 0)
   return files.length > 0 ? routeSettingsIn(files) : undefined
 }

@@ -1,12 +1,13 @@
 // Works out the route that Claude Code takes in a folder. test/e2e/routes.spec.ts holds it against the real client.
-import { homedir } from "node:os"
-import { join } from "node:path"
+
 import { digest } from "../../../events/ids.ts"
-import { type Fields, fields, list } from "../../../events/json.ts"
+import { fields, list } from "../../../events/json.ts"
 import type { Variables } from "../../../events/platform/environment.ts"
+import { jsonAt } from "../../../events/platform/files.ts"
 import type { Account, Route } from "../../../events/route-events.ts"
 import { claudeConfigDirectory } from "../transcripts/discover.ts"
 import { projectOf } from "../transcripts/project.ts"
+import { stateFile } from "./locations.ts"
 import {
   isProxyVariable,
   isRouteVariable,
@@ -15,7 +16,6 @@ import {
   namesARoute,
   projectRouteSettings,
   type RouteSettings,
-  readJsonFile,
   userRouteSettings,
 } from "./route-settings.ts"
 
@@ -108,13 +108,9 @@ export const surroundingsOf = (env: Variables, cwd: string): Surroundings => {
   return { env, folder: env.CLAUDE_PROJECT_DIR, startedBy: isHeadless ? "headless_session" : "session" }
 }
 
-/** What Claude Code remembers of the user's sign-in and of their answers about keys. */
-export const signInOf = (env: Variables): Fields =>
-  readJsonFile(join(env.CLAUDE_CONFIG_DIR || homedir(), ".claude.json"))
-
 /** Claude Code asks before using a key that it finds, and remembers the answer by the key's end. */
 const isKeyApproved = (key: string, env: Variables): boolean => {
-  const signIn = signInOf(env)
+  const signIn = jsonAt(stateFile(env))
   const wasAnswered = (answer: string): boolean =>
     list(fields(signIn.customApiKeyResponses)[answer]).includes(key.slice(-20))
   return !wasAnswered("rejected") && (wasAnswered("approved") || !signIn.oauthAccount)

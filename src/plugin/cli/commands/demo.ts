@@ -1,7 +1,7 @@
-import { mkdirSync, readdirSync } from "node:fs"
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import { errorMessage } from "../../../events/platform/disk.ts"
+import { entries, makeFolder } from "../../../events/platform/files.ts"
 import { absolutePath } from "../../../events/store-paths.ts"
 import { readHistory } from "../../../projections/history.ts"
 import { insightsOf } from "../../../projections/queries/insights.ts"
@@ -34,8 +34,8 @@ export const showDemo = (json: boolean) => withDemoStore(listSample(json, SHOWN_
 const keepIn = Effect.fnUntraced(function* <A, E, R>(folder: string, use: Effect.Effect<A, E, R>) {
   const held = yield* Effect.try({
     try: () => {
-      mkdirSync(folder, { recursive: true })
-      return readdirSync(folder)
+      makeFolder(folder, 0o777)
+      return entries(folder)
     },
     catch: (error) => new Refusal({ message: `${errorMessage(error)}. Give --keep a new or empty folder.` }),
   })

@@ -1,6 +1,6 @@
 import * as Result from "effect/Result"
 import * as Schema from "effect/Schema"
-import type { Made } from "../../events/fix-events.ts"
+import type { Made } from "../../../events/fix-events.ts"
 
 /** A file that cannot take a change, or give it back. The message names the cause and the next step. */
 export class EditRefused extends Schema.TaggedError<EditRefused>()("EditRefused", {

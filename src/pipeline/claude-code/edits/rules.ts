@@ -1,7 +1,7 @@
 import * as Result from "effect/Result"
-import type { Made } from "../../events/fix-events.ts"
-import type { Change } from "../../projections/fixes/fix.ts"
-import { ruleLines } from "../../projections/fixes/request.ts"
+import type { Made } from "../../../events/fix-events.ts"
+import type { Change } from "../../../projections/fixes/fix.ts"
+import { ruleLines } from "../../../projections/fixes/request.ts"
 import { type Edit, editedSince, lineEndingOf, refusal } from "./edit.ts"
 
 type Rule = Pick<Change, "text" | "paths">

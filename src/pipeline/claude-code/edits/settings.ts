@@ -1,7 +1,7 @@
 // Adds and removes `permissions.ask` entries by splicing the text, so that every other byte stays as it was.
 import * as Result from "effect/Result"
 import { type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser"
-import type { Made } from "../../events/fix-events.ts"
+import type { Made } from "../../../events/fix-events.ts"
 import { type Edit, type EditRefused, editedSince, lineEndingOf, refusal } from "./edit.ts"
 
 interface Parsed {
