@@ -1,9 +1,9 @@
 // A project is its main checkout and any number of worktrees, and a session may start in a subfolder of either.
 
 import { pathWithin } from "../../events/paths.ts"
-import type { History } from "../history.ts"
 import { memo, once } from "../memo.ts"
-import type { Session } from "./sessions.ts"
+import type { Catalog } from "./catalog.ts"
+import type { Session, Sessions } from "./sessions.ts"
 
 /** Where Claude Code makes its own worktrees, below the main checkout. */
 export const CLAUDE_WORKTREES = ".claude/worktrees"
@@ -27,18 +27,27 @@ export interface Checkouts {
   readonly subfolders: () => ReadonlyArray<string>
 }
 
-export const checkoutsOf = ({ catalog, sessions }: History, project: string): Checkouts => {
+export const checkoutsOf = (
+  { catalog, sessions }: { readonly catalog: Catalog; readonly sessions: Sessions },
+  project: string,
+): Checkouts => {
   const threads = once(() =>
     [...catalog.threads.values()].filter(({ thread }) => sessions.ofThread.get(thread)?.project === project),
   )
-  const isInMain = (path: string): boolean => !USUAL_WORKTREE.test(pathWithin(project, path) ?? ".worktrees/any")
+  const isInMain = (path: string): boolean => {
+    const below = pathWithin(project, path)
+    return below !== undefined && !USUAL_WORKTREE.test(below)
+  }
   const mainSubfolders = once(() => [
     ...new Set(
       threads().flatMap(({ cwd, worktree }) => (!worktree && isInMain(cwd) && pathWithin(project, cwd)) || []),
     ),
   ])
 
-  /** For a worktree that was gone when it was read. Its name may hold slashes, so other sessions' folders must tell. */
+  /**
+   * The top of a worktree that was deleted before its session was read. Where `cwd` ends in a subfolder that sessions
+   * of the main checkout started in, the top is taken to be what comes before that.
+   */
   const guessTop = (cwd: string): string => {
     const ownName = pathWithin(`${project}/${CLAUDE_WORKTREES}`, cwd)
     if (ownName) return cwd.slice(0, cwd.length - ownName.replace(/^[^/]+/, "").length)
@@ -47,6 +56,7 @@ export const checkoutsOf = ({ catalog, sessions }: History, project: string): Ch
     return isInMain(top) ? cwd : top
   }
 
+  /** The tops of the project's worktrees, in the order in which a path is tried against them. */
   const tops = once(() => {
     const logged = new Set(threads().flatMap(({ worktree }) => worktree ?? []))
     const unlogged = new Set(threads().flatMap(({ cwd, worktree }) => (worktree || isInMain(cwd) ? [] : cwd)))
