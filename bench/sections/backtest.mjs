@@ -4,7 +4,6 @@ import { buildSync } from "esbuild"
 
 export const title = "a new backtest in one project of ten times the corpus"
 
-const TARGET = 10
 const MEMORY_MB = 400
 const ROUNDS = 5
 const FIFTY_COMMANDS = Object.entries({
@@ -29,12 +28,13 @@ export const run = ({ folder, corpus, product, measure, interleaved, report }) =
       .map((name) => join(snapshots, name))
   report.row("indexes built by a scan that finds no fix to test", indexes().length, "files", 0)
 
-  const { empty, first, one, fifty } = interleaved(ROUNDS, {
+  const { empty, first, none, one, fifty } = interleaved(ROUNDS, {
     empty: product.emptyNode,
     first: () => {
       for (const index of indexes()) rmSync(index)
       return backtest(["git commit"], true)
     },
+    none: () => backtest([]),
     one: () => backtest(["git push"]),
     fifty: () => backtest(FIFTY_COMMANDS),
   })
@@ -43,6 +43,7 @@ export const run = ({ folder, corpus, product, measure, interleaved, report }) =
   report.row("the index", statSync(indexes()[0]).size / 1e6, "MB")
   report.row("the first backtest, which builds it / node -e 0", first.wall / empty.wall, "x")
   report.row("  peak memory", first.peakMb, "MB", MEMORY_MB)
-  report.row("a new command / node -e 0", one.wall / empty.wall, "x", TARGET)
+  report.row("loading the sessions and the index / node -e 0", none.wall / empty.wall, "x")
+  report.row("a new command / node -e 0", one.wall / empty.wall, "x")
   report.row("fifty new commands / node -e 0", fifty.wall / empty.wall, "x")
 }

@@ -22,7 +22,7 @@ const backtest = Effect.gen(function* () {
     return backtestOf([commandEntry("bash", words)], { project, sessions: sessions.length, cited: [], logged }).others
   })
   const count = (counts) => counts.reduce((sum, each) => sum + each, 0)
-  const indexed = count(Array.from(calls.values(), ({ keys }) => keys.length))
+  const indexed = count(Array.from(calls.values(), ({ positions }) => positions.length))
   console.log(JSON.stringify({ sessions: sessions.length, calls: indexed, stopped: count(stopped) }))
 })
 

@@ -4,8 +4,24 @@ import { resultsByCall } from "../../events/call-pairs.ts"
 import { ThreadId, turnDigest, turnKey } from "../../events/ids.ts"
 import { type EntryOf, FailureKind } from "../../events/transcript-events.ts"
 
-/** How a call ended. The index stores a position in this list. */
-export const ENDINGS = ["unanswered", "ok", ...FailureKind.literals] as const
+const ENDINGS = ["unanswered", "ok", ...FailureKind.literals] as const
+
+/** What is known of a call besides its action. */
+export interface CallDetails {
+  /** The same in every copy of the call. */
+  readonly key: string
+  readonly turn: number
+  readonly at: number
+  readonly ending: (typeof ENDINGS)[number]
+}
+
+const detailsLine = ({ key, turn, at, ending }: CallDetails): string =>
+  `${key} ${turn} ${at} ${ENDINGS.indexOf(ending)}`
+
+export const detailsFrom = (line = ""): CallDetails => {
+  const [key = "", turn, at, ending] = line.split(" ")
+  return { key, turn: Number(turn), at: Number(at), ending: ENDINGS[Number(ending)] ?? "unanswered" }
+}
 
 /** A call of any tool whose result may still come in a later commit. */
 const Unanswered = Schema.TaggedStruct("ToolCalled", {
@@ -17,18 +33,16 @@ const Unanswered = Schema.TaggedStruct("ToolCalled", {
 })
 type Unanswered = typeof Unanswered.Type
 
-/** One thread's calls in order, as a list for each field: those load several times as fast as an object a call. */
+/** One thread's calls, in order. */
 const ThreadCalls = Schema.Struct({
   thread: ThreadId,
-  keys: Schema.Array(Schema.String),
-  turns: Schema.Array(Schema.Number),
-  times: Schema.Array(Schema.Number),
-  /** Positions in the index's `actions`. */
+  /** For each call, a position in the index's `actions`. A search goes through these alone. */
   actions: Schema.Array(Schema.Number),
-  endings: Schema.Array(Schema.Number),
+  /** For each call, a line. One text loads much faster than many values, and only a match's line is unpacked. */
+  details: Schema.String,
   unanswered: Schema.Array(Unanswered),
 })
-export type ThreadCalls = typeof ThreadCalls.Type
+type ThreadCalls = typeof ThreadCalls.Type
 
 export const CallIndex = Schema.Struct({
   /** Each distinct command or edited file once, as `bash COMMAND`, `powershell COMMAND` or `edit PATH`. */
@@ -37,13 +51,11 @@ export const CallIndex = Schema.Struct({
 })
 export type CallIndex = typeof CallIndex.Type
 
-export type CallOrResult = EntryOf<"ToolCalled" | "ToolReturned">
+type CallOrResult = EntryOf<"ToolCalled" | "ToolReturned">
 
 interface Row {
-  readonly turn: number
-  readonly at: number
   readonly action: number
-  ending: number
+  details: CallDetails
 }
 
 /** A thread's calls while they are being added to, by key. */
@@ -52,28 +64,16 @@ interface Draft {
   unanswered: ReadonlyArray<Unanswered>
 }
 
-const draftOf = (saved: ThreadCalls | undefined): Draft => ({
-  rows: new Map(
-    saved?.keys.map((key, row) => [
-      key,
-      {
-        turn: saved.turns[row] ?? 0,
-        at: saved.times[row] ?? 0,
-        action: saved.actions[row] ?? 0,
-        ending: saved.endings[row] ?? 0,
-      },
-    ]),
-  ),
-  unanswered: saved?.unanswered ?? [],
-})
+const draftOf = (saved: ThreadCalls | undefined): Draft => {
+  const lines = saved?.details.split("\n") ?? []
+  const rows = (saved?.actions ?? []).map((action, row) => ({ action, details: detailsFrom(lines[row]) }))
+  return { rows: new Map(rows.map((row) => [row.details.key, row])), unanswered: saved?.unanswered ?? [] }
+}
 
 const finished = (thread: ThreadId, { rows, unanswered }: Draft): ThreadCalls => ({
   thread,
-  keys: [...rows.keys()],
-  turns: Array.from(rows.values(), ({ turn }) => turn),
-  times: Array.from(rows.values(), ({ at }) => at),
   actions: Array.from(rows.values(), ({ action }) => action),
-  endings: Array.from(rows.values(), ({ ending }) => ending),
+  details: Array.from(rows.values(), ({ details }) => detailsLine(details)).join("\n"),
   unanswered: unanswered.map(({ _tag, uuid, block, call, response, sidechain }) => ({
     _tag,
     uuid,
@@ -103,7 +103,7 @@ export const extendIndex = (index: CallIndex, threads: ReadonlyArray<ThreadId>) 
     // A call that is read again moves to the end. So the file's order holds, after any calls that vanished from it.
     const key = turnDigest(call)
     rows.delete(key)
-    rows.set(key, { turn: call.turn, at: call.at, action, ending: ENDINGS.indexOf("unanswered") })
+    rows.set(key, { action, details: { key, turn: call.turn, at: call.at, ending: "unanswered" } })
   }
 
   return {
@@ -118,7 +118,7 @@ export const extendIndex = (index: CallIndex, threads: ReadonlyArray<ThreadId>) 
       const results = resultsByCall([...waiting, ...entries])
       for (const [call, { failureKind }] of results) {
         const row = draft.rows.get(turnDigest(call))
-        if (row) row.ending = ENDINGS.indexOf(failureKind ?? "ok")
+        if (row) row.details = { ...row.details, ending: failureKind ?? "ok" }
       }
       draft.unanswered = [...waiting, ...calls].filter((call) => !results.has(call))
     },

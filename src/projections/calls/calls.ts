@@ -4,7 +4,7 @@ import type { ShellLanguage } from "../../events/transcript-events.ts"
 import { memo, once } from "../memo.ts"
 import { parseCommand } from "../shell/shell.ts"
 import type { SimpleCommand } from "../shell/words.ts"
-import { type CallIndex, ENDINGS, type ThreadCalls } from "./call-index.ts"
+import { type CallDetails, type CallIndex, detailsFrom } from "./call-index.ts"
 
 export interface ShellAction {
   readonly role: "shell"
@@ -21,17 +21,20 @@ export type Action = ShellAction | { readonly role: "edit"; readonly path: strin
 export type PartsOf = (action: Action) => ReadonlyArray<string>
 
 /** A call that a search found. */
-export interface Match {
-  /** The same in every copy of the call. */
-  readonly key: string
-  readonly turn: number
-  readonly at: number
+export interface Match extends CallDetails {
   readonly action: Action
-  readonly ending: (typeof ENDINGS)[number]
   readonly parts: ReadonlyArray<string>
 }
 
-export type Calls = ReadonlyMap<ThreadId, ThreadCalls & { readonly actionAt: (position: number) => Action }>
+interface ThreadCalls {
+  /** The distinct actions of the thread's project. */
+  readonly actions: () => ReadonlyArray<Action>
+  /** For each call, its action's position among those. */
+  readonly positions: ReadonlyArray<number>
+  readonly detailLines: () => ReadonlyArray<string>
+}
+
+export type Calls = ReadonlyMap<ThreadId, ThreadCalls>
 
 export const shellAction = (language: ShellLanguage, command: string): ShellAction => ({
   role: "shell",
@@ -40,7 +43,7 @@ export const shellAction = (language: ShellLanguage, command: string): ShellActi
   parsed: once(() => parseCommand(language, command)),
 })
 
-const actionFrom = (stored = ""): Action => {
+const actionFrom = (stored: string): Action => {
   const kind = stored.slice(0, stored.indexOf(" "))
   const text = stored.slice(kind.length + 1)
   return kind === "bash" || kind === "powershell" ? shellAction(kind, text) : { role: "edit", path: text }
@@ -48,30 +51,34 @@ const actionFrom = (stored = ""): Action => {
 
 export const callsIn = (indexes: ReadonlyArray<CallIndex>): Calls =>
   new Map(
-    indexes.flatMap(({ actions, threads }) => {
-      const actionAt = memo((position: number) => actionFrom(actions[position]))
-      return threads.map((calls) => [calls.thread, { ...calls, actionAt }] as const)
+    indexes.flatMap((index) => {
+      const actions = once(() => index.actions.map(actionFrom))
+      return index.threads.map(({ thread, actions: positions, details }): [ThreadId, ThreadCalls] => [
+        thread,
+        { actions, positions, detailLines: once(() => details.split("\n")) },
+      ])
     }),
   )
 
+/** One shared answer for the many actions that do not match. */
+const NO_PARTS: ReadonlyArray<string> = []
+
 /** Gives a thread's matching calls, in order. `partsOf` is asked once about each action, however many threads ran it. */
 export const searchCalls = (calls: Calls, partsOf: PartsOf): ((thread: ThreadId) => ReadonlyArray<Match>) => {
-  const knownParts = memo(partsOf)
+  // Kept in a list, by position: a lookup in a map for each call would take most of a search's time.
+  const answersFor = memo(({ length }: ReadonlyArray<Action>) => new Array<ReadonlyArray<string> | undefined>(length))
   return (thread) => {
+    const indexed = calls.get(thread)
+    if (indexed === undefined) return []
+    const actions = indexed.actions()
+    const answers = answersFor(actions)
     const matches: Array<Match> = []
-    const found = calls.get(thread)
-    found?.actions.forEach((position, row) => {
-      const action = found.actionAt(position)
-      const parts = knownParts(action)
-      if (parts.length === 0) return
-      matches.push({
-        key: found.keys[row] ?? "",
-        turn: found.turns[row] ?? 0,
-        at: found.times[row] ?? 0,
-        action,
-        ending: ENDINGS[found.endings[row] ?? 0] ?? "unanswered",
-        parts,
-      })
+    indexed.positions.forEach((position, row) => {
+      const action = answers[position] === NO_PARTS ? undefined : actions[position]
+      if (action === undefined) return
+      const parts = answers[position] ?? partsOf(action)
+      answers[position] = parts.length > 0 ? parts : NO_PARTS
+      if (parts.length > 0) matches.push({ action, parts, ...detailsFrom(indexed.detailLines()[row]) })
     })
     return matches
   }

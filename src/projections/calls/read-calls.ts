@@ -11,7 +11,7 @@ import { CallIndex, extendIndex } from "./call-index.ts"
 import { type Calls, callsIn } from "./calls.ts"
 
 /** Raise it when the index's shape or content changes. */
-const VERSION = 1
+const VERSION = 2
 const EMPTY: CallIndex = { actions: [], threads: [] }
 
 const isCallIndex = Schema.is(CallIndex)

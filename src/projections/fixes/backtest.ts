@@ -24,13 +24,13 @@ export const loggedCalls = (
   partsOf: PartsOf,
 ): ReadonlyArray<SessionCall> => {
   const matchesIn = searchCalls(calls, partsOf)
-  return sessions.flatMap((session) =>
-    session.threads.flatMap((thread) =>
-      matchesIn(thread)
-        .filter(({ at }) => projectAtTime(session, thread, at) === session.project)
-        .map((call) => ({ ...call, cwd: session.cwd, sessionId: session.id })),
-    ),
-  )
+  const logged: Array<SessionCall> = []
+  for (const session of sessions)
+    for (const thread of session.threads)
+      for (const call of matchesIn(thread))
+        if (projectAtTime(session, thread, call.at) === session.project)
+          logged.push({ cwd: session.cwd, sessionId: session.id, ...call })
+  return logged
 }
 
 interface Evidence {
