@@ -40,7 +40,7 @@ export const run = ({ folder, corpus, product, measure, interleaved, report }) =
   })
   const { sessions, calls, stopped } = JSON.parse(fifty.stdout)
   report.note(`${sessions} sessions, ${calls} shell calls and edits; the fifty commands stop ${stopped}`)
-  report.row("the index", statSync(indexes()[0]).size / 1e6, "MB")
+  report.row("the index", statSync(indexes()[0]).size >> 10, "KiB")
   report.row("the first backtest, which builds it / node -e 0", first.wall / empty.wall, "x")
   report.row("  peak memory", first.peakMb, "MB", MEMORY_MB)
   report.row("loading the sessions and the index / node -e 0", none.wall / empty.wall, "x")
