@@ -52,7 +52,12 @@ const makeUser = (folder, measure) => {
   const hasFinished = () => readLog((size) => size - END_OF_LOG_BYTES, END_OF_LOG_BYTES).includes('"PassFinished"')
 
   return {
-    ...{ ...product, fire, reset, logSince, hasFinished, transcript },
+    ...product,
+    fire,
+    reset,
+    logSince,
+    hasFinished,
+    transcript,
     withHistory({ sources }) {
       reset()
       product.scan([...sources, transcript])

@@ -4,6 +4,7 @@
 // To run a program and hear what it says, see programs.ts, which is apart because hooks must not load it.
 
 import { readFileSync } from "node:fs"
+import { constants, setPriority } from "node:os"
 import * as Context from "effect/Context"
 import { errorCode } from "./disk.ts"
 import type { Variables } from "./environment.ts"
@@ -18,7 +19,7 @@ export interface ProcessIdentity {
 export interface Processes {
   readonly self: () => ProcessIdentity
   readonly isRunning: (identity: ProcessIdentity) => boolean
-  /** Starts Node with these arguments, and never learns whether it ran. */
+  /** Starts Node with these arguments at a low priority, and never learns whether it ran. */
   readonly startDetached: (args: ReadonlyArray<string>, where: { cwd: string; env: Variables }) => void
 }
 
@@ -58,13 +59,14 @@ const isRunning = ({ pid, processStart }: ProcessIdentity): boolean => {
   return start !== EXITED && (start === undefined || processStart === undefined || start === processStart)
 }
 
-const startDetached: Processes["startDetached"] = (args, { cwd, env }) =>
+const startDetached: Processes["startDetached"] = (args, { cwd, env }) => {
   // Loaded here, since a hook that starts nothing need not pay for it.
-  process
-    .getBuiltinModule("node:child_process")
-    .spawn(process.execPath, args, { cwd, env, detached: true, stdio: "ignore", windowsHide: true })
-    .on("error", () => undefined)
-    .unref()
+  const { spawn } = process.getBuiltinModule("node:child_process")
+  const child = spawn(process.execPath, args, { cwd, env, detached: true, stdio: "ignore", windowsHide: true })
+  child.on("error", () => undefined).unref()
+  // On Linux each thread has its own priority. Lowered from here, before Node has made its threads, all inherit it.
+  attempt(() => child.pid && setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL))
+}
 
 export const nodeProcesses: Processes = {
   self: () => ({ pid: process.pid, processStart: startOf(process.pid) }),

@@ -10,7 +10,10 @@ export const rowId = (session: string, step: number): string => `${session}-row-
 const response = (index: number, block: object, isCacheLost = false): object => ({
   type: "assistant",
   message: {
-    ...{ role: "assistant", id: `response-${index}`, model: "sample", content: [block] },
+    role: "assistant",
+    id: `response-${index}`,
+    model: "sample",
+    content: [block],
     usage: {
       cache_read_input_tokens: isCacheLost ? 0 : CACHED_TOKENS,
       cache_creation_input_tokens: isCacheLost ? CACHED_TOKENS : 300,

@@ -27,7 +27,11 @@ const findingIn = (session: PlacedSession, thread: ThreadId, turns: ReadonlyArra
     {
       _tag: "FindingRaised",
       id: findingId(session.finding.kind, quotes[0], act.text),
-      ...{ thread, also: [], method: "model", confidence: "high", quotes },
+      thread,
+      also: [],
+      method: "model",
+      confidence: "high",
+      quotes,
       at: turns.find(({ uuid }) => uuid === act.uuid)?.at ?? 0,
       turns: quotes.map(({ turn, uuid, block, role }) => ({ turn, uuid, block, role })),
       ...session.finding,
@@ -44,6 +48,11 @@ export const sampleVerdict = (
   ...findingIn(session, thread, turns),
   {
     _tag: "WindowRead",
-    ...{ thread, request: "sample", reading: 0, through: turns.length, isLast: true, keys: turns.map(turnDigest) },
+    thread,
+    request: "sample",
+    reading: 0,
+    through: turns.length,
+    isLast: true,
+    keys: turns.map(turnDigest),
   },
 ]

@@ -1,4 +1,3 @@
-import { constants, setPriority } from "node:os"
 import * as NodeRuntime from "@effect/platform-node/NodeRuntime"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
@@ -11,9 +10,7 @@ import { work } from "./work.ts"
 
 const project = process.env.CLAUDE_PROJECT_DIR
 
-Effect.try(() => setPriority(constants.priority.PRIORITY_BELOW_NORMAL)).pipe(
-  Effect.ignore,
-  Effect.andThen(Schema.decodeUnknownEffect(Schema.fromJsonString(WorkOrder))(process.argv[2])),
+Schema.decodeUnknownEffect(Schema.fromJsonString(WorkOrder))(process.argv[2]).pipe(
   Effect.tap(() => Store.use((store) => store.upgrade)),
   Effect.flatMap(work),
   Effect.andThen(project === undefined ? Effect.void : preparePane(project)),
