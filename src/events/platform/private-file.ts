@@ -8,7 +8,7 @@ import { type ProgramFailed, programFailed } from "./programs.ts"
 
 const onDisk = <A>(act: () => A): Effect.Effect<A, ProgramFailed> => Effect.try({ try: act, catch: programFailed })
 
-export interface PrivateFile {
+interface PrivateFile {
   readonly path: string
   /** Takes it off the disk ahead of the scope's end, once it has been read. */
   readonly remove: Effect.Effect<void>

@@ -10,7 +10,7 @@ import { errorCode } from "./disk.ts"
 import type { Variables } from "./environment.ts"
 import { attempt } from "./files.ts"
 
-export interface ProcessIdentity {
+interface ProcessIdentity {
   readonly pid: number
   /** Tells a process from a later one with the same pid. Absent where the system does not say cheaply. */
   readonly processStart?: string | undefined

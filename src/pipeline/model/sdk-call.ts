@@ -3,7 +3,7 @@ import { fields } from "../../events/json.ts"
 import type { ModelRequest } from "./model.ts"
 import type { Thinking } from "./model-names.ts"
 
-export interface SdkCall extends Omit<ModelRequest, "hash"> {
+interface SdkCall extends Omit<ModelRequest, "hash"> {
   readonly apiKey: string
   readonly baseUrl: string
   /** As in `ANTHROPIC_CUSTOM_HEADERS`: a `Name: value` on each line. */

@@ -7,7 +7,7 @@ export const DEADLINE_MS: Readonly<Record<Job, number>> = { history: 15 * 60_000
 export const LAUNCH_GRACE_MS = 30_000
 const HISTORY_STALE_MS = 10 * 60_000
 
-export type Standing =
+type Standing =
   { readonly state: "free" | "running" } | { readonly state: "suspect" | "lost"; readonly event: ControlEvent }
 
 /**

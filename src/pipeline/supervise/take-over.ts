@@ -9,7 +9,7 @@ import { evolveStatus, type Status, statusProjection } from "../../projections/s
 import { Store } from "../../projections/store/store.ts"
 import { standingOf } from "./decide.ts"
 
-export type TakeOver =
+type TakeOver =
   { readonly outcome: "taken"; readonly version: number } | { readonly outcome: "busy" | "declined" | "newer_release" }
 
 /**

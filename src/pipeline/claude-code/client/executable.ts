@@ -2,7 +2,7 @@ import { delimiter, isAbsolute, join } from "node:path"
 import { nodeEnvironment, type Variables } from "../../../events/platform/environment.ts"
 import { attempt, requireAccess, stat } from "../../../events/platform/files.ts"
 
-export interface Executable {
+interface Executable {
   readonly command: string
   /** Goes before the caller's own arguments. */
   readonly args: ReadonlyArray<string>

@@ -10,7 +10,7 @@ export class EditRefused extends Schema.TaggedError<EditRefused>()("EditRefused"
 }) {}
 
 /** A file's new text; `undefined` for no file. */
-export interface Edited {
+interface Edited {
   readonly text: string | undefined
   readonly made: ReadonlyArray<Made>
   /** Entries that were there before, and so were not added. */

@@ -18,7 +18,7 @@ import { ruleFilesIn } from "./rule-files.ts"
 export type Instructions = ReadonlyMap<string, ReadonlyArray<string>>
 
 /** The contents of settings files. */
-export interface SettingsInForce {
+interface SettingsInForce {
   /** The user's, then the managed ones: lowest precedence first. */
   readonly shared: ReadonlyArray<Fields>
   readonly ofProject: ReadonlyArray<Fields>
