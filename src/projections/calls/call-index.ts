@@ -34,7 +34,7 @@ const Unanswered = Schema.TaggedStruct("ToolCalled", {
 type Unanswered = typeof Unanswered.Type
 
 /** One thread's calls, in order. */
-const ThreadCalls = Schema.Struct({
+const IndexedThread = Schema.Struct({
   thread: ThreadId,
   /** For each call, a position in the index's `actions`. A search goes through these alone. */
   actions: Schema.Array(Schema.Number),
@@ -42,12 +42,12 @@ const ThreadCalls = Schema.Struct({
   details: Schema.String,
   unanswered: Schema.Array(Unanswered),
 })
-type ThreadCalls = typeof ThreadCalls.Type
+type IndexedThread = typeof IndexedThread.Type
 
 export const CallIndex = Schema.Struct({
   /** Each distinct command or edited file once, as `bash COMMAND`, `powershell COMMAND` or `edit PATH`. */
   actions: Schema.Array(Schema.String),
-  threads: Schema.Array(ThreadCalls),
+  threads: Schema.Array(IndexedThread),
 })
 export type CallIndex = typeof CallIndex.Type
 
@@ -64,13 +64,13 @@ interface Draft {
   unanswered: ReadonlyArray<Unanswered>
 }
 
-const draftOf = (saved: ThreadCalls | undefined): Draft => {
+const draftOf = (saved: IndexedThread | undefined): Draft => {
   const lines = saved?.details.split("\n") ?? []
   const rows = (saved?.actions ?? []).map((action, row) => ({ action, details: detailsFrom(lines[row]) }))
   return { rows: new Map(rows.map((row) => [row.details.key, row])), unanswered: saved?.unanswered ?? [] }
 }
 
-const finished = (thread: ThreadId, { rows, unanswered }: Draft): ThreadCalls => ({
+const finished = (thread: ThreadId, { rows, unanswered }: Draft): IndexedThread => ({
   thread,
   actions: Array.from(rows.values(), ({ action }) => action),
   details: Array.from(rows.values(), ({ details }) => detailsLine(details)).join("\n"),
