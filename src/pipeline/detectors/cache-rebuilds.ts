@@ -1,7 +1,10 @@
 import type { CacheRebuilt } from "../../events/finding-events.ts"
-import { isCompaction, type Structural, type StructuralEvent } from "./structural.ts"
+import { isCompaction, type Structural, type StructuralEvent } from "./detector.ts"
 
 export type Response = Structural<"ResponseMetered">
+
+/** A rebuild is a cost to count and no finding, so it has events of its own and no row among the detectors. */
+export const CACHE_REBUILDS_VERSION = 2
 
 const MINIMUM_BASELINE_TOKENS = 20_000
 

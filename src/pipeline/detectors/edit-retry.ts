@@ -1,25 +1,41 @@
 import { callsByResult, resultsByCall } from "../../events/call-pairs.ts"
-import type { Structural, StructuralEvent } from "./structural.ts"
+import { turnKey } from "../../events/ids.ts"
+import { fileName } from "../../events/paths.ts"
+import type { RefusalReason } from "../../events/transcript-events.ts"
+import { cite, type Detector, type Hit, type Structural, type StructuralEvent, times } from "./detector.ts"
 
-export interface RetriedRefusal {
+const REASONS: Readonly<Record<RefusalReason, string>> = {
+  not_read: "not read first",
+  text_not_found: "text did not match",
+  changed_since_read: "changed since read",
+  text_repeated: "matched several places",
+  no_change: "changed nothing",
+  file_not_found: "no such file",
+  malformed: "malformed call",
+  unknown: "reason unknown",
+}
+
+interface RetriedRefusal {
   readonly attempt: Structural<"ToolCalled">
   readonly refusal: Structural<"ToolReturned">
   readonly retry: Structural<"ToolCalled">
 }
 
-export interface EditRetry {
+interface EditRetry extends Hit {
   readonly target: string
   readonly retried: ReadonlyArray<RetriedRefusal>
 }
 
-/** In one round: edits that the tool refused and a later response tried again. One hit for each file. */
-export const editRetries = (round: ReadonlyArray<StructuralEvent>): ReadonlyArray<EditRetry> => {
+const isRefusal = (event: StructuralEvent): boolean => event._tag === "ToolReturned" && event.failureKind === "tool"
+
+const find: Detector<EditRetry>["find"] = (round) => {
+  if (!round.some(isRefusal)) return []
   const calls = callsByResult(resultsByCall(round))
   const refused = new Map<string, ReadonlyArray<Omit<RetriedRefusal, "retry">>>()
   const retried = new Map<string, Array<RetriedRefusal>>()
 
   for (const event of round) {
-    if (event._tag === "ToolReturned" && event.failureKind === "tool") {
+    if (event._tag === "ToolReturned" && isRefusal(event)) {
       const attempt = calls.get(event)
       if (attempt?.target === undefined || attempt.role !== "edit") continue
       refused.set(attempt.target, [...(refused.get(attempt.target) ?? []), { attempt, refusal: event }])
@@ -37,5 +53,37 @@ export const editRetries = (round: ReadonlyArray<StructuralEvent>): ReadonlyArra
       retried.set(event.target, ofFile)
     }
   }
-  return Array.from(retried, ([target, ofFile]) => ({ target, retried: ofFile }))
+  return Array.from(retried, ([target, ofFile]) => ({
+    first: ofFile.map(({ attempt }) => attempt).reduce((a, b) => (b.turn < a.turn ? b : a)),
+    target,
+    retried: ofFile,
+  }))
 }
+
+const label: Detector<EditRetry>["label"] = ({ target, retried }, round) => {
+  const refusals = new Set(retried.map(({ refusal }) => turnKey(refusal)))
+  const reasons = [
+    ...new Set(
+      round.flatMap((entry) =>
+        entry._tag === "ToolReturned" && refusals.has(turnKey(entry)) ? (entry.reason ?? "unknown") : [],
+      ),
+    ),
+  ]
+  // A retry that was refused in its turn stays cited as a retry.
+  const citations = [
+    ...retried.flatMap(({ attempt, refusal }) => [cite(attempt, "attempt"), cite(refusal, "refusal")]),
+    ...retried.map(({ retry }) => cite(retry, "retry")),
+  ]
+  const turns = [...new Map(citations.map((citation) => [turnKey(citation), citation])).values()]
+  const why = reasons.map((reason) => REASONS[reason]).join(", ")
+  return {
+    confidence: "certain",
+    headline: `An edit to ${fileName(target)} was refused ${times(retried.length)} and retried (${why})`,
+    turns: turns.sort((a, b) => a.turn - b.turn),
+    target,
+    reasons,
+  }
+}
+
+/** Edits that the tool refused and a later response tried again. One hit for each file. */
+export const editRetry: Detector<EditRetry> = { kind: "edit_retry", find, label }

@@ -1,14 +1,21 @@
 import { resultsByCall } from "../../events/call-pairs.ts"
-import { isCompaction, type Structural, type StructuralEvent } from "./structural.ts"
+import { fileName } from "../../events/paths.ts"
+import { clip } from "../redaction/excerpt.ts"
+import {
+  callIn,
+  cite,
+  type Detector,
+  type Hit,
+  isCompaction,
+  type Structural,
+  type StructuralEvent,
+  times,
+} from "./detector.ts"
 
 type Call = Structural<"ToolCalled">
 
-/** What a shell command does. One that `checks` runs tests, a build or a linter, so it is slow without waiting. */
-export type ShellEffect = "writes" | "waits" | "checks" | "unknown"
-
-export interface RepeatedCall {
+interface RepeatedCall extends Hit {
   readonly calls: ReadonlyArray<Call>
-  readonly confidence: "certain" | "high"
 }
 
 const MAX_MEDIAN_GAP_MS = 60_000
@@ -16,10 +23,10 @@ const MAX_MEDIAN_GAP_MS = 60_000
 const BLOCKING_MS = 10_000
 
 const medianGap = (calls: ReadonlyArray<Call>): number => {
-  const times = calls.map((call) => call.at).filter((at) => at > 0)
-  const gaps = times
+  const moments = calls.map((call) => call.at).filter((at) => at > 0)
+  const gaps = moments
     .slice(1)
-    .map((at, index) => at - (times[index] ?? at))
+    .map((at, index) => at - (moments[index] ?? at))
     .sort((a, b) => a - b)
   const middle = (gaps.length - 1) / 2
   return ((gaps[Math.floor(middle)] ?? Number.POSITIVE_INFINITY) + (gaps[Math.ceil(middle)] ?? 0)) / 2
@@ -32,44 +39,67 @@ const mayChangeTheAnswer = (event: StructuralEvent): boolean =>
   (event._tag === "ContextInjected" && event.from !== undefined) ||
   (event._tag === "ToolCalled" && (event.role === "edit" || event.role === "wait" || event.role === "pause"))
 
-const hasCallMadeTwice = (round: ReadonlyArray<StructuralEvent>): boolean => {
-  const made = round.flatMap((event) => (event._tag === "ToolCalled" ? (event.argsHash ?? []) : []))
-  return new Set(made).size < made.length
+/** Cuts a round into runs of calls that nothing above interrupts, each from its first repeated call to its last. */
+const runsWithRepeats = (round: ReadonlyArray<StructuralEvent>): ReadonlyArray<ReadonlyArray<Call>> => {
+  const runs: Array<Array<Call>> = [[]]
+  for (const event of round) {
+    if (mayChangeTheAnswer(event)) runs.push([])
+    else if (event._tag === "ToolCalled") runs.at(-1)?.push(event)
+  }
+  return runs.flatMap((calls) => {
+    const counts = new Map<string | undefined, number>()
+    for (const { argsHash } of calls) counts.set(argsHash, (counts.get(argsHash) ?? 0) + 1)
+    if (counts.size === calls.length) return []
+    const isRepeated = ({ argsHash }: Call): boolean => counts.get(argsHash) !== 1
+    return [calls.slice(calls.findIndex(isRepeated), calls.findLastIndex(isRepeated) + 1)]
+  })
 }
 
-/**
- * In one round: the same call, with the same output, made again when nothing could have changed. `effectOf` parses a
- * command, so it is asked only in a round that has a call made twice.
- */
-export const repeatedCalls = (
-  round: ReadonlyArray<StructuralEvent>,
-  effectOf: (call: Call) => ShellEffect | undefined,
-): ReadonlyArray<RepeatedCall> => {
-  if (!hasCallMadeTwice(round)) return []
+const find: Detector<RepeatedCall>["find"] = (round, effectOf) => {
+  const runs = runsWithRepeats(round)
+  if (runs.length === 0) return []
   const results = resultsByCall(round)
-  const groups = new Map<string, Array<Call>>()
+  const groups = new Map<string, { readonly first: Call; readonly calls: Array<Call> }>()
   const lastOutputs = new Map<string, string>()
-  let stretch = 0
+  // Two calls are alike only if this count is the same at both.
+  let possibleChanges = 0
 
-  for (const event of round) {
-    const effect = event._tag === "ToolCalled" ? effectOf(event) : undefined
-    if (mayChangeTheAnswer(event) || effect === "writes" || effect === "waits") stretch += 1
-    else if (event._tag === "ToolCalled" && event.role !== "poll") {
-      const result = results.get(event)
-      const mayBlock = effect === "unknown" || event.role === "external"
-      const hasBlocked = mayBlock && event.at > 0 && (result?.at ?? 0) - event.at >= BLOCKING_MS
-      if (hasBlocked) stretch += 1
-      if (!result || result.failureKind || hasBlocked) continue
-      const asked = `${stretch} ${event.tool} ${event.argsHash}`
-      const output = (result.unchanged && lastOutputs.get(asked)) || result.outputHash
-      lastOutputs.set(asked, output)
-      const group = groups.get(`${asked} ${output}`)
-      if (group) group.push(event)
-      else groups.set(`${asked} ${output}`, [event])
+  for (const run of runs) {
+    possibleChanges += 1
+    for (const call of run) {
+      const effect = effectOf(call)
+      const result = results.get(call)
+      const mayBlock = call.role === "external" || (effect === "unknown" && call.role !== "poll")
+      const hasBlocked = mayBlock && call.at > 0 && (result?.at ?? 0) - call.at >= BLOCKING_MS
+      if (effect === "writes" || effect === "waits" || hasBlocked) possibleChanges += 1
+      // Polling again and again is how an agent waits.
+      else if (call.role !== "poll" && result && !result.failureKind) {
+        const asked = `${possibleChanges} ${call.tool} ${call.argsHash}`
+        const output = (result.unchanged && lastOutputs.get(asked)) || result.outputHash
+        lastOutputs.set(asked, output)
+        const group = groups.get(`${asked} ${output}`)
+        if (group) group.calls.push(call)
+        else groups.set(`${asked} ${output}`, { first: call, calls: [call] })
+      }
     }
   }
   return [...groups.values()]
-    .filter((calls) => calls.some((call) => call.response !== calls[0]?.response))
-    .filter((calls) => medianGap(calls) < MAX_MEDIAN_GAP_MS)
-    .map((calls) => ({ calls, confidence: calls.some((call) => call.truncatesOwnOutput) ? "high" : "certain" }))
+    .filter(({ first, calls }) => calls.some((call) => call.response !== first.response))
+    .filter(({ calls }) => medianGap(calls) < MAX_MEDIAN_GAP_MS)
 }
+
+const label: Detector<RepeatedCall>["label"] = ({ first, calls }, round) => {
+  const { tool, command, pattern, target } = callIn(round, first) ?? {}
+  const subject = command ?? pattern ?? (target && fileName(target))
+  const what = subject ? `${tool} (${clip(subject.replace(/\s+/g, " "), 70)})` : tool
+  return {
+    // Output that was cut short may have differed in the part that is missing.
+    confidence: calls.some((call) => call.truncatesOwnOutput) ? "high" : "certain",
+    headline: `${what} was called ${times(calls.length)} with the same result, and nothing changed between`,
+    turns: calls.map((call) => cite(call, "call")),
+    target,
+  }
+}
+
+/** The same call, with the same output, made again when nothing could have changed. */
+export const repeatedCall: Detector<RepeatedCall> = { kind: "repeated_call", find, label }

@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs"
 import * as Effect from "effect/Effect"
 import { turnKey } from "../../events/ids.ts"
+import { exists } from "../../events/platform/files.ts"
 import type { ThreadCompared, ThreadOpened } from "../../events/thread-events.ts"
 import { isTurn } from "../../events/transcript-events.ts"
 import type { Catalog } from "../../projections/sessions/catalog.ts"
@@ -10,7 +10,7 @@ import { threadEntries } from "../../projections/sessions/thread-entries.ts"
 const compare = Effect.fnUntraced(function* (catalog: Catalog, threads: ReadonlyArray<ThreadOpened>) {
   const copies = threads.map(({ thread, path }) => {
     const { offset = 0, turns = 0, lastAt = 0 } = catalog.readings.get(thread)?.position ?? {}
-    const gone = (threads.length > 1 && !existsSync(path)) || undefined
+    const gone = (threads.length > 1 && !exists(path)) || undefined
     return { thread, offset, turns, isUndated: lastAt === 0, gone, before: catalog.comparisons.get(thread) }
   })
   const isCurrent = copies.every(({ offset, gone, before }) => before?.offset === offset && before.gone === gone)

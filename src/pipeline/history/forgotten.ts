@@ -1,7 +1,7 @@
 import type { HistoryForgotten } from "../../events/erasure-events.ts"
-import type { SessionId } from "../../events/ids.ts"
 import { forgottenHash } from "../../events/log/erase.ts"
 import type { ThreadOpened } from "../../events/thread-events.ts"
+import type { IsForgotten } from "../claude-code/transcripts/read-transcript.ts"
 
 /** What `forget` has ruled out, in a form that can be sent to a worker thread. */
 export interface Forgotten {
@@ -23,13 +23,11 @@ export const forgottenBy = (tombstones: ReadonlyArray<HistoryForgotten>): Forgot
 const isListed = (hashes: ReadonlySet<string>, name: string): boolean =>
   hashes.size > 0 && hashes.has(forgottenHash(name))
 
-/** Tests the rows of one thread. `origin` is the session that a fork copied a row from, `away` where it had moved. */
-export const forgottenRows = (
-  forgotten: Forgotten,
-  { thread, session, project }: ThreadOpened,
-): ((uuid: string, at: number, origin?: SessionId, away?: string) => boolean) => {
+/** Tests the rows of one thread. */
+export const forgottenRows = (forgotten: Forgotten, { thread, session, project }: ThreadOpened): IsForgotten => {
   if (isListed(forgotten.sessions, session) || isListed(forgotten.threads, thread)) return () => true
-  const untilIn = (place: string): number => forgotten.projectsUntil.get(forgottenHash(place)) ?? 0
+  const untilIn = (place: string): number =>
+    forgotten.projectsUntil.size === 0 ? 0 : (forgotten.projectsUntil.get(forgottenHash(place)) ?? 0)
   const before = Math.max(forgotten.before, untilIn(project))
   return (uuid, at, origin, away) =>
     at < before ||

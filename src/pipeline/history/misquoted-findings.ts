@@ -1,11 +1,11 @@
 import type { FindingEvent, FindingRaised, Quote } from "../../events/finding-events.ts"
 import { turnKey } from "../../events/ids.ts"
 import { type Entry, entryKey } from "../../events/transcript-events.ts"
+import { requestIn } from "../detectors/detector.ts"
 import { findInText } from "../judge/packet/find-quote.ts"
 import { sendable } from "../judge/packet/line.ts"
 import { rewoundRows } from "../judge/packet/rewinds.ts"
 import { CUT } from "../redaction/secret-values.ts"
-import { requestIn } from "./label-hits.ts"
 
 const wordsOf = (entry: Entry | undefined): string | undefined =>
   entry?._tag === "DeveloperSpoke" ? entry.textSummary : entry?._tag === "ToolReturned" ? entry.devWords : undefined

@@ -1,29 +1,21 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs"
 import { dirname, join, resolve } from "node:path"
+import { entriesAt, exists, textAt } from "../../events/platform/files.ts"
 import type { WorktreePlaced } from "../../events/thread-events.ts"
 import type { Catalog } from "../../projections/sessions/catalog.ts"
 import { isInFolder } from "../../projections/sessions/folder-keys.ts"
 import { isNamedAfter, isTrunk, placesIn, projectsOf } from "../../projections/sessions/projects.ts"
 
-const orNothing = <A>(read: () => ReadonlyArray<A>): ReadonlyArray<A> => {
-  try {
-    return read()
-  } catch {
-    return []
-  }
-}
-
-const linesIn = (path: string): ReadonlyArray<string> => orNothing(() => readFileSync(path, "utf8").split(/\r?\n/))
+const linesIn = (path: string): ReadonlyArray<string> => textAt(path)?.split(/\r?\n/) ?? []
 
 /** Git keeps its record of a worktree whose folder was deleted, until it is pruned. */
 const recordedWorktrees = (git: string): ReadonlyArray<string> =>
-  orNothing(() => readdirSync(join(git, "worktrees"))).flatMap((name) => {
+  entriesAt(join(git, "worktrees")).flatMap(({ name }) => {
     const [marker] = linesIn(join(git, "worktrees", name, "gitdir"))
     return marker ? dirname(resolve(git, "worktrees", name, marker)) : []
   })
 
 const hasBranch = (git: string, branch: string): boolean =>
-  existsSync(join(git, "refs", "heads", branch)) ||
+  exists(join(git, "refs", "heads", branch)) ||
   linesIn(join(git, "packed-refs")).some((line) => line.endsWith(` refs/heads/${branch}`))
 
 /** Ties gone folders to the repositories on this disk that still know of them: those with sessions, and `others`. */
@@ -34,7 +26,7 @@ export const placeWorktrees = (catalog: Catalog, others: ReadonlyArray<string>):
   const onDisk = places.filter((place) => !place.repositoryGone && !place.outsideRepository)
   const repositories = [...new Set([...others, ...onDisk.map(({ project }) => project)])].map((project) => {
     // A bare repository is its own git folder.
-    const git = [".git", ".bare"].map((name) => join(project, name, "objects")).find(existsSync)
+    const git = [".git", ".bare"].map((name) => join(project, name, "objects")).find(exists)
     const folder = git === undefined ? project : dirname(git)
     return { project, git: folder, worktrees: recordedWorktrees(folder) }
   })

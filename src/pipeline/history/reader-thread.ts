@@ -1,14 +1,12 @@
+// The entry point of a worker thread. Each lane has its own port, and `null` follows the last batch of its jobs.
 import { type MessagePort, parentPort, workerData } from "node:worker_threads"
-import type { Forgotten } from "./forgotten.ts"
-import { readFile } from "./read-file.ts"
-import type { ReadJob } from "./read-thread.ts"
+import { makeFileReader, type ReadJob } from "./read-files.ts"
 
-const forgotten: Forgotten = workerData
+const readFiles = makeFileReader(workerData)
 
-// The entry point of a worker thread. Each lane has its own port, and `null` ends a job's batches.
 parentPort?.on("message", (lane: MessagePort) => {
-  lane.on("message", (job: ReadJob) => {
-    for (const batch of readFile(job, forgotten)) lane.postMessage(batch)
+  lane.on("message", (jobs: ReadonlyArray<ReadJob>) => {
+    for (const batch of readFiles(jobs)) lane.postMessage(batch)
     lane.postMessage(null)
   })
 })

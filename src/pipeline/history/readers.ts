@@ -5,12 +5,11 @@ import * as Queue from "effect/Queue"
 import type * as Scope from "effect/Scope"
 import type { Batch } from "./batches.ts"
 import type { Forgotten } from "./forgotten.ts"
-import { readFile } from "./read-file.ts"
-import type { ReadJob } from "./read-thread.ts"
+import { makeFileReader, type ReadJob } from "./read-files.ts"
 
-/** Reads one file at a time, handing over each batch in order. */
+/** Reads some files, handing over each batch in order. */
 export type Reader = <E, R>(
-  job: ReadJob,
+  jobs: ReadonlyArray<ReadJob>,
   commit: (batch: Batch) => Effect.Effect<void, E, R>,
 ) => Effect.Effect<void, E, R>
 
@@ -23,11 +22,11 @@ const MAX_WORKERS = 2
 
 const nextTick = Effect.callback<void>((resume) => void setImmediate(() => resume(Effect.void)))
 
-const readerInThisThread = (forgotten: Forgotten): Reader =>
-  Effect.fnUntraced(function* (job, commit) {
+const readerInThisThread = (readFiles: ReturnType<typeof makeFileReader>): Reader =>
+  Effect.fnUntraced(function* (jobs, commit) {
     // An effect that fails is abandoned, not unwound, so the loop alone would leave the file open.
     const batches = yield* Effect.acquireRelease(
-      Effect.sync(() => readFile(job, forgotten)),
+      Effect.sync(() => readFiles(jobs)),
       (reading) => Effect.sync(() => reading.return(undefined)),
     )
     for (const batch of batches) {
@@ -52,8 +51,8 @@ const readersInWorker = Effect.fnUntraced(function* (
     lane.on("message", (batch: Batch | null) => Queue.offerUnsafe(messages, batch))
     worker.on("error", (error: Error) => Queue.offerUnsafe(messages, error))
     worker.postMessage(port2, [port2])
-    const reader: Reader = Effect.fnUntraced(function* (job, commit) {
-      lane.postMessage(job)
+    const reader: Reader = Effect.fnUntraced(function* (jobs, commit) {
+      lane.postMessage(jobs)
       for (let next = yield* Queue.take(messages); next !== null; next = yield* Queue.take(messages)) {
         yield* next instanceof Error ? Effect.die(next) : commit(next)
       }
@@ -71,7 +70,8 @@ export const readersFor = Effect.fnUntraced(function* (
 ): Effect.fn.Return<ReadonlyArray<Reader>, never, Scope.Scope> {
   const spareCores = availableParallelism() - 1
   const workers = Math.floor(Math.min(MAX_WORKERS, spareCores, work.files - 1, work.bytes / BYTES_PER_WORKER))
-  if (script === undefined || workers < 1) return [readerInThisThread(forgotten)]
+  const ownReader = readerInThisThread(makeFileReader(forgotten))
+  if (script === undefined || workers < 1) return [ownReader]
   const inWorkers = yield* Effect.replicateEffect(readersInWorker(script, forgotten), workers)
-  return [...inWorkers.flat(), readerInThisThread(forgotten)]
+  return [...inWorkers.flat(), ownReader]
 })

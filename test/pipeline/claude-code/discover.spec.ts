@@ -5,7 +5,7 @@ import { describe, expect, it } from "vitest"
 import { scratchEnvironment } from "../../../scripts/scratch.mjs"
 import { discover } from "../../../src/pipeline/claude-code/transcripts/discover.ts"
 import { forgottenBy } from "../../../src/pipeline/history/forgotten.ts"
-import { readFile } from "../../../src/pipeline/history/read-file.ts"
+import { makeFileReader } from "../../../src/pipeline/history/read-files.ts"
 import { scratchFolder, writeFile } from "../../support/machine.ts"
 import { asLines, RECORDED, recordedSession, scanned, scanner } from "../../support/scanner.ts"
 import { transcript } from "../../support/transcript.ts"
@@ -76,7 +76,7 @@ describe("discovery", () => {
     const path = writeFile(join(scratchFolder(), "one.jsonl"), "{}\n")
     const [file] = discover([path]).files
     rmSync(path)
-    const batches = [...readFile({ file, logged: [], known: { findings: [], rebuilds: [] } }, forgottenBy([]))]
+    const batches = [...makeFileReader(forgottenBy([]))([{ file, logged: [], known: { findings: [], rebuilds: [] } }])]
     expect(batches).toMatchObject([{ events: [{ _tag: "ThreadUnreadable", path }] }])
   })
 })

@@ -3,9 +3,9 @@ import { join } from "node:path"
 import { describe, expect, it } from "vitest"
 import { Entry } from "../../../src/events/transcript-events.ts"
 import { cacheRebuilds } from "../../../src/pipeline/detectors/cache-rebuilds.ts"
-import { editRetries } from "../../../src/pipeline/detectors/edit-retry.ts"
-import { repeatedCalls } from "../../../src/pipeline/detectors/repeated-call.ts"
-import { TEXT_FIELDS } from "../../../src/pipeline/detectors/structural.ts"
+import { TEXT_FIELDS } from "../../../src/pipeline/detectors/detector.ts"
+import { editRetry } from "../../../src/pipeline/detectors/edit-retry.ts"
+import { repeatedCall } from "../../../src/pipeline/detectors/repeated-call.ts"
 import { scratchFolder, writeFile } from "../../support/machine.ts"
 import { cached, scanned } from "../../support/scanner.ts"
 import { transcript } from "../../support/transcript.ts"
@@ -41,7 +41,7 @@ describe("transcript text is out of a detector's reach", () => {
           ({ tag, field }, index) => `export const read${index} = (e: ${type}) => e._tag === "${tag}" && e.${field}`,
         ),
       ].join("\n")
-    const structural = (reads) => reader("StructuralEvent", "pipeline/detectors/structural.ts", reads)
+    const structural = (reads) => reader("StructuralEvent", "pipeline/detectors/detector.ts", reads)
     const files = {
       "text.mts": structural(textFields),
       "closed.mts": structural(fields.filter((field) => !textFields.includes(field))),
@@ -79,7 +79,11 @@ describe("transcript text is out of a detector's reach", () => {
     const traps = Object.fromEntries(TEXT_FIELDS.map((field) => [field, trap]))
     const round = entries.map((entry) => Object.defineProperties({ ...entry }, traps))
     expect(() => round[0].textSummary).toThrow("A detector read text")
-    const hits = [editRetries(round), repeatedCalls(round, () => "unknown"), cacheRebuilds(round, undefined).rebuilds]
+    const hits = [
+      editRetry.find(round),
+      repeatedCall.find(round, () => "unknown"),
+      cacheRebuilds(round, undefined).rebuilds,
+    ]
     expect(hits.map(({ length }) => length)).toEqual([1, 1, 1])
   })
 })

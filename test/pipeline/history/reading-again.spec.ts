@@ -5,10 +5,10 @@ import { describe, expect, it } from "vitest"
 import { forgottenHash } from "../../../src/events/log/erase.ts"
 import { discover } from "../../../src/pipeline/claude-code/transcripts/discover.ts"
 import { PARSER_VERSION } from "../../../src/pipeline/claude-code/transcripts/parser.ts"
+import { DETECTORS_VERSION } from "../../../src/pipeline/detectors/detectors.ts"
 import { forgottenBy } from "../../../src/pipeline/history/forgotten.ts"
 import { historyPass } from "../../../src/pipeline/history/history-pass.ts"
-import { readFile } from "../../../src/pipeline/history/read-file.ts"
-import { DETECTORS_VERSION } from "../../../src/pipeline/history/thread-checker.ts"
+import { makeFileReader } from "../../../src/pipeline/history/read-files.ts"
 import { asLines, cached, queueOperation, recorded, scanned, scanner } from "../../support/scanner.ts"
 import { transcript } from "../../support/transcript.ts"
 
@@ -167,7 +167,8 @@ describe("damaged input", () => {
   it("in a forgotten session leaves no path in the log", () => {
     const path = scanner().save(`${retried()}broken\n{"type":"novel"}\n{"half`)
     const job = { file: discover([path]).files[0], logged: [], known: { findings: [], rebuilds: [] } }
-    const tags = (forgotten) => [...readFile(job, forgotten)].flatMap(({ events }) => events.map(({ _tag }) => _tag))
+    const tags = (forgotten) =>
+      [...makeFileReader(forgotten)([job])].flatMap(({ events }) => events.map(({ _tag }) => _tag))
     expect(tags(forgottenBy([]))).toContain("ThreadOpened")
     expect(tags({ ...forgottenBy([]), sessions: new Set([forgottenHash("session-1")]) })).toEqual(["ThreadRead"])
   })

@@ -1,9 +1,8 @@
-import { existsSync, readdirSync, realpathSync, statSync } from "node:fs"
-import { homedir } from "node:os"
 import { basename, join, resolve, sep } from "node:path"
 import { digest, SessionId, ThreadId } from "../../../events/ids.ts"
 import { errorCode, errorMessage } from "../../../events/platform/disk.ts"
-import type { Variables } from "../../../events/platform/environment.ts"
+import { nodeEnvironment, type Variables } from "../../../events/platform/environment.ts"
+import { entries, exists, realPath, stat } from "../../../events/platform/files.ts"
 import { UUID } from "../../../projections/sessions/session-groups.ts"
 
 export interface TranscriptFile {
@@ -26,12 +25,13 @@ export interface Discovery {
 
 const NOT_TRANSCRIPTS: ReadonlySet<string> = new Set(["tool-results", "node_modules", ".git"])
 
-export const claudeConfigDirectory = (env: Variables = process.env): string =>
-  resolve(env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"))
+export const claudeConfigDirectory = (env: Variables = nodeEnvironment.variables): string =>
+  resolve(env.CLAUDE_CONFIG_DIR || join(nodeEnvironment.home, ".claude"))
 
 export const defaultSource = (): string => join(claudeConfigDirectory(), "projects")
 
-export const threadId = (realPath: string): ThreadId => ThreadId.make(digest(realPath, 12))
+/** `path` has its links followed. */
+export const threadId = (path: string): ThreadId => ThreadId.make(digest(path, 12))
 
 /** The session whose `subagents` folder holds a file. The user's own folders may have that name too. */
 const parentSession = (path: string, isNamedAgent: boolean): SessionId | undefined => {
@@ -42,7 +42,7 @@ const parentSession = (path: string, isNamedAgent: boolean): SessionId | undefin
   const isSession =
     (isNamedAgent && subagents === folders.length - 2) ||
     UUID.test(session) ||
-    existsSync(`${folders.slice(0, subagents).join(sep)}.jsonl`)
+    exists(`${folders.slice(0, subagents).join(sep)}.jsonl`)
   return isSession ? SessionId.make(session) : undefined
 }
 
@@ -72,9 +72,10 @@ export const discover = (sources: ReadonlyArray<string>): Discovery => {
   const visit = (found: string, kind: "source" | "link" | "plain"): void => {
     if (kind !== "plain") links.push(found)
     try {
-      const path = kind === "plain" ? found : realpathSync.native(found)
+      const path = kind === "plain" ? found : realPath(found)
       if (visited.has(path)) return
-      const stats = statSync(path)
+      const stats = stat(path)
+      if (!stats) return
       const isNamedTranscript = found.endsWith(".jsonl") || path.endsWith(".jsonl")
       if (!isNamedTranscript && !stats.isDirectory()) return
       visited.add(path)
@@ -85,7 +86,7 @@ export const discover = (sources: ReadonlyArray<string>): Discovery => {
       } else if (isNamedTranscript) {
         unreadable.push({ path: found, cause: "not a regular file" })
       } else {
-        for (const child of readdirSync(path, { withFileTypes: true })) {
+        for (const child of entries(path)) {
           const mayHoldTranscripts = child.isFile() ? child.name.endsWith(".jsonl") : !NOT_TRANSCRIPTS.has(child.name)
           if (mayHoldTranscripts) visit(join(path, child.name), child.isSymbolicLink() ? "link" : "plain")
         }

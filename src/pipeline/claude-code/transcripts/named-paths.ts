@@ -1,6 +1,7 @@
-import { homedir } from "node:os"
 import { posix, win32 } from "node:path"
 import { type Fields, fields, list, text } from "../../../events/json.ts"
+import { nodeEnvironment } from "../../../events/platform/environment.ts"
+import { matchesOf } from "../../redaction/spans.ts"
 
 const MAX_PATH_LENGTH = 1024
 const IS_ROOTED = /^(?:[\\/]|[A-Za-z]:[\\/])/
@@ -15,20 +16,16 @@ const PATH_IN_COMMAND = new RegExp(
 )
 const WORD = /[^\s"'`;|&<>()*=]+/g
 
-const pathsInCommand = (command: string, withRelative: boolean): ReadonlyArray<string> => [
-  ...Array.from(command.matchAll(PATH_IN_COMMAND), ([, quoted, bare = ""]) =>
-    quoted === undefined ? [bare.replaceAll("\\ ", " ")] : [quoted, quoted.replace(/\s.*/, "")],
-  ).flat(),
-  ...(withRelative ? (command.split("\n", 1)[0]?.match(WORD) ?? []) : []),
-]
-
-const pathsInCall = (input: Fields, withRelative: boolean): ReadonlyArray<unknown> => [
-  input.file_path,
-  input.notebook_path,
-  input.path,
-  input.cwd,
-  ...pathsInCommand(text(input.command) ?? text(input.pattern) ?? "", withRelative && "command" in input),
-]
+const pathsInCall = (input: Fields, withRelative: boolean): ReadonlyArray<unknown> => {
+  const paths = [input.file_path, input.notebook_path, input.path, input.cwd]
+  const command = text(input.command) ?? text(input.pattern)
+  if (command === undefined) return paths
+  for (const { 1: quoted, 2: bare = "" } of matchesOf(PATH_IN_COMMAND, command)) {
+    if (quoted === undefined) paths.push(bare.replaceAll("\\ ", " "))
+    else paths.push(quoted, quoted.replace(/\s.*/, ""))
+  }
+  return withRelative && "command" in input ? paths.concat(command.split("\n", 1)[0]?.match(WORD) ?? []) : paths
+}
 
 /** The user's own instructions are loaded everywhere, and belong to no project wherever they are kept. */
 const pathsInAttachment = ({ filename, path, files }: Fields): ReadonlyArray<unknown> => [
@@ -38,10 +35,13 @@ const pathsInAttachment = ({ filename, path, files }: Fields): ReadonlyArray<unk
 ]
 
 /** A history may come from another machine, whose home folder only its own paths show. */
+const homeAbove = (cwd: string): string => {
+  const { home } = nodeEnvironment
+  return cwd.startsWith(home) ? home : (HOME_IN_PATH.exec(cwd)?.[0] ?? home)
+}
+
 const absolute = (path: string, cwd: string): string => {
-  const expanded = path.replace(HOME, () =>
-    cwd.startsWith(homedir()) ? homedir() : (HOME_IN_PATH.exec(cwd)?.[0] ?? homedir()),
-  )
+  const expanded = HOME.test(path) ? path.replace(HOME, () => homeAbove(cwd)) : path
   const whole = IS_ROOTED.test(expanded) ? expanded : `${cwd}/${expanded}`
   if (!NEEDS_NORMALISING.test(whole)) return whole
   return (/^(?:[A-Za-z]:|[\\/]{2})/.test(whole) ? win32 : posix).normalize(whole)
@@ -52,14 +52,16 @@ const absolute = (path: string, cwd: string): string => {
  * command for a path below `cwd`, as it can lead into a project only from a folder that holds projects.
  */
 export const pathsNamedIn = (row: Fields, cwd: string, withRelative: boolean): ReadonlyArray<string> => {
-  const named =
-    row.type === "attachment"
-      ? pathsInAttachment(fields(row.attachment))
-      : list(fields(row.message).content).flatMap((block) =>
-          fields(block).type === "tool_use" ? pathsInCall(fields(fields(block).input), withRelative) : [],
-        )
-  return named.flatMap((value) => {
-    const path = text(value)
-    return path ? absolute(path.slice(0, MAX_PATH_LENGTH), cwd) : []
-  })
+  const paths: Array<string> = []
+  const add = (named: ReadonlyArray<unknown>): void => {
+    for (const path of named)
+      if (typeof path === "string" && path) paths.push(absolute(path.slice(0, MAX_PATH_LENGTH), cwd))
+  }
+  if (row.type === "attachment") add(pathsInAttachment(fields(row.attachment)))
+  else
+    for (const block of list(fields(row.message).content)) {
+      const { type, input } = fields(block)
+      if (type === "tool_use") add(pathsInCall(fields(input), withRelative))
+    }
+  return paths
 }

@@ -1,7 +1,7 @@
-import { existsSync } from "node:fs"
 import * as Command from "effect/cli/Command"
 import * as Flag from "effect/cli/Flag"
 import * as Effect from "effect/Effect"
+import { exists } from "../../../events/platform/files.ts"
 import { absolutePath } from "../../../events/store-paths.ts"
 import { tidyUpWrites } from "../../../pipeline/apply/write-turns.ts"
 import { defaultSource } from "../../../pipeline/claude-code/transcripts/discover.ts"
@@ -30,7 +30,7 @@ export const scanNow = Effect.fnUntraced(function* (typed: ReadonlyArray<string>
   // An unset shell variable would otherwise mean the current folder.
   if (typed.includes("")) return yield* refuse("--source is empty. Give it a folder of Claude Code transcripts.")
   const given = typed.map(absolutePath)
-  const missing = given.find((source) => !existsSync(source))
+  const missing = given.find((source) => !exists(source))
   if (missing)
     return yield* refuse(`There is nothing at ${missing}. Give --source a folder of Claude Code transcripts.`)
   const settings = settingsOf(yield* (yield* Store).read(statusProjection))

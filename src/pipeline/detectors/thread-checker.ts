@@ -1,14 +1,8 @@
 import type { CacheRebuilt, FindingEvent, FindingRaised } from "../../events/finding-events.ts"
 import type { Entry } from "../../events/transcript-events.ts"
-import { cacheRebuilds, type Response } from "../detectors/cache-rebuilds.ts"
-import { editRetries } from "../detectors/edit-retry.ts"
-import { repeatedCalls } from "../detectors/repeated-call.ts"
+import { cacheRebuilds, type Response } from "./cache-rebuilds.ts"
+import { DETECTORS } from "./detectors.ts"
 import { findingChanges } from "./finding-changes.ts"
-import { labelEditRetry, labelRepeatedCall } from "./label-hits.ts"
-import { shellEffect } from "./shell-effect.ts"
-
-/** Raise it when a check would judge the same turns differently: the logged turns are then checked again. */
-export const DETECTORS_VERSION = 2
 
 /** What the free checks have already logged for a thread. */
 export interface KnownHits {
@@ -24,11 +18,6 @@ export interface ThreadChecker {
   /** The changes to the hits of the last round. */
   readonly finish: () => ReadonlyArray<FindingEvent>
 }
-
-const findingsIn = (round: ReadonlyArray<Entry>): ReadonlyArray<FindingRaised> => [
-  ...editRetries(round).flatMap((hit) => labelEditRetry(hit, round)),
-  ...repeatedCalls(round, shellEffect).flatMap((hit) => labelRepeatedCall(hit, round)),
-]
 
 const startsRound = (entry: Entry): boolean =>
   entry._tag === "ConversationRewound" || (entry._tag === "DeveloperSpoke" && entry.how === "prompt")
@@ -57,7 +46,8 @@ export const makeThreadChecker = (known: KnownHits): ThreadChecker => {
       lane.round = []
       lane.baseline = baseline
       if (!check || round.length === 0) return []
-      return [...findings.inRound(round, findingsIn(round)), ...rebuildChanges(round, rebuilds)]
+      const found = DETECTORS.flatMap(({ findingsIn }) => findingsIn(round))
+      return [...findings.inRound(round, found), ...rebuildChanges(round, rebuilds)]
     })
 
   const take = (entry: Entry, check: boolean): ReadonlyArray<FindingEvent> => {

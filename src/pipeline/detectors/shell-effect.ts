@@ -2,9 +2,11 @@ import { fileName } from "../../events/paths.ts"
 import type { EntryOf } from "../../events/transcript-events.ts"
 import { parseCommand } from "../../projections/shell/shell.ts"
 import type { SimpleCommand } from "../../projections/shell/words.ts"
-import type { ShellEffect } from "../detectors/repeated-call.ts"
 import { outlineCommand } from "../judge/packet/outline-command.ts"
 import { CUT } from "../redaction/secret-values.ts"
+
+/** What a shell command does. One that `checks` runs tests, a build or a linter, so it is slow without waiting. */
+export type ShellEffect = "writes" | "waits" | "checks" | "unknown"
 
 const anyOf = (...patterns: ReadonlyArray<RegExp>): RegExp => new RegExp(patterns.map(({ source }) => source).join("|"))
 

@@ -1,16 +1,19 @@
-import type { ThreadId } from "../../events/ids.ts"
-import { type Fields, fields, text } from "../../events/json.ts"
-import { pathWithin } from "../../events/paths.ts"
-import type { Place, ThreadEvent, ThreadOpened } from "../../events/thread-events.ts"
-import type { Entry } from "../../events/transcript-events.ts"
-import { canonicalFolder, folderKey, memoryKey } from "../../projections/sessions/folder-keys.ts"
-import { makeLocator } from "../claude-code/transcripts/locate.ts"
-import { pathsNamedIn } from "../claude-code/transcripts/named-paths.ts"
-import { placeOf } from "../claude-code/transcripts/place.ts"
-import { folderIn, projectOf } from "../claude-code/transcripts/project.ts"
+import type { ThreadId } from "../../../events/ids.ts"
+import { type Fields, fields, text } from "../../../events/json.ts"
+import { pathWithin } from "../../../events/paths.ts"
+import type { Place, ThreadEvent, ThreadOpened } from "../../../events/thread-events.ts"
+import type { Entry } from "../../../events/transcript-events.ts"
+import { canonicalFolder, folderKey, memoryKey } from "../../../projections/sessions/folder-keys.ts"
+import { pathsNamedIn } from "./named-paths.ts"
+import type { Places } from "./places.ts"
+import { folderIn, projectOf } from "./project.ts"
+import { remembering } from "./remembering.ts"
 
 const FOLDERS_PER_EVENT = 2000
 const MEMORY_FOLDER = /[\\/]projects[\\/]([^\\/]+)[\\/]memory[\\/]/
+
+const canonicalOf = remembering(canonicalFolder)
+const keyOf = remembering(folderKey)
 
 /** Follows where one thread works and what it names, row by row. */
 export interface Whereabouts {
@@ -32,8 +35,7 @@ const isMove = (opened: Place, place: Place): boolean => {
 }
 
 /** `logged` holds the folder keys that are in the log already. */
-export const makeWhereabouts = (thread: ThreadId, logged: string): Whereabouts => {
-  const locate = makeLocator()
+export const makeWhereabouts = (thread: ThreadId, logged: string, { locate, placeOf }: Places): Whereabouts => {
   const places = new Map<string, Place>()
   const named = new Set<string>()
   const visited = new Set<string>()
@@ -52,9 +54,9 @@ export const makeWhereabouts = (thread: ThreadId, logged: string): Whereabouts =
   }
 
   const noteFolders = (path: string): void => {
-    for (let at = canonicalFolder(path); at.includes("/") && !visited.has(at); at = at.slice(0, at.lastIndexOf("/"))) {
+    for (let at = canonicalOf(path); at.includes("/") && !visited.has(at); at = at.slice(0, at.lastIndexOf("/"))) {
       visited.add(at)
-      note(folderKey(at))
+      note(keyOf(at))
     }
   }
 
