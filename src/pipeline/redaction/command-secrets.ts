@@ -106,28 +106,29 @@ const PORTS_OR_PATH = /^[\d.:-]+(?:\/(?:tcp|udp))?$|^[a-z\d_.-]+(?:\/[a-z\d_.-]*
 const COMMAND_REACH = 160
 
 /** No table lists every program. In any that logs in or names a user, `-p` is believed if its value looks the part. */
-const secretsOfOtherPrograms = (text: string): ReadonlyArray<Span> =>
-  matchesOf(PASSWORD_FLAG, text).flatMap(({ index, 0: flag }) => {
-    const start = index + flag.length + 1
-    const word = matchAt(WORD, text, start)?.[0] ?? ""
-    if (!looksLikePassword(word) || TECHNICAL.test(word) || PORTS_OR_PATH.test(word)) return []
-    const command = text.slice(Math.max(0, index - COMMAND_REACH), index).split(/[\r\n;|&`]/)
-    const before = command.at(-1)?.split(" ") ?? []
-    const after = wordsAfter(text, start + word.length).map((each) => each.text)
-    const isLogin =
-      before.some((each) => LOGIN_WORD.test(each)) || [...before, ...after].some((each) => USER_FLAG.test(each))
-    // After `login`, an earlier word such as `sudo` or `run` only starts the program.
-    const own = before.slice(before.findLastIndex((each) => LOGIN_WORD.test(each)) + 1)
-    return isLogin && !own.some((each) => HAS_OTHER_USE.test(each)) ? secretIn({ start, text: word }) : []
-  })
+const secretOfOtherProgram = (text: string, { index, 0: flag }: RegExpExecArray): ReadonlyArray<Span> => {
+  const start = index + flag.length + 1
+  const word = matchAt(WORD, text, start)?.[0] ?? ""
+  if (!looksLikePassword(word) || TECHNICAL.test(word) || PORTS_OR_PATH.test(word)) return []
+  const command = text.slice(Math.max(0, index - COMMAND_REACH), index).split(/[\r\n;|&`]/)
+  const before = command.at(-1)?.split(" ") ?? []
+  const after = wordsAfter(text, start + word.length).map((each) => each.text)
+  const isLogin =
+    before.some((each) => LOGIN_WORD.test(each)) || [...before, ...after].some((each) => USER_FLAG.test(each))
+  // After `login`, an earlier word such as `sudo` or `run` only starts the program.
+  const own = before.slice(before.findLastIndex((each) => LOGIN_WORD.test(each)) + 1)
+  return isLogin && !own.some((each) => HAS_OTHER_USE.test(each)) ? secretIn({ start, text: word }) : []
+}
 
 export const redactCommandSecrets = (text: string): string => {
-  const programs = [...matchesOf(PROGRAM, text), ...matchesOf(PROGRAM_AFTER_ESCAPE, text)]
-  const spans = programs.flatMap(({ index, 0: written, 1: name = "" }) => {
-    const words = wordsAfter(text, index + written.length)
-    return (OPTIONS_OF.get(name.toLowerCase()) ?? []).flatMap((options) => secretsOf(words, options))
-  })
-  spans.push(...secretsOfOtherPrograms(text))
+  const spans: Array<Span> = []
+  for (const pattern of [PROGRAM, PROGRAM_AFTER_ESCAPE]) {
+    for (const { index, 0: written, 1: name = "" } of matchesOf(pattern, text)) {
+      const words = wordsAfter(text, index + written.length)
+      for (const options of OPTIONS_OF.get(name.toLowerCase()) ?? []) spans.push(...secretsOf(words, options))
+    }
+  }
+  for (const flag of matchesOf(PASSWORD_FLAG, text)) spans.push(...secretOfOtherProgram(text, flag))
   if (/\||<<</.test(text) && STDIN_HINT.test(text)) spans.push(...secretsOnStdin(text))
   return spans.length === 0 ? text : hideSpans(text, spans)
 }

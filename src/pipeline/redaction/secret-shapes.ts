@@ -136,7 +136,7 @@ const SHAPES: ReadonlyArray<Shape> = [
         .replace(USER_FLAG, redactUserFlag)
         .replace(KEY_AS_USER, (whole, flag: string, key: string) => (looksRandom(key) ? flag + REDACTED : whole)),
   },
-  { hint: /(?<=\S)@[^\s@./]{1,63}\.|%40/, redact: redactAddresses },
+  { hint: /@(?<=\S@)[^\s@./]{1,63}\.|%40/, redact: redactAddresses },
 ]
 
 export const redactShapes = (text: string): string =>

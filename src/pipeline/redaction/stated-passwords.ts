@@ -165,11 +165,13 @@ const passwordBefore = (text: string, end: number): Span | undefined => {
 
 export const redactStatedPasswords = (text: string): string => {
   const names = matchesOf(NAME, text)
+  const logins = matchesOf(LOGIN, text)
+  if (names.length === 0 && logins.length === 0) return text
   const before = names.some(([name]) => /^password$/i.test(name)) ? matchesOf(BEFORE_ITS_NAME, text) : []
   const spans = [
     ...names.map((name) => statedAt(text, name)),
     ...before.map(({ index }) => passwordBefore(text, index)),
-    ...matchesOf(LOGIN, text).map(({ index, 0: lead }) => bareAt(text, index + lead.length, "mixed")),
+    ...logins.map(({ index, 0: lead }) => bareAt(text, index + lead.length, "mixed")),
   ].filter((span) => span !== undefined)
   return spans.length === 0 ? text : hideSpans(text, spans)
 }

@@ -6,6 +6,7 @@ import type { Entry } from "../../../events/transcript-events.ts"
 import { excerpt } from "../../redaction/excerpt.ts"
 import { messageHash } from "./message-queue.ts"
 import type { Part } from "./parts.ts"
+import { remembering } from "./remembering.ts"
 import { toolUseOf } from "./tool-roles.ts"
 
 /** Characters kept in the log: enough for backtests and for findings to outlive a transcript, never a copy of it. */
@@ -27,22 +28,22 @@ const kept = (value: unknown, max: number): string | undefined => {
   return raw ? excerpt(raw, max) : undefined
 }
 
+const keptPath = remembering((path) => excerpt(path, KEPT.path))
+
 const sortedKeys = (_key: string, value: unknown): unknown =>
   Predicate.isObject(value) ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value
 
-/** JSON with the keys in order. Most inputs are flat, and for those a list of keys is much faster than a replacer. */
+/** JSON with the keys in order. Many inputs are flat and in order already, and a replacer is slow. */
 const canonicalJson = (input: Fields): string => {
-  const keys = Object.keys(input).sort()
-  return keys.some((key) => typeof input[key] === "object")
-    ? JSON.stringify(input, sortedKeys)
-    : JSON.stringify(input, keys)
+  const keys = Object.keys(input)
+  if (keys.some((key) => typeof input[key] === "object")) return JSON.stringify(input, sortedKeys)
+  const isInOrder = keys.every((key, index) => index === 0 || (keys[index - 1] ?? "") < key)
+  return isInOrder ? JSON.stringify(input) : JSON.stringify(input, keys.sort())
 }
 
 /** Hashes an output as JSON, which is how `parseRow` leaves a long one. */
 const outputHashOf = (content: unknown): string =>
   digest(content instanceof Uint8Array ? content : JSON.stringify(content ?? ""))
-
-const targetOf = (input: Fields): unknown => input.file_path ?? input.notebook_path ?? input.path
 
 const SCHEDULING_TOOLS: ReadonlySet<string> = new Set(["CronCreate", "ScheduleWakeup"])
 
@@ -68,22 +69,42 @@ export const entryOf = (part: Part, place: RowPlace, turn: number, response: str
       }
     }
     case "agent":
-      // biome-ignore format: one line for the fields that every entry has
       return {
-        _tag: "AgentSpoke", thread, uuid, at, origin, sidechain, offset, length, block, turn,
+        _tag: "AgentSpoke",
+        thread,
+        uuid,
+        at,
+        origin,
+        sidechain,
+        offset,
+        length,
+        block,
+        turn,
         textSummary: excerpt(part.text, KEPT.agent),
       }
     case "call": {
       const { call, tool, input } = part
       const { role, language } = toolUseOf(tool)
       const command = text(input.command)
-      // biome-ignore format: one line for the fields that every entry has
+      const target = text(input.file_path ?? input.notebook_path ?? input.path)
       return {
-        _tag: "ToolCalled", thread, uuid, at, origin, sidechain, offset, length, block, turn, call, response, tool,
+        _tag: "ToolCalled",
+        thread,
+        uuid,
+        at,
+        origin,
+        sidechain,
+        offset,
+        length,
+        block,
+        turn,
+        call,
+        response,
+        tool,
         role,
         language,
         argsHash: role === "edit" ? undefined : digest(canonicalJson(input)),
-        target: kept(targetOf(input), KEPT.path),
+        target: target ? keptPath(target) : undefined,
         command: kept(command, KEPT.command),
         pattern: kept(input.pattern, KEPT.pattern),
         truncatesOwnOutput: (command !== undefined && CLIPS_OUTPUT.test(command)) || undefined,
@@ -93,9 +114,18 @@ export const entryOf = (part: Part, place: RowPlace, turn: number, response: str
     case "result": {
       const { call, content, failureKind, reason } = part
       const isWorthKeeping = failureKind !== undefined && failureKind !== "denied"
-      // biome-ignore format: one line for the fields that every entry has
       return {
-        _tag: "ToolReturned", thread, uuid, at, origin, sidechain, offset, length, block, turn, call,
+        _tag: "ToolReturned",
+        thread,
+        uuid,
+        at,
+        origin,
+        sidechain,
+        offset,
+        length,
+        block,
+        turn,
+        call,
         outputHash: outputHashOf(content),
         unchanged: part.unchanged,
         failureKind,
@@ -111,7 +141,7 @@ export const entryOf = (part: Part, place: RowPlace, turn: number, response: str
         _tag: "InstructionsLoaded",
         ...place,
         block,
-        path: excerpt(part.path, KEPT.path),
+        path: keptPath(part.path),
         contentHash: digest(part.text),
         ruleHashes: isOwnRuleFile(part.path) ? part.text.split("\n", 1000).map(ruleHash) : undefined,
       }

@@ -49,7 +49,8 @@ export const makeLineage = (earlier: ReadonlyArray<Entry>, resumed: Trail | unde
     follow: (row, uuid) => {
       const parent = parentOf(row)
       const inherited = parent === trail?.tip ? trail : undefined
-      const replaced = parent === undefined || !canFollowRewind(row) ? undefined : promptAfter.get(digest(parent, 12))
+      const mayRewind = parent !== undefined && promptAfter.size > 0 && canFollowRewind(row)
+      const replaced = mayRewind ? promptAfter.get(digest(parent, 12)) : undefined
       const rewindsTo = inherited?.rewindsTo ?? replaced
       const isFiring = row.subtype === "scheduled_task_fire" || (row.type !== "assistant" && inherited?.scheduled)
       trail =

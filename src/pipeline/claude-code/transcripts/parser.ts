@@ -141,10 +141,17 @@ export const makeParser = (start: ParserStart): Parser => {
     const known = metered.get(response)
     if (known?.cacheRead === cacheRead && known.cacheWritten === cacheWritten) return []
     const { uuid, at, origin, sidechain } = known ?? place
-    // biome-ignore format: a flat record
     const entry: EntryOf<"ResponseMetered"> = {
-      _tag: "ResponseMetered", thread, uuid, at, origin, sidechain, response,
-      model: identifier(model) ?? "", cacheRead, cacheWritten,
+      _tag: "ResponseMetered",
+      thread,
+      uuid,
+      at,
+      origin,
+      sidechain,
+      response,
+      model: identifier(model) ?? "",
+      cacheRead,
+      cacheWritten,
     }
     metered.set(response, entry)
     return [entry]

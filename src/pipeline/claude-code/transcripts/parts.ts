@@ -45,7 +45,8 @@ const resultPart = (row: Fields, result: Fields, block: number): Part => {
   const { content } = result
   const call = identifier(result.tool_use_id) ?? ""
   if (result.is_error !== true) {
-    const [editedPlan, unchanged] = [editedPlanOf(row, content), isUnchangedStub(row, content) || undefined]
+    const editedPlan = editedPlanOf(row, content)
+    const unchanged = isUnchangedStub(row, content) || undefined
     return { kind: "result", block, call, content, devWords: answersOf(row), editedPlan, unchanged }
   }
   const output = contentText(content)
@@ -62,7 +63,10 @@ const loadsTool = (result: Fields): boolean =>
 const userParts = (row: Fields, inSubagent: boolean): Array<Part> => {
   const { content } = fields(row.message)
   const blocks = list(content).map(fields)
-  const results = blocks.flatMap((block, index) => (block.type === "tool_result" ? resultPart(row, block, index) : []))
+  const results: Array<Part> = []
+  blocks.forEach((block, index) => {
+    if (block.type === "tool_result") results.push(resultPart(row, block, index))
+  })
   if (results.length === 0) return spoken(row, content, 0, false, inSubagent)
   // Text beside a result is a comment typed while approving the call.
   const comment = blocks.findIndex((block) => block.type === "text")
@@ -72,15 +76,18 @@ const userParts = (row: Fields, inSubagent: boolean): Array<Part> => {
 
 const assistantParts = (row: Fields): Array<Part> => {
   const { content } = fields(row.message)
-  const blocks = Array.isArray(content) ? content.map(fields) : [{ type: "text", text: content }]
-  return blocks.flatMap((item: Fields, block): Array<Part> => {
-    if (item.type === "tool_use") {
-      const [call = "", tool = "unknown"] = [identifier(item.id), identifier(item.name)]
-      return [{ kind: "call", block, call, tool, input: fields(item.input) }]
-    }
+  const blocks: ReadonlyArray<unknown> = Array.isArray(content) ? content : [{ type: "text", text: content }]
+  const parts: Array<Part> = []
+  for (let block = 0; block < blocks.length; block++) {
+    const item = fields(blocks[block])
     const said = item.type === "text" ? text(item.text)?.trim() : undefined
-    return said ? [{ kind: "agent", block, text: said }] : []
-  })
+    if (said) parts.push({ kind: "agent", block, text: said })
+    else if (item.type === "tool_use") {
+      const call = identifier(item.id) ?? ""
+      parts.push({ kind: "call", block, call, tool: identifier(item.name) ?? "unknown", input: fields(item.input) })
+    }
+  }
+  return parts
 }
 
 const instructionParts = (files: ReadonlyArray<unknown>): Array<Part> =>

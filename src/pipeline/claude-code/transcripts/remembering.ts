@@ -1,6 +1,6 @@
 const MAX_REMEMBERED = 5000
 
-/** Transcripts name the same paths again and again. This keeps recent answers, and starts afresh when it is full. */
+/** Transcripts name the same paths and tools again and again. This keeps recent answers, and starts afresh when it is full. */
 export const remembering = <A extends NonNullable<unknown>>(answer: (key: string) => A): ((key: string) => A) => {
   const answers = new Map<string, A>()
   return (key) => {

@@ -1,9 +1,10 @@
 // Claude Code saves a long output to a file, and leaves only a preview of its start in the transcript.
-import { lstatSync } from "node:fs"
+
 import { join } from "node:path"
 import { count, type Fields, fields, text } from "../../../events/json.ts"
 import { fileName } from "../../../events/paths.ts"
 import { nodeDisk, withFile } from "../../../events/platform/disk.ts"
+import { linkStat } from "../../../events/platform/files.ts"
 import { bytesAt } from "../../../events/platform/lines.ts"
 
 const STUB = /<persisted-output>\n[^\n]*? saved to: ([^\n]+)\n+(?:Preview[^\n]*\n)?/
@@ -18,8 +19,8 @@ const savedEnding = (transcript: string, named: string): string | undefined => {
   const folder = join(transcript.replace(/\.jsonl$/, ""), "tool-results")
   if (!PLAIN_NAME.test(name)) return undefined
   try {
-    const stats = lstatSync(join(folder, name))
-    if (!stats.isFile() || !lstatSync(folder).isDirectory()) return undefined
+    const stats = linkStat(join(folder, name))
+    if (!stats?.isFile() || !linkStat(folder)?.isDirectory()) return undefined
     const start = Math.max(0, stats.size - ENDING_BYTES)
     const bytes = withFile(nodeDisk.open(join(folder, name), "read"), ({ read }) =>
       bytesAt(read, start, stats.size - start),

@@ -1,4 +1,5 @@
 import type { ToolUse } from "../../../events/transcript-events.ts"
+import { remembering } from "./remembering.ts"
 
 /** What each of Claude Code's tools is for. The first row whose pattern matches the name decides. */
 const TOOLS: ReadonlyArray<readonly [name: RegExp, use: ToolUse]> = [
@@ -17,4 +18,6 @@ const TOOLS: ReadonlyArray<readonly [name: RegExp, use: ToolUse]> = [
   [/^mcp__/, { role: "external" }],
 ]
 
-export const toolUseOf = (tool: string): ToolUse => TOOLS.find(([name]) => name.test(tool))?.[1] ?? { role: "other" }
+export const toolUseOf = remembering(
+  (tool): ToolUse => TOOLS.find(([name]) => name.test(tool))?.[1] ?? { role: "other" },
+)

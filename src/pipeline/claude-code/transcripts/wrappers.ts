@@ -30,6 +30,7 @@ const EMPTY_ELEMENT = /^<[^<>]{1,1000}\/>/
 const MAX_WRAPPERS = 20
 
 const withoutTag = (source: string, tag: string): string => {
+  if (!source.includes(`<${tag}>`)) return source
   const [before = "", ...blocks] = source.split(`<${tag}>`)
   const close = `</${tag}>`
   const rests = blocks.map((block) => {
