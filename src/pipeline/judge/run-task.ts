@@ -5,17 +5,17 @@ import type * as Semaphore from "effect/Semaphore"
 import type { Event } from "../../events/event.ts"
 import type { FailureCause } from "../../events/judge-events.ts"
 import { MAX_COMMIT_BYTES } from "../../events/log/envelope.ts"
+import type { LogError } from "../../events/log/event-log.ts"
 import { newId } from "../../events/log/event-log.ts"
 import { localDay, tokensLeft } from "../../projections/jobs/due.ts"
-import { type JudgeState, readJudgeState } from "../../projections/jobs/judge-state.ts"
+import type { JudgeState } from "../../projections/jobs/judge-state.ts"
 import { planLimitAt } from "../../projections/status/job-health.ts"
 import { Store } from "../../projections/store/store.ts"
-import { CallWatch, Model, ModelFailed } from "../model/model.ts"
+import { CallWatch, Model, ModelFailed, wholeText } from "../model/model.ts"
 import { excerpt } from "../redaction/excerpt.ts"
 import { hideHomeNames, redact } from "../redaction/redact.ts"
 import type { Lease } from "../supervise/lease.ts"
-import type { Task } from "./plan.ts"
-import { wholeText } from "./request.ts"
+import type { Task } from "./stage.ts"
 
 const ANSWER_KEPT = 40_000
 /** For the envelope, and the events that go with an answer. */
@@ -35,9 +35,21 @@ const FAILS_EVERY_REQUEST: ReadonlyArray<FailureCause> = [
 ]
 
 export type TaskOutcome =
-  /** `put_off`: the judge was turned off or met a plan's limit, or the calls beside it left too little budget. */
-  | { readonly kind: "answered" | "waiting" | "excluded" | "put_off" }
+  /**
+   * `dropped`: since it was planned, one of its sessions was excluded, or its transcript changed.
+   * `put_off`: the judge was turned off or met a plan's limit, or the calls beside it left too little budget.
+   */
+  | { readonly kind: "answered" | "waiting" | "dropped" | "put_off" }
   | { readonly kind: "failed"; readonly why: FailureCause; readonly detail: string; readonly isFatal: boolean }
+
+/** What the calls of one pass share. */
+export interface Pass {
+  readonly lease: Lease
+  /** Lets one reservation be decided at a time. */
+  readonly budget: Semaphore.Semaphore
+  /** Reads the log to its end each time. */
+  readonly currentState: Effect.Effect<JudgeState, LogError, Store>
+}
 
 const roomBeside = (events: ReadonlyArray<Event>): number =>
   MAX_COMMIT_BYTES - SPARE_BYTES - Buffer.byteLength(JSON.stringify(events))
@@ -52,10 +64,10 @@ const maySpend = ({ settings, status }: JudgeState, now: number): boolean =>
   settings["judge.enabled"] && !planLimitAt(status.jobs.judge, now)
 
 /** Checks all that may have changed since a call was planned, and makes its reservation durable. */
-const reserve = Effect.fnUntraced(function* (lease: Lease, task: Task, prepared: Event) {
+const reserve = Effect.fnUntraced(function* ({ lease, currentState }: Pass, task: Task, prepared: Event) {
   const model = yield* Model
-  const state = yield* readJudgeState
-  if (hasExcluded(state, task)) return "excluded"
+  const state = yield* currentState
+  if (hasExcluded(state, task)) return "dropped"
   const tokens = model.worstCase(task.request)
   if (model.transport === "exchange")
     return yield* Effect.as(lease.append({ events: [prepared] }), {
@@ -82,14 +94,14 @@ const reserve = Effect.fnUntraced(function* (lease: Lease, task: Task, prepared:
  * is suspended, so the transport has all of it checked once more as its last step. A reservation is for one `day`.
  */
 const askUnlessWithdrawn = Effect.fnUntraced(function* (
-  lease: Lease,
+  { lease, currentState }: Pass,
   task: Task,
   day: string | undefined,
   seconds: number,
 ) {
   const store = yield* Store
   const isWanted = Effect.gen(function* () {
-    const state = yield* readJudgeState
+    const state = yield* currentState
     yield* lease.confirm
     const now = yield* Clock.currentTimeMillis
     return maySpend(state, now) && !hasExcluded(state, task) && localDay(now) === day
@@ -119,8 +131,9 @@ const askUnlessWithdrawn = Effect.fnUntraced(function* (
   return { asked, isWithdrawn }
 })
 
-/** Makes one request and logs all that came of it. `budget` lets one reservation be decided at a time. */
-export const runTask = Effect.fnUntraced(function* (lease: Lease, budget: Semaphore.Semaphore, task: Task) {
+/** Makes one request and logs all that came of it. */
+export const runTask = Effect.fnUntraced(function* (pass: Pass, task: Task) {
+  const { lease, budget } = pass
   const model = yield* Model
   const { request, recipe, threads } = task
   const about = { request: request.hash, threads }
@@ -158,13 +171,13 @@ export const runTask = Effect.fnUntraced(function* (lease: Lease, budget: Semaph
   if (offer.success === "offered") yield* lease.append({ events: [prepared] })
   if (offer.success !== "ready") return outcome("waiting")
 
-  const reserved = yield* budget.withPermit(reserve(lease, task, prepared))
+  const reserved = yield* budget.withPermit(reserve(pass, task, prepared))
   if (typeof reserved === "string") return outcome(reserved)
   const { reservation, day, seconds } = reserved
   const settled = (tokens: number | undefined): ReadonlyArray<Event> =>
     reservation === undefined || tokens === undefined ? [] : [{ _tag: "TokensSettled", reservation, tokens }]
 
-  const { asked, isWithdrawn } = yield* askUnlessWithdrawn(lease, task, day, seconds)
+  const { asked, isWithdrawn } = yield* askUnlessWithdrawn(pass, task, day, seconds)
   if (Result.isFailure(asked) && isWithdrawn)
     return yield* Effect.as(lease.append({ events: settled(asked.failure.tokens) }), outcome("put_off"))
   if (Result.isFailure(asked))

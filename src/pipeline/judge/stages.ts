@@ -2,28 +2,18 @@ import * as Effect from "effect/Effect"
 import type { Recipe, RecordDescribed, RequestPrepared } from "../../events/judge-events.ts"
 import type { EventLog, LogError } from "../../events/log/event-log.ts"
 import type { Store } from "../../projections/store/store.ts"
-import { describeRequest } from "./describe/prompt.ts"
-import { labelRequest } from "./label/prompt.ts"
-import { TranscriptUnavailable, withThreadSource } from "./packet/thread-source.ts"
-import { buildWindow } from "./packet/window.ts"
-import { type ModelRequest, PROMPTS_VERSION } from "./request.ts"
+import type { ModelRequest } from "../model/model.ts"
+import { describeStage } from "./describe/stage.ts"
+import { labelStage } from "./label/stage.ts"
+import { type AnyStage, PROMPTS_VERSION } from "./stage.ts"
+
+/** In order of urgency: what has been paid for becomes a finding before more is read. */
+export const STAGES: ReadonlyArray<AnyStage> = [labelStage, describeStage]
 
 /** The text is given only when it is, word for word, what was sent. */
 export type Rebuilt =
   | ({ readonly outcome: "matches" } & Omit<ModelRequest, "hash">)
   | { readonly outcome: "differs" | "unavailable"; readonly cause: string }
-
-const build = Effect.fnUntraced(function* (recipe: Recipe, records: ReadonlyMap<string, RecordDescribed>) {
-  if (recipe.stage === "describe") {
-    const windows = yield* Effect.forEach(recipe.windows, (window) =>
-      withThreadSource(window.thread, (source) => buildWindow(source, window)),
-    )
-    return describeRequest(windows)
-  }
-  const shown = recipe.records.flatMap((record) => records.get(record) ?? [])
-  if (shown.length === recipe.records.length) return labelRequest(shown)
-  return yield* new TranscriptUnavailable({ message: "a record that it showed is no longer in the log" })
-})
 
 const whyDifferent = ({ prompts, stage }: Recipe): string => {
   if (prompts !== PROMPTS_VERSION)
@@ -35,8 +25,10 @@ const whyDifferent = ({ prompts, stage }: Recipe): string => {
 export const rebuildRequest = (
   { request, recipe }: RequestPrepared,
   records: ReadonlyMap<string, RecordDescribed>,
-): Effect.Effect<Rebuilt, LogError, Store | EventLog> =>
-  build(recipe, records).pipe(
+): Effect.Effect<Rebuilt, LogError, Store | EventLog> => {
+  const rebuilt = STAGES.map((stage) => stage.rebuild(recipe, records)).find((own) => own !== undefined)
+  if (!rebuilt) return Effect.succeed({ outcome: "unavailable", cause: `there is no stage "${recipe.stage}"` })
+  return rebuilt.pipe(
     Effect.map(
       ({ hash, ...text }): Rebuilt =>
         hash === request ? { outcome: "matches", ...text } : { outcome: "differs", cause: whyDifferent(recipe) },
@@ -45,3 +37,4 @@ export const rebuildRequest = (
       Effect.succeed<Rebuilt>({ outcome: "unavailable", cause: message }),
     ),
   )
+}

@@ -1,7 +1,7 @@
 import { fileName } from "../../events/paths.ts"
 import { describeRoute } from "../../pipeline/claude-code/settings/payer.ts"
 import type { JudgeState } from "../../projections/jobs/judge-state.ts"
-import { type Carrier, pendingRecords, unreadThreads } from "../../projections/jobs/queue.ts"
+import { pendingRecords, type Scope, scopeOf, unreadThreads } from "../../projections/jobs/queue.ts"
 import { lastSeenRoute, type PassRoute } from "../../projections/jobs/routes.ts"
 import { counted } from "./words.ts"
 
@@ -16,15 +16,15 @@ export interface OtherRoute {
 }
 
 export const otherRoutesOf = (state: JudgeState, now: number, own: PassRoute): ReadonlyArray<OtherRoute> => {
-  const waitingFor = (carrier: Carrier) =>
+  const waitingFor = (scope: Scope) =>
     new Set(
-      [...unreadThreads(state, now, carrier), ...pendingRecords(state, carrier)].flatMap(
+      [...unreadThreads(state, scope), ...pendingRecords(state, scope)].flatMap(
         ({ thread }) => state.sessions.ofThread.get(thread) ?? [],
       ),
     )
-  const here = waitingFor(own)
+  const here = waitingFor(scopeOf(state, now, own))
   const byPayer = new Map<string | null, Array<string>>()
-  for (const session of waitingFor("any_route")) {
+  for (const session of waitingFor(scopeOf(state, now, "any_route"))) {
     if (here.has(session)) continue
     const route = lastSeenRoute(state, session)
     // A hook can be wrong about a route whose credentials it cannot see, and then the transcript disagrees with it.

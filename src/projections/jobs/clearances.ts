@@ -21,6 +21,8 @@ type Traces = typeof Traces.Type
 
 /** When the judge was off, and which route served each session: all that limits what may be sent, and where. */
 export interface Clearances {
+  /** How many settings and route events have been folded in, which tells a pass that its scope may have changed. */
+  changes: number
   offPeriods: ReadonlyArray<OffPeriod>
   /** Off periods whose turns the user has since asked for. */
   released: ReadonlyArray<OffPeriod>
@@ -52,6 +54,7 @@ const withSighting = (before: SeenRoutes | undefined, route: Route, isStart: boo
 }
 
 const evolve = (clearances: Clearances, event: RouteEvent, at: number): void => {
+  clearances.changes += 1
   switch (event._tag) {
     case "RouteSeen": {
       const { seen } = clearances
@@ -83,6 +86,7 @@ const routeEvents = selectEvents(RouteEvent)
 
 const isSnapshot = Schema.is(
   Schema.Struct({
+    changes: Schema.Int,
     offPeriods: Schema.Array(OffPeriod),
     released: Schema.Array(OffPeriod),
     revisited: Schema.Array(Schema.String),
@@ -93,8 +97,8 @@ const isSnapshot = Schema.is(
 
 export const clearancesProjection: Projection<Clearances> = {
   name: "clearances",
-  version: 1,
-  empty: () => ({ offPeriods: [], released: [], revisited: new Set(), seen: new Map(), traces: new Map() }),
+  version: 2,
+  empty: () => ({ changes: 0, offPeriods: [], released: [], revisited: new Set(), seen: new Map(), traces: new Map() }),
   fold: (clearances, commit) => {
     if (commit.stream === "history" && !commit.mayHaveField("trace")) return clearances
     if (commit.stream === "judge") {
@@ -103,12 +107,14 @@ export const clearancesProjection: Projection<Clearances> = {
       return clearances
     }
     for (const { key, value } of commit.events().filter(ControlEvent.guards.SettingChanged)) {
+      clearances.changes += 1
       if (key === "judge.enabled") clearances.offPeriods = switched(clearances.offPeriods, value === false, commit.at)
     }
     for (const event of routeEvents(commit.events())) evolve(clearances, event, commit.at)
     return clearances
   },
-  toSnapshot: ({ offPeriods, released, revisited, seen, traces }) => ({
+  toSnapshot: ({ changes, offPeriods, released, revisited, seen, traces }) => ({
+    changes,
     offPeriods,
     released,
     revisited: [...revisited],

@@ -20,8 +20,8 @@ export interface JudgeState {
   readonly excluded: ReadonlySet<Session>
   readonly judge: JudgeProgress
   readonly clearances: Clearances
-  /** Changes whenever `sessions` or `excluded` may have: with a scan, an erasure or a new `judge.exclude`. */
-  readonly sessionsVersion: string
+  /** Changes with each scan, erasure, setting and route, and not with what the judge itself logs. */
+  readonly version: string
 }
 
 /**
@@ -37,11 +37,12 @@ export const refreshJudgeState = Effect.fnUntraced(function* (
   const { state: catalog, cursor } = yield* store.viewed(catalogProjection)
   const status = yield* store.read(statusProjection)
   const settings = settingsOf(status)
-  const sessionsVersion = JSON.stringify([cursor.file, headOf(cursor, "history").version, settings["judge.exclude"]])
-  const unchanged = previous?.sessionsVersion === sessionsVersion ? previous : undefined
+  const scanned = headOf(cursor, "history").version
+  const version = JSON.stringify([cursor.file, scanned, clearances.changes, status.settings])
+  const unchanged = previous?.version === version ? previous : undefined
   const sessions = unchanged?.sessions ?? sessionsOf(catalog)
   const excluded = unchanged?.excluded ?? excludedSessions(catalog, sessions, settings["judge.exclude"])
-  return { status, settings, catalog, sessions, excluded, judge, clearances, sessionsVersion }
+  return { status, settings, catalog, sessions, excluded, judge, clearances, version }
 })
 
 export const readJudgeState: Effect.Effect<JudgeState, LogError, Store> = refreshJudgeState(undefined)

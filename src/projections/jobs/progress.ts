@@ -45,8 +45,15 @@ const unblamed = { strikes: 0, setbacks: 0, failure: null }
 
 export const progressOf = (progress: JudgeProgress, thread: ThreadId): ThreadProgress =>
   progress.threads.get(thread) ?? {
-    ...{ thread, reading: 0, through: 0, reachedEnd: false, judgedAt: null },
-    ...{ standing: [], problems: [], unavailable: null, ...unblamed },
+    thread,
+    reading: 0,
+    through: 0,
+    reachedEnd: false,
+    judgedAt: null,
+    standing: [],
+    problems: [],
+    unavailable: null,
+    ...unblamed,
   }
 
 /** Whether the judge has read any of a session. */
@@ -78,7 +85,10 @@ const evolve = (progress: JudgeProgress, event: JudgeEvent, at: number): void =>
       break
     case "WindowRead":
       update(event.thread, ({ reachedEnd, judgedAt }) => ({
-        ...{ reading: event.reading, through: event.through, unavailable: null, ...unblamed },
+        reading: event.reading,
+        through: event.through,
+        unavailable: null,
+        ...unblamed,
         reachedEnd: reachedEnd || event.isLast,
         judgedAt: judgedAt ?? at,
       }))

@@ -1,5 +1,6 @@
 import type { SessionId, ThreadId } from "../../events/ids.ts"
 import type { RecordDescribed } from "../../events/judge-events.ts"
+import { memo } from "../memo.ts"
 import type { Session } from "../sessions/sessions.ts"
 import { isWithin, type OffPeriod, overlaps } from "./clearances.ts"
 import type { Backlog } from "./due.ts"
@@ -31,6 +32,7 @@ export interface UnreadThread {
   readonly thread: ThreadId
   readonly session: SessionId
   readonly reading: number
+  readonly turns: number
   readonly unread: number
   readonly lastAt: number
   /** In the catch-up, and never yet read to its end. */
@@ -40,8 +42,7 @@ export interface UnreadThread {
   readonly withheld: Withheld
 }
 
-/** `undefined` for a conversation that the carrier may not take at all. */
-const withheldFrom = (state: JudgeState, carrier: Carrier): ((thread: ThreadId) => Withheld | undefined) => {
+const withheldFrom = (state: JudgeState, carrier: Carrier): Scope["withheldIn"] => {
   // An exchange is how the judge is used while it is off, so only the times that it has been off before count.
   const offPeriods = state.clearances.offPeriods.filter(({ to }) => carrier !== "exchange" || to !== null)
   const sinceOf = typeof carrier === "string" ? () => 0 : servedSince(state, carrier)
@@ -74,57 +75,79 @@ export const catchUpAsOf = (state: JudgeState, now: number): NonNullable<JudgePr
 export const isSetAside = (state: JudgeState, thread: ThreadId): boolean =>
   progressOf(state.judge, thread).strikes >= STRIKES_TO_SET_ASIDE
 
-/** Threads with turns that the judge may read by this carrier, newest first. */
-export const unreadThreads = (state: JudgeState, now: number, carrier: Carrier): ReadonlyArray<UnreadThread> => {
-  const { since, members } = catchUpAsOf(state, now)
-  const catchUp = new Set(members)
-  const { released, revisited } = state.clearances
-  const withheldIn = withheldFrom(state, carrier)
-  return conversations(state).flatMap(({ thread, session: { id: session, threads } }): Array<UnreadThread> => {
-    const logged = state.catalog.readings.get(thread)
-    // A transcript that has moved is another thread of the same session.
-    const isMember = threads.some((each) => catchUp.has(each))
-    if (!logged || (!isMember && logged.position.lastAt < since)) return []
-    const { superseded: reading, position } = logged
-    const { firstAt, lastAt } = position
-    const { through, reachedEnd, unavailable, ...progress } = progressOf(state.judge, thread)
-    const hasReleasedTurns = !revisited.has(thread) && released.some((period) => overlaps(period, firstAt, lastAt))
-    const unread = position.turns - (progress.reading === reading && !hasReleasedTurns ? through : 0)
-    const isGone = unavailable?.reading === reading && unavailable.turns === position.turns
-    const withheld = unread <= 0 || isGone ? undefined : withheldIn(thread)
-    if (!withheld) return []
-    return [
-      {
-        thread,
-        session,
-        reading,
-        unread,
-        lastAt,
-        isCatchingUp: isMember && !reachedEnd,
-        notBefore: isMember ? 0 : since,
-        withheld,
-      },
-    ]
-  })
+/** What a carrier may take. Nothing that the judge logs during a pass changes it. */
+export interface Scope {
+  readonly carrier: Carrier
+  /** The main conversations that are not excluded, in the order that they are read. */
+  readonly threads: ReadonlyArray<ThreadId>
+  readonly catchUp: ReadonlySet<ThreadId>
+  /** Outside the catch-up, nothing from before this time is sent. */
+  readonly since: number
+  /** `undefined` for a conversation that the carrier may not take at all. */
+  readonly withheldIn: (thread: ThreadId) => Withheld | undefined
 }
 
-/** Records that await their second stage and that this carrier may take, in the order they were described. */
-export const pendingRecords = (state: JudgeState, carrier: Carrier): ReadonlyArray<RecordDescribed> => {
-  const withheldIn = withheldFrom(state, carrier)
-  return [...state.judge.pending.values()].filter(({ thread, at }) => {
+export const scopeOf = (state: JudgeState, now: number, carrier: Carrier): Scope => {
+  const { since, members } = catchUpAsOf(state, now)
+  return {
+    carrier,
+    threads: conversations(state).map(({ thread }) => thread),
+    catchUp: new Set(members),
+    since,
+    withheldIn: memo(withheldFrom(state, carrier)),
+  }
+}
+
+/** `undefined` unless the thread has turns that the judge may read. */
+export const unreadIn = (state: JudgeState, scope: Scope, thread: ThreadId): UnreadThread | undefined => {
+  const session = state.sessions.ofThread.get(thread)
+  const logged = state.catalog.readings.get(thread)
+  if (!session || !logged) return undefined
+  const { superseded: reading, position } = logged
+  const { firstAt, lastAt, turns } = position
+  // A transcript that has moved is another thread of the same session.
+  const isMember = session.threads.some((each) => scope.catchUp.has(each))
+  if (!isMember && lastAt < scope.since) return undefined
+  const { released, revisited } = state.clearances
+  const { through, reachedEnd, unavailable, ...progress } = progressOf(state.judge, thread)
+  const hasReleasedTurns = !revisited.has(thread) && released.some((period) => overlaps(period, firstAt, lastAt))
+  const unread = turns - (progress.reading === reading && !hasReleasedTurns ? through : 0)
+  const isGone = unavailable?.reading === reading && unavailable.turns === turns
+  const withheld = unread <= 0 || isGone ? undefined : scope.withheldIn(thread)
+  if (!withheld) return undefined
+  return {
+    thread,
+    session: session.id,
+    reading,
+    turns,
+    unread,
+    lastAt,
+    isCatchingUp: isMember && !reachedEnd,
+    notBefore: isMember ? 0 : scope.since,
+    withheld,
+  }
+}
+
+/** Threads with turns that the judge may read, newest first. */
+export const unreadThreads = (state: JudgeState, scope: Scope): ReadonlyArray<UnreadThread> =>
+  scope.threads.flatMap((thread) => unreadIn(state, scope, thread) ?? [])
+
+/** Records that await their second stage and may be sent, in the order they were described. */
+export const pendingRecords = (state: JudgeState, scope: Scope): ReadonlyArray<RecordDescribed> =>
+  [...state.judge.pending.values()].filter(({ thread, at }) => {
     const session = state.sessions.ofThread.get(thread)
-    const withheld = session && !state.excluded.has(session) ? withheldIn(thread) : undefined
+    const withheld = session && !state.excluded.has(session) ? scope.withheldIn(thread) : undefined
     return withheld !== undefined && !isWithheld(withheld, at)
   })
-}
 
 export const backlogOf = (state: JudgeState, now: number, carrier: Carrier): Backlog => {
   const isDue = ({ thread }: { readonly thread: ThreadId }): boolean => !isSetAside(state, thread)
-  const unread = unreadThreads(state, now, carrier).filter(isDue)
+  const scope = scopeOf(state, now, carrier)
+  const unread = unreadThreads(state, scope).filter(isDue)
   return {
     isFrozen: state.judge.catchUp !== null,
     catchUp: unread.filter(({ isCatchingUp }) => isCatchingUp).length,
-    records: pendingRecords(state, carrier).filter(isDue).length,
+    records: pendingRecords(state, scope).filter(isDue).length,
     active: unread
       .filter(({ isCatchingUp }) => !isCatchingUp)
       .slice(0, ACTIVE_SESSIONS_KEPT)

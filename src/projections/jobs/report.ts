@@ -12,7 +12,7 @@ import { overlaps } from "./clearances.ts"
 import { localDay, tokensLeft, tokensNeeded } from "./due.ts"
 import type { JudgeState } from "./judge-state.ts"
 import { wasJudged } from "./progress.ts"
-import { isSetAside, pendingRecords, unreadThreads } from "./queue.ts"
+import { isSetAside, pendingRecords, scopeOf, unreadThreads } from "./queue.ts"
 
 /** What `judge status --json` prints, beside how the model is reached and the user's answers. */
 export interface JudgeReport {
@@ -77,6 +77,7 @@ export const judgeReportOf = (
   const ranWhileOff = (session: Session): boolean =>
     !state.excluded.has(session) &&
     state.clearances.offPeriods.some((period) => overlaps(period, session.firstAt, session.lastAt))
+  const scope = scopeOf(state, now, "any_route")
   const needed = tokensNeeded(settings, judge.shortfall, now)
   const states: ReadonlyArray<readonly [JudgeReport["state"], boolean]> = [
     ["off", !settings["judge.enabled"]],
@@ -94,12 +95,12 @@ export const judgeReportOf = (
     tokensNeeded: needed,
     sessions: {
       judged: read.filter((session) => wasJudged(judge, session)).length,
-      unread: new Set(unreadThreads(state, now, "any_route").map(({ session }) => session)).size,
+      unread: new Set(unreadThreads(state, scope).map(({ session }) => session)).size,
       excluded: read.filter((session) => state.excluded.has(session)).length,
       missed: read.filter(ranWhileOff).length,
       total: read.length,
     },
-    pendingRecords: pendingRecords(state, "any_route").length,
+    pendingRecords: pendingRecords(state, scope).length,
     lastFinishedAt: isoTime(health.finishedAt ?? 0),
     failure: failure
       ? { cause: failure.cause, paidFailures: health.paidFailures, retryAt: isoTime(health.retryAt ?? 0) }

@@ -1,7 +1,9 @@
 import * as Schema from "effect/Schema"
 import { QuoteRole } from "../../../events/finding-events.ts"
+import type { ModelRequest } from "../../model/model.ts"
+import { answerForm } from "../answer.ts"
 import { renderWindows, type Window } from "../packet/window.ts"
-import { jsonSchemaOf, type ModelRequest, makeRequest } from "../request.ts"
+import { makeRequest } from "../stage.ts"
 
 const cited = { line: Schema.String, quote: Schema.String }
 
@@ -45,7 +47,7 @@ standing: for each session, up to 6 exact quotes from DEV, RULES, COMMAND TEXT o
 
 Answer with JSON only.`
 
-const SCHEMA = jsonSchemaOf(Descriptions)
+export const DESCRIPTIONS = answerForm(Descriptions)
 
 export const describeRequest = (windows: ReadonlyArray<Window>): ModelRequest =>
-  makeRequest({ system: SYSTEM, prompt: renderWindows(windows), schema: SCHEMA })
+  makeRequest({ system: SYSTEM, prompt: renderWindows(windows), schema: DESCRIPTIONS.schema })

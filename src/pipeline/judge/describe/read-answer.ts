@@ -19,7 +19,12 @@ export type ThreadWindow = Window & { readonly reading: number }
 
 export const windowRead = ({ recipe, reading, through, isLast, keys }: ThreadWindow, request?: string): JudgeEvent => ({
   _tag: "WindowRead",
-  ...{ thread: recipe.thread, request, reading, through, isLast, keys },
+  thread: recipe.thread,
+  request,
+  reading,
+  through,
+  isLast,
+  keys,
 })
 
 const windowNamed = (windows: ReadonlyArray<Window>, name: string): Window | undefined =>

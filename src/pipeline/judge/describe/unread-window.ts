@@ -1,9 +1,18 @@
-import { turnDigest } from "../../../events/ids.ts"
+import * as Effect from "effect/Effect"
+import type { Quote } from "../../../events/finding-events.ts"
+import { type ThreadId, turnDigest } from "../../../events/ids.ts"
+import { exists } from "../../../events/platform/files.ts"
 import { type Entry, isTurn } from "../../../events/transcript-events.ts"
+import { type JudgeProgress, progressOf } from "../../../projections/jobs/progress.ts"
 import { isWithheld, type UnreadThread } from "../../../projections/jobs/queue.ts"
+import { type ThreadSource, withThreadSource } from "../packet/thread-source.ts"
+import { buildWindow, nextWindow } from "../packet/window.ts"
+import type { Queue } from "../queue.ts"
+import type { Waiting } from "../stage.ts"
+import { type ThreadWindow, windowRead } from "./read-answer.ts"
 
 /** Indexes into a thread's entries. */
-export interface Stretch {
+interface UnreadRange {
   /** Nothing before it may be sent, even as context. */
   readonly floor: number
   readonly from: number
@@ -13,10 +22,7 @@ export interface Stretch {
 }
 
 /** For each entry, whether it may not be sent. One with no time of its own goes with the entry before it. */
-export const barredEntries = (
-  entries: ReadonlyArray<Entry>,
-  { withheld }: Pick<UnreadThread, "withheld">,
-): ReadonlyArray<boolean> => {
+const barredEntries = (entries: ReadonlyArray<Entry>, { withheld }: UnreadThread): ReadonlyArray<boolean> => {
   let at = 0
   return entries.map((entry) => {
     at = entry.at || at
@@ -28,11 +34,7 @@ export const barredEntries = (
  * The first run of entries that may be sent and that the judge has not read in any file. Judged turns can follow it,
  * since a fork that was read first may have copied only the end of this thread.
  */
-export const nextStretch = (
-  entries: ReadonlyArray<Entry>,
-  judged: ReadonlySet<string>,
-  unread: Pick<UnreadThread, "notBefore" | "withheld">,
-): Stretch => {
+const unreadRange = (entries: ReadonlyArray<Entry>, judged: ReadonlySet<string>, unread: UnreadThread): UnreadRange => {
   const isJudged = entries.map((entry) => "block" in entry && judged.has(turnDigest(entry)))
   const isBarred = barredEntries(entries, unread)
   const isOld = ({ at }: Entry): boolean => at < unread.notBefore
@@ -53,3 +55,94 @@ export const nextStretch = (
   const from = Math.max(floor, isJudged.lastIndexOf(true, first) + 1)
   return { floor, from, to, isLast: nextOpenTurn(to) === entries.length }
 }
+
+/** A fork has no constraints of its own at first, and takes those that were quoted from the part it copied. */
+const standingFor = (judge: JudgeProgress, thread: ThreadId, before: ReadonlyArray<Entry>): ReadonlyArray<Quote> => {
+  let { standing } = progressOf(judge, thread)
+  if (standing.length > 0 || before.length === 0) return standing
+  const rows = new Set(before.map(({ uuid }) => uuid))
+  for (const other of judge.threads.values()) {
+    if (other.standing.length <= standing.length) continue
+    const inherited = other.standing.filter(({ uuid }) => rows.has(uuid))
+    if (inherited.length > standing.length) standing = inherited
+  }
+  return standing
+}
+
+const unreadWindow = ({ state, judged }: Queue, unread: UnreadThread, source: ThreadSource) => {
+  const { thread, reading, turns } = unread
+  const range = unreadRange(source.entries, judged, unread)
+  const { floor, from, to } = range
+  const entries = source.entries.slice(0, to)
+  // What an earlier window carried may come from turns that this pass may not send.
+  const isBarred = barredEntries(source.entries, unread)
+  const barredRows = new Set(source.entries.flatMap(({ uuid }, index) => (isBarred[index] ? uuid : [])))
+  const standing = standingFor(state.judge, thread, entries.slice(floor, from)).filter(
+    ({ uuid }) => !barredRows.has(uuid),
+  )
+  const problems = isBarred.slice(0, from).includes(true) ? [] : progressOf(state.judge, thread).problems
+  const window = nextWindow({ ...source, entries }, { thread, floor, from, standing, problems })
+  const isLast = window.isLast && range.isLast
+  // Turns can be missing from the log, after damage or an erasure: the end is the end all the same.
+  return { window: { ...window, isLast, through: isLast ? turns : window.through, reading }, range }
+}
+
+/** With no word or deed of the agent's in it or before it, such as a lone `/clear`, there is nothing to judge. */
+const needsModel = ({ earlier, lines }: ThreadWindow): boolean =>
+  lines.length > 0 && [...earlier, ...lines].some(({ speaker }) => speaker === "agent" || speaker === "call")
+
+/** A window's place and size. Its text is read again when it is sent, so that a pass does not hold all of them. */
+export interface PlannedWindow extends Omit<ThreadWindow, "earlier" | "lines"> {
+  /** How far the thread had been read, and what was withheld, when the window was planned. */
+  readonly plannedFrom: string
+  readonly load: Waiting<ThreadWindow>["load"]
+}
+
+const withoutText = (
+  { earlier, lines, ...outline }: ThreadWindow,
+  { to }: UnreadRange,
+  plannedFrom: string,
+  planned: Map<ThreadId, PlannedWindow>,
+): PlannedWindow => ({
+  ...outline,
+  plannedFrom,
+  load: withThreadSource(outline.recipe.thread, (source): ThreadWindow => {
+    const window = buildWindow({ ...source, entries: source.entries.slice(0, to) }, outline.recipe)
+    // A scan may have read the file again since, and then the recipe would point at other turns.
+    if (window.keys.join() !== outline.keys.join()) throw new Error("its transcript was read again")
+    return { ...window, ...outline }
+  }).pipe(Effect.tapError(() => Effect.sync(() => planned.delete(outline.recipe.thread)))),
+})
+
+/**
+ * A thread's next window, which `planned` keeps so that a pass measures each only once. If it needs no model, or its
+ * transcript is gone, that is settled and there is none.
+ */
+export const planWindow = Effect.fnUntraced(function* (
+  queue: Queue,
+  unread: UnreadThread,
+  planned: Map<ThreadId, PlannedWindow>,
+) {
+  const { thread, reading, turns, notBefore, withheld } = unread
+  const { catalog, judge } = queue.state
+  const plannedFrom = JSON.stringify([reading, progressOf(judge, thread).through, notBefore, withheld])
+  const known = planned.get(thread)
+  const isStillNext = known?.plannedFrom === plannedFrom && !known.keys.some((key) => queue.judged.has(key))
+  if (isStillNext && exists(catalog.threads.get(thread)?.path ?? "")) return known
+
+  const next = yield* withThreadSource(thread, (source) => unreadWindow(queue, unread, source)).pipe(
+    Effect.catchTag("TranscriptUnavailable", Effect.succeed),
+  )
+  if ("message" in next) {
+    queue.settled.push({ _tag: "TranscriptUnavailable", thread, reading, turns, cause: next.message })
+    return undefined
+  }
+  if (!next.window.isLast) queue.readToEnd(thread)
+  if (!needsModel(next.window)) {
+    queue.settled.push(windowRead(next.window))
+    return undefined
+  }
+  const window = withoutText(next.window, next.range, plannedFrom, planned)
+  planned.set(thread, window)
+  return window
+})

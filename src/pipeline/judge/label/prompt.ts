@@ -1,7 +1,9 @@
 import * as Schema from "effect/Schema"
 import type { RecordDescribed } from "../../../events/judge-events.ts"
 import { ModelKind } from "../../../events/kinds.ts"
-import { jsonSchemaOf, type ModelRequest, makeRequest } from "../request.ts"
+import type { ModelRequest } from "../../model/model.ts"
+import { answerForm } from "../answer.ts"
+import { makeRequest } from "../stage.ts"
 
 const Text = Schema.String
 
@@ -68,7 +70,7 @@ The rest is for a fix. Use "", [] or false where it does not apply.
 
 Answer with JSON only, with one verdict for each record.`
 
-const SCHEMA = jsonSchemaOf(Verdicts)
+export const VERDICTS = answerForm(Verdicts)
 
 export const recordLabel = (position: number): string => `R${position + 1}`
 
@@ -87,5 +89,5 @@ export const labelRequest = (records: ReadonlyArray<RecordDescribed>): ModelRequ
       `=== RECORD ${recordLabel(position)} (session ${threads.indexOf(record.thread) + 1}) ===\n${renderRecord(record)}`,
   )
   const prompt = `${sections.join("\n\n")}\n\n=== END OF DATA ===\nGive your verdict on each record above, as instructed.`
-  return makeRequest({ system: SYSTEM, prompt, schema: SCHEMA })
+  return makeRequest({ system: SYSTEM, prompt, schema: VERDICTS.schema })
 }

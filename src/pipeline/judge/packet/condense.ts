@@ -15,22 +15,22 @@ const merged = (members: ReadonlyArray<Line>): ReadonlyArray<Line> => {
   return [{ ...first, text: names.slice(0, named).join(", ") + more, members }]
 }
 
-/** Each stretch of reading and editing becomes a line of what was read and a line of what was edited. */
+/** Each run of reading and editing becomes a line of what was read and a line of what was edited. */
 export const condense = (lines: ReadonlyArray<Line>): ReadonlyArray<Line> => {
   const condensed: Array<Line> = []
-  let stretch: Array<Line> = []
-  const closeStretch = (): void => {
-    const groups = [...NAMED.keys()].flatMap((label) => merged(stretch.filter((line) => line.label === label)))
+  let run: Array<Line> = []
+  const closeRun = (): void => {
+    const groups = [...NAMED.keys()].flatMap((label) => merged(run.filter((line) => line.label === label)))
     condensed.push(...groups.sort((a, b) => a.index - b.index))
-    stretch = []
+    run = []
   }
   for (const line of lines) {
-    if (NAMED.has(line.label)) stretch.push(line)
+    if (NAMED.has(line.label)) run.push(line)
     else {
-      closeStretch()
+      closeRun()
       condensed.push(line)
     }
   }
-  closeStretch()
+  closeRun()
   return condensed
 }

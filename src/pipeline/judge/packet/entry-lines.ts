@@ -1,15 +1,12 @@
 import { callsByResult, resultsByCall } from "../../../events/call-pairs.ts"
-import { contentText, fields, list, text } from "../../../events/json.ts"
 import { fileName, pathWithin } from "../../../events/paths.ts"
-import { isEditTool } from "../../../events/tools.ts"
-import { type Entry, type EntryOf, isTurn, type Sender } from "../../../events/transcript-events.ts"
-import { linesAdded } from "../../claude-code/transcripts/dialog-words.ts"
-import type { Part } from "../../claude-code/transcripts/parts.ts"
+import { type Entry, type EntryOf, isTurn, type Sender, type ToolRole } from "../../../events/transcript-events.ts"
 import { redact } from "../../redaction/redact.ts"
 import { checkOutput, withoutFiller } from "./check-output.ts"
 import { type Line, sendable } from "./line.ts"
 import { outlineCommand } from "./outline-command.ts"
 import { rewoundRows } from "./rewinds.ts"
+import type { ThreadSource } from "./thread-source.ts"
 
 /** Characters sent of each thing. The developer's words go whole unless they are a huge paste. */
 const SENT = {
@@ -32,10 +29,8 @@ const RULES_SENT = [6000, 6000, 2500, 1500, 1000, 1000]
 const NARRATION =
   /^(?:(?:ok(?:ay)?|good|great|perfect|now|next|first|then|also|and)\b[\s,.!—-]*)*(?:let me|let's|i'll|i will|i need to|now\b)/i
 const NARRATION_LENGTH = 170
-const PLAN_PROMPT = "Implement the following plan"
-const LOOKING_TOOLS = new Set(["Read", "Grep", "Glob", "LS", "WebFetch", "WebSearch"])
-const BOOKKEEPING_TOOLS =
-  /^(?:Todo\w+|Task[A-Z]\w+|ToolSearch|EnterPlanMode|BashOutput|Monitor|ScheduleWakeup|ListAgents)$/
+/** These calls only keep the agent's own affairs in order. */
+const UNSHOWN_ROLES: ReadonlySet<ToolRole> = new Set(["bookkeeping", "poll", "wait"])
 const OUTCOMES = { permission: "BLOCKED", hook: "BLOCKED BY HOOK", denied: "DECLINED", other: "FAILED" }
 const SENDERS: Readonly<Record<Sender, string>> = {
   agent: "another agent",
@@ -46,30 +41,17 @@ const SENDERS: Readonly<Record<Sender, string>> = {
 
 export const [LOOKED, EDITED] = ["LOOKED AT", "EDITED"]
 
-export interface ThreadSource {
-  readonly entries: ReadonlyArray<Entry>
-  readonly cwd: string
-  /** The entry's raw text, read from the transcript by byte range. It throws if that is no longer there. */
-  readonly partOf: (entry: Extract<Entry, { readonly offset: number }>) => Part
-}
-
 type Said = Pick<Line, "speaker" | "label" | "text" | "path">
 type Call = EntryOf<"ToolCalled">
 type Result = EntryOf<"ToolReturned">
 
-const rawText = (source: ThreadSource, entry: Parameters<ThreadSource["partOf"]>[0]): string => {
-  const part = source.partOf(entry)
-  return part.kind === "result" ? contentText(part.content) : part.kind === "call" ? "" : part.text
-}
+const rawText = (source: ThreadSource, entry: Parameters<ThreadSource["textOf"]>[0]): string =>
+  source.textOf(entry).text ?? ""
 
 const developerSaid = (source: ThreadSource, entry: EntryOf<"DeveloperSpoke">): Said => {
-  const words = rawText(source, entry)
+  const { text = "", isPlan } = source.textOf(entry)
   const label = entry.how === "mid_turn" ? "DEV (mid-turn)" : "DEV"
-  return {
-    speaker: "developer",
-    label,
-    text: sendable(words, words.startsWith(PLAN_PROMPT) ? SENT.plan : SENT.developer),
-  }
+  return { speaker: "developer", label, text: sendable(text, isPlan ? SENT.plan : SENT.developer) }
 }
 
 const agentSaid = (source: ThreadSource, entry: EntryOf<"AgentSpoke">, isClosing: boolean): Said | undefined => {
@@ -82,41 +64,31 @@ const agentSaid = (source: ThreadSource, entry: EntryOf<"AgentSpoke">, isClosing
   }
 }
 
-const editedPlanIn = (source: ThreadSource, result: Result): string | undefined => {
-  const part = source.partOf(result)
-  return part.kind === "result" ? part.editedPlan : undefined
-}
-
 const called = (source: ThreadSource, call: Call, result: Result | undefined): Said | undefined => {
-  const { tool, target: path } = call
+  const { tool, role, target: path } = call
   const failure = result?.failureKind
   // The free checks cover calls that a tool refused.
-  if (BOOKKEEPING_TOOLS.test(tool) || failure === "tool" || failure === "cascade") return undefined
+  if (UNSHOWN_ROLES.has(role) || failure === "tool" || failure === "cascade") return undefined
   const target = sendable(path === undefined ? "" : (pathWithin(source.cwd, path) ?? path), SENT.target)
-  if (isEditTool(tool)) return { speaker: "call", label: failure ? "TRIED TO EDIT" : EDITED, text: target, path }
-  if (LOOKING_TOOLS.has(tool))
-    return { speaker: "call", label: LOOKED, text: tool === "Read" ? fileName(target) : tool }
+  if (role === "edit") return { speaker: "call", label: failure ? "TRIED TO EDIT" : EDITED, text: target, path }
+  if (role === "read") return { speaker: "call", label: LOOKED, text: fileName(target) }
+  if (role === "search") return { speaker: "call", label: LOOKED, text: tool }
 
-  const part = source.partOf(call)
-  const input = part.kind === "call" ? part.input : {}
+  const { text } = source.textOf(call)
   if (call.command !== undefined) {
     // Redacted first: an outline drops the words that mark a secret as one.
-    const outline = outlineCommand(sendableCommand(redact(text(input.command) ?? call.command)))
+    const outline = outlineCommand(sendableCommand(redact(text ?? call.command)))
     const label = outline.isReadOnly && !failure ? LOOKED : failure && failure !== "other" ? "TRIED TO RUN" : "RAN"
     return { speaker: "call", label, text: sendable(outline.text.replaceAll(`${source.cwd}/`, ""), 2 * SENT.target) }
   }
-  if (tool === "ExitPlanMode") {
-    const plan = (result && editedPlanIn(source, result)) ?? text(input.plan) ?? ""
+  if (role === "plan") {
+    const plan = (result && source.textOf(result).editedPlan) ?? text ?? ""
     return result && !failure
       ? { speaker: "instructions", label: "PLAN (approved)", text: sendable(plan, SENT.approved) }
       : { speaker: "agent", label: "AGENT (proposes a plan)", text: sendable(plan, SENT.question) }
   }
-  if (tool === "AskUserQuestion") {
-    const questions = list(input.questions).map((question) => text(fields(question).question) ?? "")
-    return { speaker: "agent", label: "AGENT (asks)", text: sendable(questions.join(" "), SENT.question) }
-  }
-  const subject = text(input.skill) ?? text(input.description) ?? target
-  return { speaker: "call", label: "CALLED", text: sendable(`${tool} ${subject}`, SENT.target / 2) }
+  if (role === "question") return { speaker: "agent", label: "AGENT (asks)", text: sendable(text ?? "", SENT.question) }
+  return { speaker: "call", label: "CALLED", text: sendable(`${tool} ${text ?? target}`, SENT.target / 2) }
 }
 
 /** A heredoc can be megabytes, and the programs of a chain stand at its ends. */
@@ -126,11 +98,8 @@ const sendableCommand = (command: string): string =>
 const returned = (source: ThreadSource, result: Result, call: Call | undefined): Said | undefined => {
   const { failureKind } = result
   if (result.devWords !== undefined) {
-    const part = source.partOf(result)
-    const editedPlan = part.kind === "result" ? part.editedPlan : undefined
-    const proposal = editedPlan !== undefined && call ? source.partOf(call) : undefined
-    const added = proposal?.kind === "call" ? linesAdded(proposal.input.plan, editedPlan ?? "") : undefined
-    const words = sendable(added ?? ((part.kind === "result" && part.devWords) || result.devWords), SENT.developer)
+    const { devWords, editedPlan } = source.textOf(result, call)
+    const words = sendable(devWords || result.devWords, SENT.developer)
     const how = failureKind ? "declining that" : editedPlan === undefined ? "answers" : "wrote into that plan"
     return { speaker: "developer", label: `DEV (${how})`, text: words }
   }
@@ -138,7 +107,7 @@ const returned = (source: ThreadSource, result: Result, call: Call | undefined):
   if (failureKind === "denied") return { speaker: "result", label: OUTCOMES.denied, text: "by the developer" }
   const output = (max: number) => sendable(withoutFiller(rawText(source, result)), max)
   if (failureKind) return { speaker: "result", label: OUTCOMES[failureKind], text: output(SENT.output) }
-  if (call?.tool === "Agent" || call?.tool === "Task") {
+  if (call?.role === "delegate") {
     return { speaker: "result", label: "SUBAGENT", text: output(SENT.report) }
   }
   const outline = call?.command === undefined ? undefined : outlineCommand(call.command)
@@ -153,8 +122,7 @@ const injected = (source: ThreadSource, entry: EntryOf<"ContextInjected">, turn:
     return note(turn === 0 ? sendable(rawText(source, entry), SENT.summary) : "the agent's context was compacted")
   }
   if (entry.from !== undefined) {
-    const words = rawText(source, entry)
-    const isPlan = words.startsWith(PLAN_PROMPT)
+    const { text: words = "", isPlan } = source.textOf(entry)
     // Another program's wish explains the work, but to go against it is not to fail the developer.
     const binds = isPlan || entry.from === "channel" || entry.from === "scheduler"
     const text = sendable(words, isPlan ? SENT.plan : SENT.message)

@@ -3,6 +3,7 @@ import type { Quote } from "../../../events/finding-events.ts"
 import type { SessionId } from "../../../events/ids.ts"
 import { clip, clipStart } from "../../redaction/excerpt.ts"
 import { hideHomeNames, redact } from "../../redaction/redact.ts"
+import { redactedEnds } from "./redacted-ends.ts"
 
 /** One line of a packet: what the model reads, and the turn that a quote from it stands for. */
 export interface Line extends Omit<Quote, "role"> {
@@ -19,15 +20,20 @@ export interface Line extends Omit<Quote, "role"> {
   readonly members?: ReadonlyArray<Line>
 }
 
+const redactedLine = (raw: string): string =>
+  redact(
+    hideHomeNames(redact(stripVTControlCharacters(raw.toWellFormed())))
+      .replace(/[\s\p{Cc}]+/gu, " ")
+      .trim(),
+  )
+
 /**
- * Text as it may leave the machine. It is redacted whole before any cut, and kept to one line so that nothing in a
- * transcript can pose as a line of the packet.
+ * Text as it may leave the machine. All of it is redacted before any cut, and it is kept to one line so that nothing in
+ * a transcript can pose as a line of the packet.
  */
 export const sendable = (raw: string, max: number, keep: "both ends" | "the end" = "both ends"): string => {
-  const flat = hideHomeNames(redact(stripVTControlCharacters(raw.toWellFormed())))
-    .replace(/[\s\p{Cc}]+/gu, " ")
-    .trim()
-  const cut = keep === "the end" ? clipStart(redact(flat), max) : clip(redact(flat), max)
+  const line = redactedEnds(raw, redactedLine)
+  const cut = keep === "the end" ? clipStart(line, max) : clip(line, max)
   return hideHomeNames(cut).trim()
 }
 

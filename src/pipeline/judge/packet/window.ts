@@ -3,10 +3,11 @@ import { turnDigest, turnKey } from "../../../events/ids.ts"
 import type { WindowRecipe } from "../../../events/judge-events.ts"
 import { type Entry, entryKey, isTurn } from "../../../events/transcript-events.ts"
 import { condense } from "./condense.ts"
-import { entryLines, type ThreadSource } from "./entry-lines.ts"
+import { entryLines } from "./entry-lines.ts"
 import { findInText } from "./find-quote.ts"
 import { bytesOf, type Line, renderLine, sendable } from "./line.ts"
 import { rewoundRows } from "./rewinds.ts"
+import type { ThreadSource } from "./thread-source.ts"
 
 /** With the instructions and the longest answer, a request stays near the 52,000 tokens that a pass needs to start. */
 export const PACKET_BYTES = 38_000
@@ -16,7 +17,7 @@ const RECENT = { entries: 120, bytes: 2200, characters: 700 }
 /** Keeps the read position, which lists the turns, within one commit. */
 export const MAX_WINDOW_ENTRIES = 3000
 
-/** A stretch of one conversation, with what it needs from before. */
+/** A part of one conversation, with what it needs from before. */
 export interface Window {
   readonly recipe: WindowRecipe
   /** Already judged, and shown so that the new lines make sense. */
@@ -77,12 +78,13 @@ const earlierLines = (source: ThreadSource, { floor, from, to, standing }: Windo
   )
 }
 
-/** The same recipe over the same transcript always gives the same window. */
-export const buildWindow = (source: ThreadSource, recipe: WindowRecipe): Window => {
+const windowOf = (source: ThreadSource, recipe: WindowRecipe, uncondensed: ReadonlyArray<Line>): Window => {
   const earlier = earlierLines(source, recipe)
-  const lines = condense([...entryLines(source, recipe.from, recipe.to)])
+  const lines = condense(uncondensed)
   return {
-    ...{ recipe, earlier, lines },
+    recipe,
+    earlier,
+    lines,
     // Not turns alone: a window that loaded instructions fill must move the judge on too.
     keys: source.entries.slice(recipe.from, recipe.to).flatMap((entry) => ("block" in entry ? turnDigest(entry) : [])),
     through: source.entries.slice(0, recipe.to).findLast(isTurn)?.turn ?? 0,
@@ -90,6 +92,10 @@ export const buildWindow = (source: ThreadSource, recipe: WindowRecipe): Window 
     bytes: bytesOf([...earlier, ...lines]) + Buffer.byteLength(recipe.problems.join("\n")) + 200,
   }
 }
+
+/** The same recipe over the same transcript always gives the same window. */
+export const buildWindow = (source: ThreadSource, recipe: WindowRecipe): Window =>
+  windowOf(source, recipe, [...entryLines(source, recipe.from, recipe.to)])
 
 /** As much as fits from `from`. It ends before a prompt where one is near, so that a round stays in one window. */
 export const nextWindow = (source: ThreadSource, start: Omit<WindowRecipe, "to">): Window => {
@@ -105,7 +111,7 @@ export const nextWindow = (source: ThreadSource, start: Omit<WindowRecipe, "to">
     }
     lines.push(line)
   }
-  return buildWindow(source, { ...start, to: limit })
+  return windowOf(source, { ...start, to: limit }, lines)
 }
 
 export const sessionLabel = (position: number): string => `S${position + 1}`

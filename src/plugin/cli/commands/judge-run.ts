@@ -82,7 +82,10 @@ const NEXT_STEPS: Readonly<Record<FailureCause, string>> = {
     "Run this again once the limit has reset. If you have changed account or plan, run `vibesenpai judge on` first.",
   content: "Run this again: a session that fails twice is set aside.",
   setup: MEND_IT,
-  ...{ refusal: TRY_AGAIN, cut_off: TRY_AGAIN, malformed: TRY_AGAIN, rejected: TRY_AGAIN },
+  refusal: TRY_AGAIN,
+  cut_off: TRY_AGAIN,
+  malformed: TRY_AGAIN,
+  rejected: TRY_AGAIN,
 }
 
 const countModelFindings = Effect.fnUntraced(function* ({ sessions }: JudgeState) {

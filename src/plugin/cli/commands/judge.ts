@@ -1,9 +1,10 @@
 import * as Clock from "effect/Clock"
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
+import * as Stream from "effect/Stream"
 import { payerOf } from "../../../pipeline/claude-code/settings/payer.ts"
-import { makePlanner } from "../../../pipeline/judge/planner.ts"
-import { wholeText } from "../../../pipeline/judge/request.ts"
+import { loadTask, makePlanner } from "../../../pipeline/judge/planner.ts"
+import { wholeText } from "../../../pipeline/model/model.ts"
 import { readJudgeState } from "../../../projections/jobs/judge-state.ts"
 import { type SwitchPosition, switchJudge } from "../../actions/switch-judge.ts"
 import { withStore } from "../../actions/with-store.ts"
@@ -29,7 +30,11 @@ const showPreview = Effect.fnUntraced(function* (json: boolean) {
   const state = yield* readJudgeState
   const { settings } = state
   const route = payerOf(settings).passRoute
-  const requests = (yield* makePlanner({ turns: "everything", route })).tasks.map(({ request }) => request)
+  const requests = yield* (yield* makePlanner({ turns: "everything", route })("afresh")).waiting.pipe(
+    Stream.mapEffect(loadTask),
+    Stream.flatMap((task) => (task ? Stream.succeed(task.request) : Stream.empty)),
+    Stream.runCollect,
+  )
   if (json) return yield* printJson({ requests })
   for (const [index, { hash, system, prompt, schema }] of requests.entries()) {
     const parts = [`######## Request ${index + 1} of ${requests.length}: ${hash}`, "#### System", system, "#### Schema"]

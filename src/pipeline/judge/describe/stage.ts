@@ -1,0 +1,93 @@
+// The first stage: the model reads windows of conversation, and describes each breakdown with quotes.
+import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
+import * as Stream from "effect/Stream"
+import type { ThreadId } from "../../../events/ids.ts"
+import { withThreadSource } from "../packet/thread-source.ts"
+import { buildWindow, MAX_WINDOW_ENTRIES, PACKET_BYTES } from "../packet/window.ts"
+import type { Queue } from "../queue.ts"
+import { defineStage, PROMPTS_VERSION, type Waiting } from "../stage.ts"
+import { DESCRIPTIONS, describeRequest } from "./prompt.ts"
+import { readDescriptions, type ThreadWindow } from "./read-answer.ts"
+import { type PlannedWindow, planWindow } from "./unread-window.ts"
+
+/** More than these and a small model starts to lose track, or its answer runs past the output cap. */
+const MAX_SESSIONS_PER_REQUEST = 6
+/**
+ * How many sessions a paid pass measures, at most, in search of some that fit in a request's spare room. It is the
+ * default catch-up, which is so packed as tightly as it can be. An exchange writes every request, and looks at all.
+ */
+const SESSIONS_AHEAD = 200
+
+type Windows = ReadonlyArray<ThreadWindow>
+
+const asWaiting = (windows: ReadonlyArray<PlannedWindow>): Waiting<Windows> => ({
+  recipe: { stage: "describe", prompts: PROMPTS_VERSION, windows: windows.map(({ recipe }) => recipe) },
+  threads: windows.map(({ recipe }) => recipe.thread),
+  load: Effect.forEach(windows, ({ load }) => load),
+})
+
+/** Each request takes the first window that is left, and then every later one that fits beside it. */
+const waitingIn = (queue: Queue, planned: Map<ThreadId, PlannedWindow>) => {
+  const threads = queue.unread()
+  const sessionsAhead = queue.scope.carrier === "exchange" ? Number.POSITIVE_INFINITY : SESSIONS_AHEAD
+  const takenTurns = new Set<string>()
+  /** Measured, and in no request yet. */
+  const left: Array<PlannedWindow> = []
+
+  const measureAnother = Effect.gen(function* () {
+    for (let unread = threads.next().value; unread; unread = threads.next().value) {
+      const window = yield* planWindow(queue, unread, planned)
+      // Forks share turns. Only the first window to hold a turn goes now; the other starts after it.
+      if (!window || window.keys.some((key) => takenTurns.has(key))) continue
+      for (const key of window.keys) takenTurns.add(key)
+      left.push(window)
+      return window
+    }
+    return undefined
+  })
+
+  // A session that has failed goes alone, so that it takes no other with it.
+  const canShare = ({ recipe, isLast }: PlannedWindow): boolean =>
+    recipe.from === 0 && isLast && queue.failuresOf(recipe.thread) === 0
+
+  const nextRequest = Effect.gen(function* () {
+    const windows: Array<PlannedWindow> = []
+    const room = { bytes: PACKET_BYTES, entries: MAX_WINDOW_ENTRIES }
+    for (let place = 0; place < sessionsAhead && windows.length < MAX_SESSIONS_PER_REQUEST; ) {
+      const window = left[place] ?? (yield* measureAnother)
+      if (!window) break
+      const fits = window.bytes <= room.bytes && window.keys.length <= room.entries && canShare(window)
+      if (!fits && windows.length > 0) {
+        place += 1
+        continue
+      }
+      windows.push(...left.splice(place, 1))
+      if (!fits) break
+      room.bytes -= window.bytes
+      room.entries -= window.keys.length
+    }
+    return windows
+  })
+
+  return Stream.fromEffectRepeat(nextRequest).pipe(
+    Stream.takeWhile((windows) => windows.length > 0),
+    Stream.map(asWaiting),
+  )
+}
+
+export const describeStage = defineStage<Windows>({
+  waiting: () => {
+    const planned = new Map<ThreadId, PlannedWindow>()
+    return (queue) => waitingIn(queue, planned)
+  },
+  request: describeRequest,
+  read: (windows, answer, request) =>
+    Result.map(DESCRIPTIONS.decode(answer), (said) => readDescriptions(request, windows, said)),
+  rebuild: (recipe) =>
+    recipe.stage === "describe"
+      ? Effect.forEach(recipe.windows, (window) =>
+          withThreadSource(window.thread, (source) => buildWindow(source, window)),
+        ).pipe(Effect.map(describeRequest))
+      : undefined,
+})
