@@ -57,8 +57,13 @@ export const Gate = Schema.Literals([
 ])
 export type Gate = typeof Gate.Type
 
-/** `threads` names every thread whose text an event may hold, so that `forget` can find it. */
-const fromModel = { request: Text, threads: Schema.Array(ThreadId) }
+const fromModel = {
+  request: Text,
+  /** Every thread whose text the event may hold, so that `forget` can find it. */
+  threads: Schema.Array(ThreadId),
+  /** `forget` took other threads out of the event, and emptied the free text that they shared. */
+  erasedInPart: Schema.optional(Schema.Literal(true)),
+}
 const aboutRecord = { ...fromModel, thread: ThreadId, record: Text }
 
 export const JudgeEvent = Schema.TaggedUnion({

@@ -29,8 +29,8 @@ const copyFiltered = (sealed: OpenFile, successor: OpenFile, upcaster: Upcaster)
   const seal = seals.at(-1)
   if (seal?.event?._tag !== "LogSealed") throw new Error("a newer release began an erasure; upgrade to finish it")
   const isUpgrade = erasesNothing(seal.event.erase)
-  const { keeps, tombstones } = isUpgrade
-    ? { keeps: () => true, tombstones: [] }
+  const { leftOf, tombstones } = isUpgrade
+    ? { leftOf: (event: unknown) => event, tombstones: [] }
     : planErasure(seal.event.erase, seal.at, eachCommit)
   const clean = end.hasOldText ? oldTextCleaner(upcaster, eachCommit) : upcaster.redact
 
@@ -43,7 +43,13 @@ const copyFiltered = (sealed: OpenFile, successor: OpenFile, upcaster: Upcaster)
   eachCommit((commit) => {
     if (commit.stream === SEAL_STREAM) return
     const format = holdsOldText(commit) ? FORMAT_VERSION : commit.format
-    write({ ...commit, format }, upcast(commit, upcaster, clean).events().filter(keeps))
+    write(
+      { ...commit, format },
+      upcast(commit, upcaster, clean)
+        .events()
+        .map(leftOf)
+        .filter((event) => event !== undefined),
+    )
   })
   const fresh = () => ({ format: FORMAT_VERSION, id: newId(), at: seal.at })
   for (const tombstone of tombstones) write({ ...fresh(), stream: "user", version: null }, [tombstone])

@@ -16,7 +16,7 @@ export interface Call {
 export interface RequestExplanation {
   readonly hash: string
   readonly stage: Recipe["stage"]
-  /** These three are `null` once `forget` has erased the request. Its spend stays. */
+  /** These three are `null` once `forget` has erased every session in the request. Its spend stays. */
   readonly model: string | null
   readonly transport: Transport | null
   readonly at: string | null
@@ -50,8 +50,8 @@ export const explainRequest = Effect.fnUntraced(function* (
     transport: prepared?.transport ?? null,
     at: prepared?.log.at ?? null,
     sessions: [...new Set(prepared?.threads.flatMap((thread) => sessions.ofThread.get(thread)?.id ?? []))],
-    rebuilt: prepared ? yield* rebuildRequest(prepared, trace.records) : ERASED,
-    answer: tagged(events, "ModelAnswered").at(-1)?.answer ?? null,
+    rebuilt: prepared && !prepared.erasedInPart ? yield* rebuildRequest(prepared, trace.records) : ERASED,
+    answer: tagged(events, "ModelAnswered").findLast(({ erasedInPart }) => !erasedInPart)?.answer ?? null,
     failures: tagged(events, "RequestFailed").map(({ cause, detail }) => ({ cause, detail })),
     rejected: tagged(events, "RecordRejected").map(({ record, gate, detail }) => ({ record, gate, detail })),
     calls,

@@ -74,15 +74,17 @@ const evolve = (progress: JudgeProgress, event: JudgeEvent, at: number): void =>
     case "BudgetReached":
       progress.shortfall = { day: event.day, tokens: event.tokens }
       break
-    case "RequestFailed":
+    case "RequestFailed": {
+      const wasAlone = event.threads.length === 1 && !event.erasedInPart
       for (const thread of event.threads) {
         update(thread, ({ strikes, setbacks }) => ({
-          strikes: event.strike ? Math.max(strikes, 1) + (event.threads.length === 1 ? 1 : 0) : strikes,
+          strikes: event.strike ? Math.max(strikes, 1) + (wasAlone ? 1 : 0) : strikes,
           setbacks: setbacks + (!event.strike && isOfUnknownReach(event.cause) ? 1 : 0),
           failure: { cause: event.cause, detail: event.detail },
         }))
       }
       break
+    }
     case "WindowRead":
       update(event.thread, ({ reachedEnd, judgedAt }) => ({
         reading: event.reading,
@@ -138,7 +140,7 @@ const isSnapshot = Schema.is(
 
 export const judgeProgressProjection: Projection<JudgeProgress> = {
   name: "judge",
-  version: 4,
+  version: 5,
   empty: () => ({ catchUp: null, shortfall: undefined, threads: new Map(), pending: new Map(), rejected: new Map() }),
   fold: (progress, commit) => {
     // The history stream is most of the log, and holds nothing of the judge's.

@@ -26,9 +26,9 @@ export const previewErasure = Effect.fnUntraced(function* (
 ): Effect.fn.Return<ErasurePreview, LogError, Store | EventLog> {
   const preview = { turns: new Set<string>(), findings: new Set<string>(), threads: new Set<string>() }
   yield* (yield* EventLog).withWinners((yield* logStart).file, (eachCommit) => {
-    const { keeps } = planErasure(erase, 0, eachCommit)
+    const { leftOf } = planErasure(erase, 0, eachCommit)
     eachCommit(({ events }) => {
-      const removed = events().filter((event) => !keeps(event))
+      const removed = events().filter((event) => leftOf(event) === undefined)
       for (const turn of entriesIn(removed).filter(isTurn)) {
         preview.turns.add(turnKey(turn))
         preview.threads.add(turn.thread)

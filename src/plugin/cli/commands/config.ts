@@ -1,10 +1,10 @@
-import { existsSync } from "node:fs"
 import { isAbsolute } from "node:path"
 import * as Argument from "effect/cli/Argument"
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type { SettingValue } from "../../../events/control-events.ts"
+import { exists } from "../../../events/platform/files.ts"
 import { absolutePath } from "../../../events/store-paths.ts"
 import { projectOf, realFolder } from "../../../pipeline/claude-code/transcripts/project.ts"
 import { readJudgeState } from "../../../projections/jobs/judge-state.ts"
@@ -63,7 +63,7 @@ const typedValue = (key: SettingKey, words: ReadonlyArray<string>): unknown => {
  */
 const projectToExclude = Effect.fnUntraced(function* (typed: string) {
   const folder = absolutePath(typed)
-  if (existsSync(folder)) return projectOf(folder)
+  if (exists(folder)) return projectOf(folder)
   return isAbsolute(typed) || typed.startsWith("~") ? realFolder(folder) : yield* namedProject(typed)
 })
 

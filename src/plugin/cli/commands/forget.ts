@@ -1,10 +1,11 @@
-import { existsSync } from "node:fs"
 import * as Clock from "effect/Clock"
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import type { Erasure } from "../../../events/erasure-events.ts"
 import type { EventLog, LogError } from "../../../events/log/event-log.ts"
 import { fileName } from "../../../events/paths.ts"
+import { Disk, nodeDisk } from "../../../events/platform/disk.ts"
+import { exists } from "../../../events/platform/files.ts"
 import { absolutePath } from "../../../events/store-paths.ts"
 import { tidyUpWrites } from "../../../pipeline/apply/write-turns.ts"
 import { type History, readHistory } from "../../../projections/history.ts"
@@ -22,6 +23,7 @@ import { counted, day, shortId, shortPath } from "../../views/words.ts"
 import { confirm } from "../confirm.ts"
 import { jsonFlag, switchFlag, textFlag, timeFlag } from "../flags.ts"
 import { aside, printJson, say } from "../output.ts"
+import { logProgress } from "../progress.ts"
 
 const OTHER_SESSIONS_NAMED = 5
 
@@ -64,7 +66,7 @@ const ofProject = Effect.fnUntraced(function* (
   const isMeant =
     [project, fileName(project)].includes(typed) ||
     projects.includes(folder) ||
-    (typed !== "" && existsSync(folder) && projectAt(yield* readProjects, folder) === project)
+    (typed !== "" && exists(folder) && projectAt(yield* readProjects, folder) === project)
   if (!isMeant) {
     return yield* refuse(`"${typed}" is not a project. To forget the one around it, give --project ${project}.`)
   }
@@ -100,8 +102,9 @@ const flags = {
   json: jsonFlag,
 }
 
-export const forget = Command.make("forget", flags, ({ session, project, before, yes, json }) =>
-  withStore(
+export const forget = Command.make("forget", flags, ({ session, project, before, yes, json }) => {
+  const { disk, step } = logProgress(nodeDisk)
+  return withStore(
     Effect.gen(function* () {
       const history = yield* readHistory
       const [choice, ...more] = [
@@ -112,7 +115,7 @@ export const forget = Command.make("forget", flags, ({ session, project, before,
       if (!choice || more.length > 0) return yield* refuse("Give one of --session ID, --project DIR and --before TIME.")
       const { erase, name, covers } = yield* choice
 
-      const { turns, findings, threads } = yield* previewErasure(erase)
+      const { turns, findings, threads } = yield* step("Finding what would go", previewErasure(erase))
       const touched = history.sessions.all.filter((candidate) => candidate.threads.some((id) => threads.has(id)))
       const sessions = touched.filter(covers).length
       const amount = `${counted(turns.size, "turn")} and ${counted(findings.size, "finding")} in ${counted(sessions, "session")}`
@@ -123,9 +126,9 @@ export const forget = Command.make("forget", flags, ({ session, project, before,
       yield* confirm("Erase it?", yes)
       // Afterwards the log may no longer say where a killed `fix` left its draft.
       yield* tidyUpWrites
-      yield* (yield* Store).erase(erase)
+      yield* step("Erasing", (yield* Store).erase(erase))
       yield* briefHooks
       yield* json ? printJson({ sessions, turns: turns.size, findings: findings.size }) : say("Erased.")
     }),
-  ),
-).pipe(Command.withDescription("Erase a session, a project or old history from the store"))
+  ).pipe(Effect.provideService(Disk, disk))
+}).pipe(Command.withDescription("Erase a session, a project or old history from the store"))

@@ -114,7 +114,18 @@ describe("explain", () => {
   it("does not bring back a forgotten session that shared a request", () => {
     const { user, id, outcomes } = judged()
     expect(user.ok("explain", id, "--full")).toContain("checkout tests")
+    const before = user.json("explain", id).requests
     user.ok("forget", "--session", "claimed", "--yes")
+    expect(user.json("explain", id).requests).toMatchObject(
+      before.map(({ hash, model, transport, at }) => ({
+        hash,
+        model,
+        transport,
+        at,
+        sessions: ["pushed"],
+        answer: null,
+      })),
+    )
     expect(outcomes()).toEqual(Array(2).fill("it held text that was erased with `forget`"))
     expect(user.ok("explain", id, "--json")).not.toContain("checkout")
   })
