@@ -18,11 +18,27 @@ const manifest = join(plugin, ".claude-plugin/plugin.json")
 const { version } = readJson(join(root, "package.json"))
 writeFileSync(manifest, `${JSON.stringify({ ...readJson(manifest), version }, null, 2)}\n`)
 
-// The SDK is larger than all the rest, and only a call to the API needs it.
-const sdkApart = {
-  name: "sdk-apart",
+// Each script in the plugin, and its source. One that another imports is left out of that one's bundle and loaded
+// when needed: the CLI's three parts, and the SDK, which is larger than all the rest.
+const SCRIPTS = {
+  cli: "src/plugin/cli/main.ts",
+  commands: "src/plugin/cli/commands-main.ts",
+  "one-finding": "src/plugin/cli/one-finding-main.ts",
+  slash: "src/plugin/slash/slash-main.ts",
+  hook: "src/plugin/hooks/hook-main.ts",
+  worker: "src/plugin/hooks/worker-main.ts",
+  pane: "src/plugin/pane/pane-main.ts",
+  sdk: "src/pipeline/model/sdk-call.ts",
+  reader: "src/pipeline/history/reader-thread.ts",
+}
+
+const scriptsApart = {
+  name: "scripts-apart",
   setup: (bundler) =>
-    bundler.onResolve({ filter: /^\.\/sdk-call\.ts$/ }, () => ({ path: "./sdk.cjs", external: true })),
+    bundler.onResolve({ filter: /\.ts$/ }, ({ path, resolveDir, kind }) => {
+      const name = Object.keys(SCRIPTS).find((name) => join(root, SCRIPTS[name]) === join(resolveDir, path))
+      return name && kind === "dynamic-import" ? { path: `./${name}.cjs`, external: true } : undefined
+    }),
 }
 
 // CommonJS, because Node starts it sooner than a module, and hooks pay for start-up on every turn.
@@ -36,21 +52,14 @@ const asCommonJs = {
 await build({
   ...common,
   ...asCommonJs,
-  entryPoints: {
-    cli: "src/plugin/cli/main.ts",
-    hook: "src/plugin/hooks/hook-main.ts",
-    worker: "src/plugin/hooks/worker-main.ts",
-    pane: "src/plugin/pane/pane-main.ts",
-    sdk: "src/pipeline/model/sdk-call.ts",
-    reader: "src/pipeline/history/reader-thread.ts",
-  },
+  entryPoints: SCRIPTS,
   outdir: join(plugin, "scripts"),
   outExtension: { ".js": ".cjs" },
   // Its CommonJS build hides its imports from a bundler.
   alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
   minify: true,
   lineLimit: 200,
-  plugins: [sdkApart],
+  plugins: [scriptsApart],
 })
 
 // Claude Code runs the pane's module without Node, and checks its source, so it is not minified.

@@ -2,6 +2,9 @@ import { join } from "node:path"
 
 export const BUILT_SCRIPTS = [
   "cli.cjs",
+  "commands.cjs",
+  "one-finding.cjs",
+  "slash.cjs",
   "hook.cjs",
   "pane.cjs",
   "reader.cjs",

@@ -1,10 +1,13 @@
+import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
 import type { EventLog } from "../../events/log/event-log.ts"
 import { errorMessage } from "../../events/platform/disk.ts"
+import { readJudgeState } from "../../projections/jobs/judge-state.ts"
 import { listFindings } from "../../projections/queries/findings.ts"
 import { readInsights } from "../../projections/queries/insights.ts"
 import { readStatus } from "../../projections/queries/store-facts.ts"
-import type { Store } from "../../projections/store/store.ts"
+import { Store } from "../../projections/store/store.ts"
 import { queryOf } from "../actions/query.ts"
 import { refuse } from "../actions/refusal.ts"
 import { switchJudge } from "../actions/switch-judge.ts"
@@ -17,10 +20,24 @@ import { makePage } from "../terminal/page.ts"
 import { readJudgeView } from "../views/judge.ts"
 import { inert } from "../views/plain.ts"
 
+export const SlashCommand = Schema.Struct({
+  name: Schema.Literals(["insights", "report", "judge"]),
+  /** What was typed after the name, trimmed and in lower case. */
+  args: Schema.String,
+  cwd: Schema.String,
+  /** Work that is begun after this time may end too late for its answer to be shown. */
+  deadline: Schema.Number,
+})
+export type SlashCommand = typeof SlashCommand.Type
+
+export const isJudgeOff = ({ name, args }: SlashCommand): boolean => name === "judge" && args === "off"
+
+export const REBUILDING = "vibesenpai is rebuilding its views in the background. Try again in a moment."
+
 const FINDINGS_SHOWN = 5
 const page = makePage(74, false)
 
-const insights = Effect.fnUntraced(function* (args: string, cwd: string) {
+const insights = Effect.fnUntraced(function* ({ args, cwd }: SlashCommand) {
   const words = args.split(/\s+/).filter((word) => word !== "" && word !== "text")
   if (words.some((word) => word !== "all" && word !== "--all"))
     return yield* refuse(
@@ -37,42 +54,49 @@ const insights = Effect.fnUntraced(function* (args: string, cwd: string) {
   ]
 })
 
-/** Claude Code ends the hook after five seconds, and would then hand the command to the model. */
-const READING_TIME_MS = 3000
-
-const report = Effect.fnUntraced(function* (args: string, cwd: string) {
+const report = Effect.fnUntraced(function* ({ args, cwd, deadline }: SlashCommand) {
   if (!["", "all", "--all"].includes(args)) {
     return yield* refuse(
       "Use /vibesenpai:report, or add `all` for all projects. `vibesenpai report` in a shell takes more filters.",
     )
   }
-  const deadline = performance.timeOrigin + READING_TIME_MS
   return renderSaved(page, yield* saveReport(gatherReport({ all: args !== "", cwd, deadline })))
 })
 
-const judge = Effect.fnUntraced(function* (args: string) {
+const judge = Effect.fnUntraced(function* ({ args, deadline }: SlashCommand) {
   const command = "/vibesenpai:judge"
-  if (args === "on" || args === "off") return page.paragraph(yield* switchJudge(args, command))
-  if (/^on +--include-missed$/.test(args)) return page.paragraph(yield* switchJudge("on_with_missed", command))
-  if (args !== "" && args !== "status")
+  if (args === "" || args === "status") return renderJudgeStatus(page, yield* readJudgeView(command))
+  if (args === "off") return page.paragraph(yield* switchJudge("off", command))
+  if (!/^on(?: +--include-missed)?$/.test(args))
     return yield* refuse(`Use ${command} on, ${command} off, or ${command} alone for its status.`)
-  return renderJudgeStatus(page, yield* readJudgeView(command))
+  // Turning it on counts as having read its notice, so that must not happen once nobody waits for the answer.
+  yield* readJudgeState
+  if ((yield* Clock.currentTimeMillis) >= deadline) return [REBUILDING]
+  return page.paragraph(yield* switchJudge(args === "on" ? "on" : "on_with_missed", command))
 })
 
-export const SLASH_COMMANDS = ["insights", "report", "judge"] as const
-export type SlashCommand = (typeof SLASH_COMMANDS)[number]
-
-type Answering = (args: string, cwd: string) => Effect.Effect<ReadonlyArray<string>, Error, Store | EventLog>
-const ANSWERS: Readonly<Record<SlashCommand, Answering>> = {
+type Answering = (command: SlashCommand) => Effect.Effect<ReadonlyArray<string>, Error, Store | EventLog>
+const ANSWERS: Readonly<Record<SlashCommand["name"], Answering>> = {
   insights,
   report,
   judge,
 }
 
-/** A slash command's answer as text, from stored results. It calls no model, and a failure is an answer too. */
-export const answerSlashCommand = (name: SlashCommand, args: string, cwd: string): Effect.Effect<string> =>
-  withStore(ANSWERS[name](args.trim().toLowerCase(), cwd)).pipe(
-    Effect.map((lines) => lines.join("\n").trim()),
-    Effect.catch((error) => Effect.succeed(inert(errorMessage(error)))),
-    Effect.catchDefect((defect) => Effect.succeed(inert(errorMessage(defect)))),
+/**
+ * Works out a slash command's answer from stored results, and gives it to `tell` before the views are saved. It calls
+ * no model, and a failure is an answer too.
+ */
+export const answerSlashCommand = (
+  command: SlashCommand,
+  tell: (answer: string) => Effect.Effect<void>,
+): Effect.Effect<void> => {
+  // Until an earlier release's log is rewritten, each try would have to clean its text again. `off` must not wait for that.
+  const upgrade = isJudgeOff(command) ? Effect.void : Store.use((store) => Effect.ignore(store.upgrade))
+  return upgrade.pipe(
+    Effect.andThen(ANSWERS[command.name](command)),
+    Effect.flatMap((lines) => tell(lines.join("\n").trim())),
+    withStore,
+    Effect.catch((error) => tell(inert(errorMessage(error)))),
+    Effect.catchDefect((defect) => tell(inert(errorMessage(defect)))),
   )
+}

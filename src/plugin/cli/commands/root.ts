@@ -21,7 +21,6 @@ import { replay } from "./replay.ts"
 import { report } from "./report.ts"
 import { scan, scanNow } from "./scan.ts"
 import { show } from "./show.ts"
-import { slash } from "./slash.ts"
 import { verify } from "./verify.ts"
 
 const scanThenShow = Effect.gen(function* () {
@@ -56,6 +55,5 @@ export const root = Command.make("vibesenpai", {}, () => withStore(scanThenShow)
     install,
     uninstall,
     demo,
-    slash,
   ]),
 )

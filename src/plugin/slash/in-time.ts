@@ -1,0 +1,52 @@
+// Claude Code ends a slash command's hook after five seconds, and then hands the command to the model. Rebuilding the
+// views can take longer and no timer can interrupt it, so a child process does the work, and goes on if we stop waiting.
+import * as Clock from "effect/Clock"
+import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
+import * as ChildProcess from "effect/process/ChildProcess"
+import * as Stream from "effect/Stream"
+import { text } from "../../events/json.ts"
+import { jsonFields } from "../../events/platform/files.ts"
+import { builtScript } from "../scripts.ts"
+import { isJudgeOff, REBUILDING, type SlashCommand } from "./answer.ts"
+
+/** Counted from the start of the hook. */
+export const WORKING_TIME_MS = 3000
+/** How long after that an answer is still waited for. */
+const FINISHING_TIME_MS = 1200
+
+const TURNING_OFF =
+  "The judge is being turned off in the background, while vibesenpai rebuilds its views. /vibesenpai:judge will confirm it in a moment."
+const NO_ANSWER = "vibesenpai stopped before it could answer. Run `vibesenpai doctor` in a shell."
+
+/** The child's first line. It may have more to do after that, and is never killed. */
+export const answerOfChild = (command: SlashCommand) =>
+  Effect.gen(function* () {
+    const child = yield* ChildProcess.make(
+      process.execPath,
+      [builtScript("cli.cjs"), "slash", JSON.stringify(command)],
+      {
+        detached: true,
+        windowsHide: true,
+        stdin: "ignore",
+        stderr: "ignore",
+      },
+    ).pipe(
+      Effect.tap(({ unref }) => unref),
+      Effect.uninterruptible,
+    )
+    const line = yield* child.stdout.pipe(Stream.decodeText, Stream.splitLines, Stream.runHead)
+    return text(jsonFields(Option.getOrUndefined(line)).answer) ?? NO_ANSWER
+  }).pipe(
+    Effect.scoped,
+    Effect.catchCause(() => Effect.succeed(NO_ANSWER)),
+  )
+
+/** The answer, or else word that the work goes on. */
+export const inTime = Effect.fnUntraced(function* <R>(command: SlashCommand, answer: Effect.Effect<string, never, R>) {
+  const timeLeft = command.deadline + FINISHING_TIME_MS - (yield* Clock.currentTimeMillis)
+  return yield* Effect.timeoutOrElse(answer, {
+    duration: Math.max(1, timeLeft),
+    orElse: () => Effect.succeed(isJudgeOff(command) ? TURNING_OFF : REBUILDING),
+  })
+})
