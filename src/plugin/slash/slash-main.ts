@@ -22,7 +22,9 @@ const asHook = Effect.gen(function* () {
     deadline: Date.now() - process.uptime() * 1000 + WORKING_TIME_MS,
   })
   // Blocking the command's expansion shows the text to the user, and keeps it from the model.
-  yield* Console.log(inertJson({ decision: "block", reason: yield* inTime(command, answerOfChild(command)) }))
+  const reply = inertJson({ decision: "block", reason: yield* inTime(command, answerOfChild(command)) })
+  // The pipe from a child that is still at work would keep this process alive.
+  process.stdout.write(`${reply}\n`, () => process.exit(0))
 })
 
 const asChild = Effect.flatMap(Schema.decodeUnknownEffect(Schema.fromJsonString(SlashCommand))(argument), (command) =>
