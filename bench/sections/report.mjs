@@ -2,9 +2,10 @@ import { readFileSync, statSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { pathToFileURL } from "node:url"
 import { launchChromium } from "../../scripts/chromium.mjs"
-import { median } from "../support/measure.mjs"
+import { writeBytes } from "../support/corpus.mjs"
+import { makeProduct, median } from "../support/measure.mjs"
 
-export const title = "a report of 5,000 findings in headless Chromium"
+export const title = "writing the report, and using one of 5,000 findings in headless Chromium"
 
 const FINDINGS = 5000
 const ROUNDS = 5
@@ -18,8 +19,12 @@ const grown = (html, count) =>
     const [report, conversations] = [JSON.parse(data), stored.split("\n")]
     const copies = Array.from({ length: count }, (_, index) => report.findings[index % report.findings.length])
     const findings = copies.map((finding, index) => ({
-      ...{ ...finding, id: `${index}`, session: `${index}`, conversation: index },
-      ...{ at: finding.at - index * 3_600_000, fix: finding.fix && `${index}` },
+      ...finding,
+      id: `${index}`,
+      session: `${index}`,
+      conversation: index,
+      at: finding.at - index * 3_600_000,
+      fix: finding.fix && `${index}`,
     }))
     const fixes = copies.flatMap(({ fix }, index) =>
       report.fixes.filter(({ id }) => id === fix).map((found) => ({ ...found, id: `${index}` })),
@@ -63,7 +68,64 @@ const visit = async (browser, path, count) => {
   throw new Error(`the page showed "${figures.total}", and a conversation of ${figures.lines} lines`)
 }
 
+const SHORT_SESSION_TURNS = 12_500
+const GROWTH = 8
+const TURNS_A_FINDING = 50
+
+/** One session in which an edit is refused and tried again at the start of every round. */
+const longSession = (turns) => {
+  const rows = []
+  const add = (type, content) => {
+    const message = { id: `message-${rows.length}`, role: type, content }
+    const timestamp = new Date(Date.UTC(2026, 0, 1) + rows.length * 1000).toISOString()
+    const parentUuid = rows.at(-1)?.uuid ?? null
+    rows.push({
+      parentUuid,
+      type,
+      message,
+      uuid: `row-${rows.length}`,
+      timestamp,
+      cwd: "/work/shop",
+      sessionId: "long",
+    })
+  }
+  const edit = (path, result, isError) => {
+    const id = `call-${rows.length}`
+    add("assistant", [{ type: "tool_use", id, name: "Edit", input: { file_path: path } }])
+    add("user", [{ type: "tool_result", tool_use_id: id, content: result, is_error: isError }])
+  }
+  for (let round = 0; rows.length < turns; round++) {
+    add("user", `Round the total on page ${round} to cents.`)
+    edit(`/work/shop/${round}.ts`, "<tool_use_error>String to replace not found in file.</tool_use_error>", true)
+    edit(`/work/shop/${round}.ts`, "Updated.", false)
+    while (rows.length % TURNS_A_FINDING > 0) add("assistant", [{ type: "text", text: `Step ${rows.length}.` }])
+  }
+  return rows.map((row) => `${JSON.stringify(row)}\n`).join("")
+}
+
+/** Findings and turns both grow, so a report that went through the session for each finding would take 64 times as long. */
+const measureGrowth = ({ folder, interleaved, report }) => {
+  const writerFor = (turns) => {
+    const product = makeProduct(join(folder, `${turns}`))
+    const source = join(folder, `${turns}`, "projects")
+    writeBytes(join(source, "shop", "long.jsonl"), longSession(turns))
+    product.coldScan([source])
+    return () => product.run(["report", "--all", "--preset", "all", "--json"])
+  }
+  const { short, long } = interleaved(3, {
+    short: writerFor(SHORT_SESSION_TURNS),
+    long: writerFor(SHORT_SESSION_TURNS * GROWTH),
+  })
+  const { findings } = JSON.parse(long.stdout)
+  if (findings !== (SHORT_SESSION_TURNS * GROWTH) / TURNS_A_FINDING)
+    throw new Error(`the long session gave ${findings} findings`)
+  report.note(`One session of ${SHORT_SESSION_TURNS * GROWTH} turns, with ${findings} findings`)
+  report.row("writing its report", long.wall, "s")
+  report.row(`writing its report / that of a session 1/${GROWTH} as long`, long.wall / short.wall, "x", GROWTH)
+}
+
 export const run = async ({ folder, corpus, product, interleaved, report }) => {
+  measureGrowth({ folder, interleaved, report })
   const path = join(folder, "report.html")
   const write = () => product.run(["report", "--all", "--preset", "all", "--out", path, "--json"])
   const { sessions } = product.coldScan(corpus.tenTimes().sources).scanned.coverage
