@@ -1,54 +1,66 @@
 import { join } from "node:path"
 import { buildSync } from "esbuild"
 import { cli } from "../../scripts/scratch.mjs"
+import { makeProduct } from "../support/measure.mjs"
 
-export const title = "the pane's data at ten times the corpus"
+export const title = "the pane and `show`, on the corpus and at ten times the corpus"
 
-const TARGET = 8
-const ROUNDS = 7
+const MODEL_FINDINGS = 2000
+const MOST_OVER_NODE = 6
+const MOST_GROWTH = 1.3
+const MOST_MB = 400
+const ROUNDS = 11
 const START = { tab: "findings", all: false, opened: null, page: 0, showsAnswered: false, picked: [], lastLooks: null }
 
 export const run = ({ folder, corpus, product, measure, interleaved, report }) => {
-  // A folder with no sessions shows all projects, which is the most that the pane can be asked for.
-  const env = { ...product.env, CLAUDE_PROJECT_DIR: folder }
-  const script = (name, args, input) =>
-    measure([join(cli, "..", "plugin", "scripts", name), ...args], { env, input, usage: false })
-  const draw = (place, action) => {
-    const result = script("pane.cjs", [], JSON.stringify({ place: { ...START, ...place }, action }))
-    return { ...result, ...JSON.parse(result.stdout) }
-  }
-  const opening = (wanted) => () => {
-    const drawn = draw()
-    if (Boolean(drawn.isPrepared) === wanted) return drawn
-    throw new Error(`the pane's drawing was ${wanted ? "not " : ""}a prepared one`)
-  }
-
-  const compare = (name) => {
-    const { tabs, screens } = draw().view
-    const card = screens.findings.body.find(({ type }) => type === "card")
-    if (!card) throw new Error("the corpus has no findings to show")
-    const answer = (given) => draw({}, { _tag: "Answer", finding: card.go.opened.id, answer: given })
-    const { empty, worker, opened, undone, unprepared, ...others } = interleaved(ROUNDS, {
-      empty: product.emptyNode,
-      worker: () => script("worker.cjs", [JSON.stringify({ hook: "SessionStart" })]),
-      opened: opening(true),
-      "opening a finding": () => draw(card.go),
-      "answering one": () => answer("hide"),
-      undone: () => answer("undo"),
-      unprepared: opening(false),
-    })
-    report.note(`${name}: ${tabs[0].label}, ${tabs[1].label}`)
-    report.row("  opening the pane after a pass / node -e 0", opened.wall / empty.wall, "x", TARGET)
-    report.row("  opening it with no pass since a change / node -e 0", unprepared.wall / empty.wall, "x", TARGET)
-    for (const [label, { wall }] of Object.entries(others)) report.row(`  ${label} / node -e 0`, wall / empty.wall, "x")
-  }
-
-  const { sessions } = product.coldScan(corpus.tenTimes().sources).scanned.coverage
-  compare(`${sessions} sessions, free checks only`)
-
   const planter = join(folder, "plant-findings.cjs")
   const entryPoints = [join(import.meta.dirname, "..", "support", "plant-findings.ts")]
   buildSync({ entryPoints, outfile: planter, bundle: true, platform: "node", logLevel: "error" })
-  measure([planter], { env, usage: false })
-  compare("With a made-up model finding in every other session")
+
+  /** Fills a store of its own, and gives what there is to time in it. */
+  const prepare = (name, { sources }, findings) => {
+    const own = makeProduct(join(folder, `pane ${name}`))
+    // A folder with no sessions shows all projects, which is the most that the pane can be asked for.
+    const env = { ...own.env, CLAUDE_PROJECT_DIR: folder }
+    const draw = (place, action, usage = false) => {
+      const input = JSON.stringify({ place: { ...START, ...place }, action })
+      return measure([join(cli, "..", "plugin", "scripts", "pane.cjs")], { env, input, usage })
+    }
+    const { sessions } = own.coldScan(sources).scanned.coverage
+    measure([planter, String(findings)], { env, usage: false })
+    const { tabs, screens } = JSON.parse(draw().stdout).view
+    const card = screens.findings.body.find(({ type }) => type === "card")
+    if (!card) throw new Error("the corpus has no findings to show")
+    report.note(`${name}: ${sessions} sessions, ${tabs[0].label}, ${tabs[1].label}`)
+    const { id } = card.go.opened
+    const answer = (given) => draw({}, { _tag: "Answer", finding: id, answer: given })
+    return {
+      steps: {
+        "opening the pane": () => draw(),
+        "opening a finding": () => draw(card.go),
+        show: () => own.run(["show", id], { usage: false }),
+        "answering one": () => answer("wrong"),
+        "undoing that": () => answer("undo"),
+      },
+      peakMb: () => draw(card.go, undefined, true).peakMb,
+      rebuild: () => own.run(["replay"]),
+    }
+  }
+
+  const plain = prepare("the corpus", corpus.history(), MODEL_FINDINGS / 10)
+  const large = prepare("ten times", corpus.tenTimes(), MODEL_FINDINGS)
+  const labels = Object.keys(large.steps)
+  const pairs = labels.flatMap((label) => [
+    [`plain ${label}`, plain.steps[label]],
+    [label, large.steps[label]],
+  ])
+  const times = interleaved(ROUNDS, { empty: product.emptyNode, ...Object.fromEntries(pairs) })
+  for (const label of labels) {
+    report.row(`${label}, ten times / node -e 0`, times[label].wall / times.empty.wall, "x", MOST_OVER_NODE)
+    report.row(`${label}, ten times / the corpus`, times[label].wall / times[`plain ${label}`].wall, "x", MOST_GROWTH)
+  }
+  report.row("peak memory, opening a finding", large.peakMb(), "MB", MOST_MB)
+  const rebuilt = large.rebuild()
+  report.row("peak memory, rebuilding every view", rebuilt.peakMb, "MB", MOST_MB)
+  report.row("rebuilding every view", rebuilt.wall, "s")
 }

@@ -12,3 +12,8 @@ export const selectEvents = <A>(
   const isMember = (event: unknown): event is A => Object.hasOwn(family.cases, tagOf(event)) && isValid(event)
   return (events) => events.filter(isMember)
 }
+
+export const tagsOf = <Event extends { readonly _tag: string }>(family: {
+  readonly Type: Event
+  readonly cases: object
+}): ReadonlyArray<Event["_tag"]> => Object.keys(family.cases)

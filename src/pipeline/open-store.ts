@@ -1,7 +1,9 @@
-import type * as Layer from "effect/Layer"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
 import type { EventLog } from "../events/log/event-log.ts"
 import { writeSuccessor } from "../events/log/successor.ts"
 import type { Upcaster } from "../events/log/upcast.ts"
+import { refreshOutdated } from "../projections/queries/read-models.ts"
 import { Store } from "../projections/store/store.ts"
 import { toolUseOf } from "./claude-code/transcripts/tool-roles.ts"
 import { redactKnowing } from "./redaction/old-text.ts"
@@ -9,6 +11,12 @@ import { redact } from "./redaction/redact.ts"
 
 export const upcaster: Upcaster = { redact, knowing: redactKnowing, toolUseOf }
 
-/** The store as everything but a hook opens it: able to finish an interrupted erasure. */
+/**
+ * The store as everything but a hook opens it. It can finish an interrupted erasure, and on closing it saves its
+ * snapshots and the read models that it outdated, so that the next reader need not build them.
+ */
 export const openStore = (home: string, asOf?: number): Layer.Layer<Store | EventLog> =>
-  Store.layer(home, { asOf, upcaster, finishErasure: writeSuccessor })
+  Layer.provideMerge(
+    Layer.effectDiscard(Effect.addFinalizer(() => Effect.ignore(refreshOutdated))),
+    Store.layer(home, { asOf, upcaster, finishErasure: writeSuccessor }),
+  )

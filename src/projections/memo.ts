@@ -15,3 +15,13 @@ export const once = <A>(make: () => A): (() => A) => {
     return made.value
   }
 }
+
+/** `Map.groupBy`, which Node 20 lacks. */
+export const groupedBy = <A, Key>(items: Iterable<A>, keyOf: (item: A) => Key): ReadonlyMap<Key, ReadonlyArray<A>> => {
+  const groups = new Map<Key, Array<A>>()
+  for (const item of items) {
+    const key = keyOf(item)
+    if (!groups.get(key)?.push(item)) groups.set(key, [item])
+  }
+  return groups
+}

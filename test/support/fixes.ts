@@ -1,8 +1,7 @@
 import { mkdirSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { digest, turnKey } from "../../src/events/ids.ts"
-import { readHistory } from "../../src/projections/history.ts"
-import { insightsOf } from "../../src/projections/queries/insights.ts"
+import { readInsights } from "../../src/projections/queries/insights.ts"
 import { Store } from "../../src/projections/store/store.ts"
 import { writeFile } from "./machine.ts"
 import { scanner } from "./scanner.ts"
@@ -74,25 +73,25 @@ export const workshop = () => {
 
   /** Scans, and gives the insights as seen from a project, or with each finding at home. */
   const view = async (query = {}) => {
-    let seen = await scan()
+    const seen = await scan()
     for (const { session, findings, isRead } of pending.splice(0)) {
       const { thread } = seen.threads.find((opened) => opened.session === session)
       const turns = seen.turns.filter((turn) => turn.thread === thread)
       const read = { _tag: "WindowRead", thread, reading: 0, through: turns.length, isLast: true, keys: [] }
       if (isRead) await record(read, ...findings.map((finding) => raised(turns, finding)))
     }
-    seen = await scan()
-    return insightsOf(seen.history, { preset: "all", ...query })
+    await scan()
+    return inStore(readInsights({ preset: "all", ...query }))
   }
 
   return {
-    ...{ root, project, session, save, scan, view },
+    ...{ root, project, session, save, scan, view, inStore, record },
     /** The fix of the newest finding. */
     fix: async (query = {}) => (await view(query)).findings.toSorted((a, b) => b.at.localeCompare(a.at))[0].fix,
     /** The insights once an event is logged, with no scan to put it right. */
     viewAfter: async (event) => {
       await record(event)
-      return insightsOf(await inStore(readHistory), { preset: "all" })
+      return inStore(readInsights({ preset: "all" }))
     },
     answer: (id, answer) => record({ _tag: "FindingAnswered", id, answer }),
     write: (path, content, name = "shop") => writeFile(join(project(name), path), content),

@@ -2,13 +2,13 @@ import * as Effect from "effect/Effect"
 import * as Stream from "effect/Stream"
 import { runJudge } from "../../src/pipeline/judge/judge-pass.ts"
 import { claimWhenFree } from "../../src/pipeline/supervise/run-pass.ts"
-import { readHistory } from "../../src/projections/history.ts"
 import { readJudgeState } from "../../src/projections/jobs/judge-state.ts"
 import { judgeReportOf } from "../../src/projections/jobs/report.ts"
 import { loggedEvents } from "../../src/projections/store/logged-events.ts"
 import { Store } from "../../src/projections/store/store.ts"
 import { scriptedAnswer, sessionsIn, stageOf } from "./judge.ts"
 import { scanner } from "./scanner.ts"
+import { storeState } from "./store-state.ts"
 import { transcript } from "./transcript.ts"
 
 export const WORST_CASE = 10_000
@@ -58,7 +58,7 @@ export const forkOf = (rows, name, options = {}) => {
 export const judgedStore = (episodes = []) => {
   const store = scanner()
   const record = (...events) => store.inStore(Store.use((opened) => opened.record(...events)))
-  const history = () => store.inStore(readHistory)
+  const history = () => store.inStore(storeState)
   return {
     ...{ ...store, record, history },
     set: (key, value) => record({ _tag: "SettingChanged", key, value }),

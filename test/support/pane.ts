@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process"
 import { mkdirSync } from "node:fs"
 import { join } from "node:path"
 import { cli } from "../../scripts/scratch.mjs"
+import { Tab } from "../../src/plugin/pane/request.ts"
 import { START } from "../../src/plugin/pane/start.ts"
 import { BANNED_PUSH, bannedPush, FALSE_CLAIM, falseClaim, judgeWith } from "./judge.ts"
 import { machine } from "./machine.ts"
@@ -19,11 +20,20 @@ export const paneMachine = () => {
       ...{ input, cwd: project, encoding: "utf8" },
       env: { ...user.env, CLAUDE_PROJECT_DIR: project, ...env },
     })
-  const drawIn = (folder, place = {}, action = undefined) => {
+  const ask = (folder, place, action?) => {
     const request = JSON.stringify({ place: { ...START, ...place }, action })
     const { status, stdout, stderr } = runScript(["scripts/pane.cjs"], request, { CLAUDE_PROJECT_DIR: folder })
     if (status !== 0) throw new Error(stderr)
     return JSON.parse(stdout)
+  }
+  /** The other tabs' screens are asked for when a test looks at them, as the module does when the user turns to one. */
+  const drawIn = (folder, place = {}, action = undefined) => {
+    const drawing = ask(folder, place, action)
+    const { lastLooks } = drawing
+    const get = (screens, tab) =>
+      screens[tab] ??
+      (Tab.literals.includes(tab) ? ask(folder, { ...place, tab, page: 0, lastLooks }).view.screens[tab] : undefined)
+    return { ...drawing, view: { ...drawing.view, screens: new Proxy(drawing.view.screens, { get }) } }
   }
   /** What a SessionStart hook in the project starts, run to its end. */
   const runWorker = () => runScript(["scripts/worker.cjs", JSON.stringify({ hook: "SessionStart" })], "")

@@ -6,10 +6,10 @@ import { isTurn } from "../../src/events/transcript-events.ts"
 import { historyPass } from "../../src/pipeline/history/history-pass.ts"
 import { openStore } from "../../src/pipeline/open-store.ts"
 import { claimWhenFree, runPass } from "../../src/pipeline/supervise/run-pass.ts"
-import { readHistory } from "../../src/projections/history.ts"
-import { insightsOf } from "../../src/projections/queries/insights.ts"
+import { readInsights } from "../../src/projections/queries/insights.ts"
 import { threadEntries } from "../../src/projections/sessions/thread-entries.ts"
 import { scratchFolder, writeFile } from "./machine.ts"
+import { storeState } from "./store-state.ts"
 
 /** Sessions written by Claude Code 2.1.358 against a scripted model. */
 export const RECORDED = join(import.meta.dirname, "..", "fixtures", "recorded")
@@ -17,11 +17,11 @@ export const recordedSession = (number) => `00000000-0000-4000-8000-${String(num
 export const recorded = (number) => join(RECORDED, `${recordedSession(number)}.jsonl`)
 
 const seen = Effect.gen(function* () {
-  const history = yield* readHistory
+  const history = yield* storeState
   const threads = [...history.catalog.threads.values()].sort((a, b) => (a.path < b.path ? -1 : 1))
   const entries = (yield* Effect.forEach(threads, ({ thread }) => threadEntries(thread, "current"))).flat()
   return {
-    ...insightsOf(history, { preset: "standard" }),
+    ...(yield* readInsights({ preset: "standard" })),
     ...{ history, threads, entries, turns: entries.filter(isTurn) },
     said: entries.filter(({ _tag }) => _tag === "DeveloperSpoke").map(({ how, textSummary }) => [how, textSummary]),
   }

@@ -10,7 +10,6 @@ import { describeFailure, isOfUnknownReach } from "../../projections/jobs/causes
 import { localDay, tokensLeft } from "../../projections/jobs/due.ts"
 import { type JudgeState, readJudgeState, refreshJudgeState } from "../../projections/jobs/judge-state.ts"
 import { catchUpAsOf } from "../../projections/jobs/queue.ts"
-import { briefHooks } from "../../projections/queries/brief-hooks.ts"
 import { planLimitAt } from "../../projections/status/job-health.ts"
 import { statusProjection } from "../../projections/status/status.ts"
 import { Store } from "../../projections/store/store.ts"
@@ -169,9 +168,6 @@ export const runJudge = Effect.fnUntraced(function* (
     model.transport === "exchange"
       ? Exit.isFailure(exit) || failures.length > 0
       : Exit.isSuccess(exit) && exit.value.stoppedBy !== null && exit.value.answered === 0
-  const pass = judgePass(lease, reach, onProgress).pipe(
-    Effect.provideService(Model, model),
-    Effect.ensuring(briefHooks),
-  )
+  const pass = judgePass(lease, reach, onProgress).pipe(Effect.provideService(Model, model))
   return yield* runPass("judge", lease, pass, isInconclusive)
 })

@@ -9,6 +9,7 @@ import { type ControlEvent, Job } from "../../events/control-events.ts"
 import { type LogError, newId } from "../../events/log/event-log.ts"
 import { errorMessage } from "../../events/platform/disk.ts"
 import { Processes } from "../../events/platform/processes.ts"
+import { refreshReadModels } from "../../projections/queries/read-models.ts"
 import { type Status, statusProjection } from "../../projections/status/status.ts"
 import { Store } from "../../projections/store/store.ts"
 import { excerpt } from "../redaction/excerpt.ts"
@@ -92,11 +93,15 @@ export const runPass = <A, E, R>(
   work: Effect.Effect<A, E, R>,
   isInconclusive: (exit: Exit.Exit<A, unknown>) => boolean = () => false,
 ) => {
+  const refresh = Effect.ignore(refreshReadModels)
   const heartbeat = lease
     .append({ events: [{ _tag: "HeartbeatSent", job, pass: lease.pass }] })
-    .pipe(Effect.delay(HEARTBEAT_MS), Effect.forever)
+    // A judge pass may take an hour, and hooks should tell of what it has found so far.
+    .pipe(Effect.andThen(job === "judge" ? refresh : Effect.void), Effect.delay(HEARTBEAT_MS), Effect.forever)
   const deadline = Effect.delay(Effect.fail(new DeadlinePassed({ job })), DEADLINE_MS[job])
   return Effect.raceAllFirst([work, heartbeat, deadline]).pipe(
+    // Before the end is logged, since a hook that sees the end takes the read models to be current.
+    Effect.ensuring(refresh),
     Effect.onExit((exit) => {
       // The sync here is the one that makes a pass's turns durable.
       const end = Effect.flatMap(ending(job, lease, isInconclusive(exit) ? Exit.interrupt() : exit), (event) =>

@@ -1,7 +1,6 @@
 import * as Effect from "effect/Effect"
 import type { Answer } from "../../events/finding-events.ts"
-import { readHistory } from "../../projections/history.ts"
-import { briefHooks } from "../../projections/queries/brief-hooks.ts"
+import { listFindings } from "../../projections/queries/findings.ts"
 import { Store } from "../../projections/store/store.ts"
 import { shortId } from "../views/words.ts"
 import { byId } from "./query.ts"
@@ -15,17 +14,9 @@ const EFFECTS: Readonly<Record<Answer, string>> = {
 
 /** Records the user's answer to a finding. Giving the same answer again records nothing. */
 export const answerFinding = Effect.fnUntraced(function* (typedId: string, answer: Answer) {
-  const { id, answer: earlier = "undo" } = yield* byId(
-    (yield* readHistory).findings,
-    typedId,
-    "finding",
-    "insights --all",
-  )
+  const { id, answer: earlier = "undo" } = yield* byId(yield* listFindings, typedId, "finding", "insights --all")
   const changed = earlier !== answer
-  if (changed) {
-    yield* (yield* Store).record({ _tag: "FindingAnswered", id, answer })
-    yield* briefHooks
-  }
+  if (changed) yield* (yield* Store).record({ _tag: "FindingAnswered", id, answer })
   const effect = changed || answer !== "undo" ? EFFECTS[answer] : "has no answer to undo."
   return { id, answer, changed, message: `Finding ${shortId(id)} ${effect}` }
 })

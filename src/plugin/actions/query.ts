@@ -1,11 +1,11 @@
-import { existsSync } from "node:fs"
-import { homedir } from "node:os"
 import { isAbsolute, join } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { type Kind, Preset } from "../../events/kinds.ts"
 import type { EventLog, LogError } from "../../events/log/event-log.ts"
 import { fileName, pathWithin } from "../../events/paths.ts"
+import { Environment, nodeEnvironment } from "../../events/platform/environment.ts"
+import { exists } from "../../events/platform/files.ts"
 import { absolutePath } from "../../events/store-paths.ts"
 import { checkoutOf, projectOf } from "../../pipeline/claude-code/transcripts/project.ts"
 import { DIMENSIONS, isInPreset } from "../../projections/findings/presets.ts"
@@ -39,7 +39,8 @@ const projectHolding = (projects: KnownProjects, folder: string): string | undef
   const project = projectAt(projects, folder)
   const mayBeAbove = checkoutOf(folder) === undefined
   return projects.known.findLast(
-    (known) => known === project || (mayBeAbove && known !== homedir() && pathWithin(known, project) !== undefined),
+    (known) =>
+      known === project || (mayBeAbove && known !== nodeEnvironment.home && pathWithin(known, project) !== undefined),
   )
 }
 
@@ -53,7 +54,7 @@ export const namedProject = Effect.fnUntraced(function* (
   const folder = absolutePath(typed)
   const named = known.filter((project) => project === typed || fileName(project) === typed)
   // A mistyped name would otherwise pass for a subfolder of the current project.
-  const isFolder = isAbsolute(typed) || existsSync(folder)
+  const isFolder = isAbsolute(typed) || exists(folder)
   const project = named.length === 1 ? named[0] : isFolder ? projectHolding({ ...projects, known }, folder) : undefined
   if (project !== undefined) return project
   if (named.length > 1) return yield* refuse(`Several projects are named ${typed}. Give one of: ${listed(named)}.`)
@@ -64,7 +65,7 @@ export const namedProject = Effect.fnUntraced(function* (
 export const presetOf = Effect.fnUntraced(function* (
   typed?: Preset,
 ): Effect.fn.Return<Preset, Refusal | LogError, Store | EventLog> {
-  const preset = typed ?? (process.env.VIBESENPAI_PRESET || (yield* readSettings).preset)
+  const preset = typed ?? ((yield* Environment).variables.VIBESENPAI_PRESET || (yield* readSettings).preset)
   if (Schema.is(Preset)(preset)) return preset
   return yield* refuse(`VIBESENPAI_PRESET is "${preset}". Set it to one of: ${Preset.literals.join(", ")}.`)
 })
@@ -78,9 +79,10 @@ const isUsersRepository = (folder: string): boolean => {
 /** The current project by default, and all of them when it has no sessions. */
 export const queryOf = Effect.fnUntraced(function* (
   filters: Filters,
-  cwd: string = process.cwd(),
+  folder?: string,
 ): Effect.fn.Return<InsightsQuery, Refusal | LogError, Store | EventLog> {
   const { all, since, kind } = filters
+  const cwd = folder ?? (yield* Environment).workingFolder
   if (all && filters.project !== undefined) return yield* refuse("Give either --all or --project, not both.")
   const projects = yield* readProjects
   const here = projectAt(projects, cwd)

@@ -1,7 +1,6 @@
 import * as Effect from "effect/Effect"
 import type { Event } from "../../events/event.ts"
 import { clearancesProjection } from "../../projections/jobs/clearances.ts"
-import { briefHooks } from "../../projections/queries/brief-hooks.ts"
 import { settingsOf } from "../../projections/status/settings.ts"
 import { statusProjection } from "../../projections/status/status.ts"
 import { Store } from "../../projections/store/store.ts"
@@ -22,7 +21,6 @@ const eventsFor = (position: SwitchPosition): ReadonlyArray<Event> => {
 export const switchJudge = Effect.fnUntraced(function* (position: SwitchPosition, command: string) {
   const store = yield* Store
   yield* store.record(...eventsFor(position))
-  yield* briefHooks
   if (position === "off") {
     return (
       "The judge is off: a running pass stops before its next call. The free checks go on. " +

@@ -9,15 +9,14 @@ import { historyPass } from "../../pipeline/history/history-pass.ts"
 import { openStore } from "../../pipeline/open-store.ts"
 import type { Lease } from "../../pipeline/supervise/lease.ts"
 import { claimWhenFree, runPass } from "../../pipeline/supervise/run-pass.ts"
-import { readHistory } from "../../projections/history.ts"
-import { briefHooks } from "../../projections/queries/brief-hooks.ts"
+import { readSessions } from "../../projections/queries/store-facts.ts"
 import { threadEntries } from "../../projections/sessions/thread-entries.ts"
 import { type PlacedSession, SAMPLE_PROJECTS, sampleSessions } from "./sample.ts"
 import { sampleTranscript } from "./sample-transcript.ts"
 import { sampleVerdict } from "./sample-verdicts.ts"
 
 const logVerdicts = Effect.fnUntraced(function* (lease: Lease, sessions: ReadonlyArray<PlacedSession>) {
-  const { all } = (yield* readHistory).sessions
+  const { all } = yield* readSessions
   const threadOf = ({ id }: PlacedSession): ThreadId =>
     all.find((logged) => logged.id === id)?.threads[0] ?? ThreadId.make("")
   const verdicts = yield* Effect.forEach(sessions, (session) =>
@@ -65,5 +64,5 @@ export const withKeptDemoStore = Effect.fnUntraced(function* <A, E, R>(folder: s
     yield* files.makeDirectory(join(folder, name, ".git"), { recursive: true })
   for (const { project, steps } of sampleSessions(folder))
     for (const step of steps) if (step.type === "rules") yield* writeSampleFile(join(project, step.path), step.text)
-  return yield* inFolder(folder, realPath(folder), Effect.andThen(briefHooks, use))
+  return yield* inFolder(folder, realPath(folder), use)
 })

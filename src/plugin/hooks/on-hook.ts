@@ -1,13 +1,13 @@
-import { realpathSync, statSync } from "node:fs"
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import type { ControlEvent, Job } from "../../events/control-events.ts"
 import { EventLog, newId } from "../../events/log/event-log.ts"
+import { attempt, realPath, stat } from "../../events/platform/files.ts"
 import { threadId } from "../../pipeline/claude-code/transcripts/discover.ts"
 import { isHistoryStale, mayLaunch } from "../../pipeline/supervise/decide.ts"
 import { takeOver } from "../../pipeline/supervise/take-over.ts"
 import { isJudgeDue } from "../../projections/jobs/due.ts"
-import { type Briefing, readBriefing } from "../../projections/queries/briefing.ts"
+import { type HookSummary, savedHookSummary } from "../../projections/queries/hook-summary.ts"
 import { settingsOf } from "../../projections/status/settings.ts"
 import { type Status, statusProjection } from "../../projections/status/status.ts"
 import { isSnapshotDamaged } from "../../projections/store/snapshots.ts"
@@ -34,12 +34,12 @@ const lookAtStatus = Effect.gen(function* () {
   return { isNear: behind <= MAX_TAIL_BYTES, isDamaged }
 })
 
-const hasGrown = (transcript: string | undefined, briefing: Briefing): Effect.Effect<boolean> =>
-  Effect.try(() => {
+const hasGrown = (transcript: string | undefined, { transcripts }: HookSummary): boolean =>
+  attempt(() => {
     if (transcript === undefined) return false
-    const thread = threadId(realpathSync.native(transcript))
-    return briefing.transcripts.find((read) => read.thread === thread)?.size !== statSync(transcript).size
-  }).pipe(Effect.orElseSucceed(() => false))
+    const thread = threadId(realPath(transcript))
+    return transcripts.find((read) => read.thread === thread)?.size !== stat(transcript)?.size
+  }) ?? false
 
 /** Of any number of hooks at once, the one whose launch wins in the job's stream starts the worker. */
 const launch = Effect.fnUntraced(function* (job: Job, isDue: (status: Status, now: number) => boolean) {
@@ -51,11 +51,11 @@ const launch = Effect.fnUntraced(function* (job: Job, isDue: (status: Status, no
 })
 
 /** What was said is logged last, and only if a person sees it: the judge's spending waits on that. */
-const greet = Effect.fnUntraced(function* (call: HookCall, briefing: Briefing | undefined) {
+const greet = Effect.fnUntraced(function* (call: HookCall, saved: HookSummary | undefined) {
   const store = yield* Store
   const status = yield* store.read(statusProjection)
   const settings = settingsOf(status)
-  const { lines, through } = summaryOf(status, briefing, yield* Clock.currentTimeMillis, call.presetOverride)
+  const { lines, through } = summaryOf(status, saved, yield* Clock.currentTimeMillis, call.presetOverride)
   if (!call.isSeen) return lines
   const showsNotice = settings["judge.enabled"] && !status.noticeShown
   const events: Array<ControlEvent> = showsNotice ? [{ _tag: "NoticeShown" }] : []
@@ -69,9 +69,9 @@ const supervise = Effect.fnUntraced(function* (call: HookCall) {
   const store = yield* Store
   yield* store.commit({ stream: "hooks", events: eventsOfRun(call) })
   const { state: seen, cursor } = yield* store.viewed(statusProjection)
-  const briefing = yield* readBriefing(store.home, cursor)
+  const saved = savedHookSummary(store.home, cursor)
 
-  const isBehind = !briefing || (hook === "Stop" && (yield* hasGrown(transcript, briefing)))
+  const isBehind = !saved || (hook === "Stop" && hasGrown(transcript, saved))
   // A pass that has finished since that look has made it out of date.
   const history = yield* launch(
     "history",
@@ -83,13 +83,13 @@ const supervise = Effect.fnUntraced(function* (call: HookCall) {
     hook === "Stop"
       ? yield* launch(
           "judge",
-          (current, now) => !history.pass && !!briefing?.sessions && isJudgeDue(current, briefing.backlog, now),
+          (current, now) => !history.pass && !!saved?.sessions && isJudgeDue(current, saved.backlog, now),
         )
       : undefined
   if (history.pass || judge?.pass)
     yield* (yield* Launcher)({ hook, transcript, history: history.pass, judge: judge?.pass })
 
-  const lines = !call.wantsSummary ? [] : history.isNewer ? [NEWER_RELEASE] : yield* greet(call, briefing)
+  const lines = !call.wantsSummary ? [] : history.isNewer ? [NEWER_RELEASE] : yield* greet(call, saved)
   yield* store.saveSnapshots
   return lines
 })

@@ -1,6 +1,6 @@
 import * as Schema from "effect/Schema"
 import { Preset } from "../../events/kinds.ts"
-import type { Briefing } from "../../projections/queries/briefing.ts"
+import type { HookSummary } from "../../projections/queries/hook-summary.ts"
 import { settingsOf } from "../../projections/status/settings.ts"
 import type { Status } from "../../projections/status/status.ts"
 import { jobTrouble } from "../views/job-trouble.ts"
@@ -17,12 +17,12 @@ export interface Summary {
   readonly through?: number | undefined
 }
 
-const findingsSummary = (status: Status, briefing: Briefing | undefined, preset: Preset): Summary => {
+const findingsSummary = (status: Status, saved: HookSummary | undefined, preset: Preset): Summary => {
   const { finishedAt, failures, holder } = status.jobs.history
   if (finishedAt === null) return { lines: failures.length > 0 && !holder ? [] : [FIRST_READ] }
-  if (!briefing) return { lines: [REBUILDING] }
-  const { findings, foundAt, latest } = briefing.tallies[preset]
-  const sessions = counted(briefing.sessions, "session")
+  if (!saved) return { lines: [REBUILDING] }
+  const { findings, foundAt, latest } = saved.tallies[preset]
+  const sessions = counted(saved.sessions, "session")
   if (!latest) return { lines: [`vibesenpai: no findings in ${sessions}.`] }
   const fresh = foundAt.filter((at) => at > status.announcedThrough).length
   const tally = `vibesenpai: ${counted(findings, "finding")} in ${sessions}`
@@ -37,13 +37,13 @@ const findingsSummary = (status: Status, briefing: Briefing | undefined, preset:
 /** What a session opens with: the last finished pass, and one plain fact for each failing job. */
 export const summaryOf = (
   status: Status,
-  briefing: Briefing | undefined,
+  saved: HookSummary | undefined,
   now: number,
   presetOverride: string | undefined,
 ): Summary => {
   const settings = settingsOf(status)
   const jobs = settings["judge.enabled"] ? (["history", "judge"] as const) : (["history"] as const)
   const troubles = jobs.flatMap((job) => jobTrouble(job, status.jobs[job], now, "/vibesenpai:judge on") ?? [])
-  const found = findingsSummary(status, briefing, Schema.is(Preset)(presetOverride) ? presetOverride : settings.preset)
+  const found = findingsSummary(status, saved, Schema.is(Preset)(presetOverride) ? presetOverride : settings.preset)
   return { ...found, lines: [...found.lines, ...troubles.map((trouble) => `vibesenpai: ${trouble}`)] }
 }

@@ -15,7 +15,6 @@ import { claim, runPass } from "../../pipeline/supervise/run-pass.ts"
 import { isJudgeDue } from "../../projections/jobs/due.ts"
 import { readJudgeState } from "../../projections/jobs/judge-state.ts"
 import { backlogOf } from "../../projections/jobs/queue.ts"
-import { briefHooks } from "../../projections/queries/brief-hooks.ts"
 import { settingsOf } from "../../projections/status/settings.ts"
 import { type Status, statusProjection } from "../../projections/status/status.ts"
 import { Store } from "../../projections/store/store.ts"
@@ -55,7 +54,7 @@ const readUntilCurrent = Effect.fnUntraced(function* (lease: Lease, transcript: 
   yield* tidyUpWrites
   for (let round = 1; ; round += 1) {
     const startedAt = yield* Clock.currentTimeMillis
-    yield* Effect.ensuring(historyPass(lease, { sources }), briefHooks)
+    yield* historyPass(lease, { sources })
     const stoppedAt = (yield* readStatus).lastRuns.Stop?.at ?? 0
     if (round === MAX_ROUNDS || stoppedAt + LAST_REPLY_DELAY_MS <= startedAt) return
     yield* Effect.sleep(LAST_REPLY_DELAY_MS)
@@ -85,7 +84,7 @@ const judgeInBackground = Effect.fnUntraced(function* (order: WorkOrder) {
   if (!isJudgeDue(state.status, backlog, now))
     return yield* lease.append({ events: [{ _tag: "PassInterrupted", job: "judge" }] })
   const model = (yield* ChooseModel)(state.settings, payer)
-  yield* runJudge(lease, model, { turns: "due", route: payer.passRoute }, () => briefHooks)
+  yield* runJudge(lease, model, { turns: "due", route: payer.passRoute })
 })
 
 /** What a hook's detached worker does. Failures are in the log, where hooks and `doctor` read them. */
@@ -96,5 +95,4 @@ export const work = Effect.fnUntraced(function* (order: WorkOrder) {
   if (!history && !judge) yield* store.commit({ stream: "hooks", events: eventsOfRun(order) })
   const stands = judge !== undefined || (yield* readHistoryInBackground(order, orderedAt))
   if (stands && hook === "Stop") yield* Effect.exit(judgeInBackground(order))
-  yield* store.saveSnapshots
 })

@@ -6,9 +6,8 @@ import { Kind, Preset } from "../../events/kinds.ts"
 import type { EventLog, LogError } from "../../events/log/event-log.ts"
 import { type Verification, verifyLog } from "../../events/log/verify.ts"
 import { storeHome } from "../../events/store-paths.ts"
-import { readHistory } from "../../projections/history.ts"
-import { type Insights, insightsOf } from "../../projections/queries/insights.ts"
-import { workedIn } from "../../projections/sessions/sessions.ts"
+import { type Insights, readInsights } from "../../projections/queries/insights.ts"
+import { readProjects, readSettings, readStatus } from "../../projections/queries/store-facts.ts"
 import type { Settings } from "../../projections/status/settings.ts"
 import { loggedEvents, logStart, type Placed, withPlace } from "../../projections/store/logged-events.ts"
 import type { Store } from "../../projections/store/store.ts"
@@ -60,14 +59,16 @@ export const replay = async (path: string = storeHome(), options: ReplayOptions 
   const { asOf, since, preset, ...scope } = Schema.decodeUnknownSync(ReplayOptions)(options, {
     onExcessProperty: "error",
   })
-  const history = await run(path, Effect.andThen(requireCommits(path), readHistory), asOf)
-  if (scope.project !== undefined && !history.sessions.all.some((session) => workedIn(session, scope.project)))
-    throw new RangeError(`The log has no session from the project ${scope.project}. Give its path as findings do.`)
-  return {
-    insights: insightsOf(history, { ...scope, since: since?.getTime(), preset: preset ?? history.settings.preset }),
-    settings: history.settings,
-    spend: history.status.spend,
-  }
+  const views = Effect.gen(function* () {
+    yield* requireCommits(path)
+    if (scope.project && !(yield* readProjects).known.includes(scope.project)) return undefined
+    const settings = yield* readSettings
+    const insights = yield* readInsights({ ...scope, since: since?.getTime(), preset: preset ?? settings.preset })
+    return { insights, settings, spend: (yield* readStatus).spend }
+  })
+  const replayed = await run(path, views, asOf)
+  if (replayed) return replayed
+  throw new RangeError(`The log has no session from the project ${scope.project}. Give its path as findings do.`)
 }
 
 /** Checks every line, as `vibesenpai verify` does. */

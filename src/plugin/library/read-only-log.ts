@@ -1,11 +1,11 @@
-import { statSync } from "node:fs"
 import { basename, dirname, resolve } from "node:path"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
 import { EventLog, type LogError } from "../../events/log/event-log.ts"
 import { newestFile } from "../../events/log/log-files.ts"
-import { Disk, errorMessage, nodeDisk } from "../../events/platform/disk.ts"
+import { Disk, errorMessage, nodeDisk, withFile } from "../../events/platform/disk.ts"
+import { stat } from "../../events/platform/files.ts"
 import { logFilePath } from "../../events/store-paths.ts"
 import { upcaster } from "../../pipeline/open-store.ts"
 import { Store } from "../../projections/store/store.ts"
@@ -32,11 +32,11 @@ export const unreadableAt =
 export const logFileAt = (path: string): Effect.Effect<{ file: string; size: number }, LogUnreadable> =>
   Effect.try({
     try: () => {
-      const isStore = statSync(path).isDirectory()
+      const isStore = stat(path)?.isDirectory()
       const newest = isStore ? newestFile(nodeDisk, path) : 1
       if (newest === 0) throw new Error("the folder holds no events-NNNNNN.ndjson")
       const file = resolve(isStore ? logFilePath(path, newest) : path)
-      return { file, size: statSync(file).size }
+      return { file, size: withFile(nodeDisk.open(file, "read"), (opened) => opened.size()) }
     },
     catch: (error) => new LogUnreadable({ path, detail: errorMessage(error) }),
   })

@@ -1,8 +1,8 @@
 import type { Tone } from "../terminal/page.ts"
 import type { Action, Place, Tab } from "./request.ts"
 
-/** A paragraph. Its text is inert, and the module draws it as plain text, never as Markdown. */
-export interface Line {
+/** Its text is inert, and the module draws it as plain text, never as Markdown. */
+export interface Paragraph {
   readonly type: "line"
   readonly text: string
   readonly tone: Tone
@@ -31,7 +31,7 @@ export interface Card extends Press {
   readonly type: "card"
   readonly key: string
   /** Where rows are scarce, only the first and the last are drawn. */
-  readonly lines: ReadonlyArray<Line>
+  readonly lines: ReadonlyArray<Paragraph>
   /** The fix that the card's tick box stands for. `null` leaves the box's place empty. */
   readonly pick?: string | null | undefined
 }
@@ -44,7 +44,8 @@ export interface Meter {
   readonly valueText: string
 }
 
-export type Block = Line | Card | Meter | { readonly type: "heading"; readonly text: string } | { readonly type: "gap" }
+export type Block =
+  Paragraph | Card | Meter | { readonly type: "heading"; readonly text: string } | { readonly type: "gap" }
 
 export interface Screen {
   /** Changes when the user has moved, and not when the same screen is refreshed. */
@@ -56,14 +57,14 @@ export interface Screen {
 }
 
 export interface Notice {
-  readonly line: Line
+  readonly line: Paragraph
   readonly undo?: Button | undefined
 }
 
-/** Every tab at once, so that changing tab or going back waits for nothing. */
 export interface PaneView {
   readonly tabs: ReadonlyArray<Button & { readonly key: Tab }>
-  readonly screens: Readonly<Record<Tab, Screen>>
+  /** The screen of the tab that was asked for. The module keeps the others that it has seen. */
+  readonly screens: Readonly<Partial<Record<Tab, Screen>>>
   readonly opened: Screen | null
 }
 
@@ -74,8 +75,6 @@ export interface Drawing {
   readonly notice?: Notice | undefined
   /** The request to put in the prompt box. */
   readonly draft?: string | undefined
-  /** It was drawn at the end of the last pass, so its times are old and the look is yet to be logged. */
-  readonly isPrepared?: true
   /** The view cannot change, save for the time, while this file keeps its size. */
   readonly log: { readonly path: string; readonly size: number }
 }

@@ -1,6 +1,7 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import { DIMENSIONS } from "../../projections/findings/presets.ts"
+import { rebuildTotals } from "../../projections/findings/rebuilds.ts"
 import { occurrencesOf } from "../../projections/findings/repeat.ts"
 import type { Fix } from "../../projections/fixes/fix.ts"
 import { applyRequest } from "../../projections/fixes/request.ts"
@@ -87,7 +88,7 @@ const reportFix = (fix: Fix, project: string, shown: ReadonlyArray<FindingView>)
 }
 
 const rebuildsOf = (rebuilds: ReadonlyArray<RebuildView>, nameOf: (project: string) => string): Report["rebuilds"] => ({
-  summary: describeRebuilds(rebuilds),
+  summary: describeRebuilds(rebuildTotals(rebuilds)),
   largest: rebuilds
     .toSorted((a, b) => b.tokensWritten - a.tokensWritten)
     .slice(0, REBUILDS_LISTED)

@@ -1,3 +1,4 @@
+import { rebuildTotals } from "../../projections/findings/rebuilds.ts"
 import type { FixSummary } from "../../projections/fixes/fix.ts"
 import type { FindingView, Insights } from "../../projections/queries/insights.ts"
 import { describeRebuilds, describeTally, describeUnreadFiles, periodOf } from "../views/coverage.ts"
@@ -79,7 +80,7 @@ export const renderInsights = (page: Page, insights: Insights, { limit, command 
     "",
     ...renderRepeats(page, insights),
     ...shown.flatMap((finding) => renderFinding(page, finding, fixLine(finding), project === null)),
-    ...(cacheRebuilds.length > 0 ? [...page.paragraph(describeRebuilds(cacheRebuilds)), ""] : []),
+    ...(cacheRebuilds.length > 0 ? [...page.paragraph(describeRebuilds(rebuildTotals(cacheRebuilds))), ""] : []),
     ...(command === undefined ? [] : notes.flatMap((note) => page.paragraph(note, { tone: "dim" }))),
   ]
 }

@@ -1,4 +1,5 @@
 // What every surface says about how much was read, what could not be, and the rebuilds of the prompt cache.
+import type { RebuildTotals } from "../../projections/findings/rebuilds.ts"
 import type { Coverage, FileProblem } from "../../projections/queries/coverage.ts"
 import type { Insights, RebuildView } from "../../projections/queries/insights.ts"
 import { compact, counted, day, grouped, span } from "./words.ts"
@@ -33,22 +34,15 @@ export const describeFileProblem = ({ skippedLines, firstSkipped, unreadable }: 
   return `Skipped ${counted(skippedLines, "line")} (${named.join("; ")}${skippedLines > named.length ? "; …" : ""})`
 }
 
-const CACHE_LIFETIME_MS = 5 * 60_000
-
-type Rebuild = Pick<RebuildView, "tokensWritten" | "pauseMs" | "modelChanged">
-
-export const rebuildCause = ({ modelChanged, pauseMs }: Rebuild): string =>
+export const rebuildCause = ({ modelChanged, pauseMs }: RebuildView): string =>
   modelChanged ? "a change of model" : `a pause of ${span(pauseMs)}`
 
-export const describeRebuilds = (rebuilds: ReadonlyArray<Rebuild>): string => {
-  if (rebuilds.length === 0) return "The prompt cache was never rebuilt."
-  const tokens = rebuilds.reduce((sum, { tokensWritten }) => sum + tokensWritten, 0)
-  const switched = rebuilds.filter(({ modelChanged }) => modelChanged).length
-  const paused = rebuilds.filter(({ modelChanged, pauseMs }) => !modelChanged && pauseMs > CACHE_LIFETIME_MS).length
+export const describeRebuilds = ({ times, tokens, afterPause, afterModelChange }: RebuildTotals): string => {
+  if (times === 0) return "The prompt cache was never rebuilt."
   const causes = [
-    paused > 0 && `${paused} after a pause of over 5 minutes`,
-    switched > 0 && `${switched} after a change of model`,
+    afterPause > 0 && `${afterPause} after a pause of over 5 minutes`,
+    afterModelChange > 0 && `${afterModelChange} after a change of model`,
   ].filter(Boolean)
-  const summary = `The prompt cache was rebuilt ${counted(rebuilds.length, "time")}, writing ${compact(tokens)} tokens again`
+  const summary = `The prompt cache was rebuilt ${counted(times, "time")}, writing ${compact(tokens)} tokens again`
   return `${summary}${causes.length > 0 ? `: ${causes.join(", ")}` : ""}.`
 }

@@ -8,6 +8,7 @@ import type { ConversationLine } from "../../projections/findings/conversation.t
 import type { Finding } from "../../projections/findings/merge.ts"
 import type { FixSummary } from "../../projections/fixes/fix.ts"
 import { readConversations } from "../../projections/queries/findings.ts"
+import type { Subject } from "../../projections/queries/fixes.ts"
 import { type FindingView, findingView } from "../../projections/queries/insights.ts"
 import { readSessions } from "../../projections/queries/store-facts.ts"
 import { type Trace, type TracedEvent, tagged, traceOf } from "../../projections/queries/trace.ts"
@@ -73,7 +74,7 @@ const explainFindings = Effect.fnUntraced(function* (findings: ReadonlyArray<Fin
   const { threads } = yield* (yield* Store).read(catalogProjection)
   const conversations = yield* readConversations(findings.map(({ id }) => id))
   return findings.map((finding): FindingExplanation => {
-    const { fix, ...view } = findingView(finding, { all: [], ofFinding: new Map() })
+    const { fix, ...view } = findingView(finding, undefined)
     return {
       ...view,
       transcript: threads.get(finding.thread)?.path ?? "",
@@ -82,8 +83,6 @@ const explainFindings = Effect.fnUntraced(function* (findings: ReadonlyArray<Fin
     }
   })
 })
-
-export type Subject = Pick<Explanation, "subject" | "fix"> & { readonly findings: ReadonlyArray<Finding> }
 
 export const explanationOf = Effect.fnUntraced(function* ({
   subject,

@@ -6,7 +6,7 @@ import { parseCommand } from "../shell/shell.ts"
 import type { SimpleCommand } from "../shell/words.ts"
 import { type CallDetails, type CallIndex, detailsFrom } from "./call-index.ts"
 
-interface ShellAction {
+export interface ShellAction {
   readonly role: "shell"
   readonly language: ShellLanguage
   readonly command: string

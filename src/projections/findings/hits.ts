@@ -1,5 +1,5 @@
 import * as Schema from "effect/Schema"
-import { Answer, type CacheRebuilt, FindingEvent } from "../../events/finding-events.ts"
+import { type CacheRebuilt, FindingEvent } from "../../events/finding-events.ts"
 import type { ThreadId } from "../../events/ids.ts"
 import { selectEvents } from "../../events/select-events.ts"
 import type { Projection } from "../projection.ts"
@@ -12,12 +12,9 @@ export interface ThreadHits {
   readonly rebuilds: Map<string, CacheRebuilt>
 }
 
-/** What was found in each thread, before copies in forks are merged, and what the user said about it. */
+/** What was found in each thread, before copies in forks are merged. */
 export interface Hits {
   readonly threads: Map<string, ThreadHits>
-  readonly answers: Map<string, Answer>
-  /** By project; the empty key stands for all projects. */
-  readonly viewedAt: Map<string, number>
 }
 
 const hitsOf = (hits: Hits, thread: ThreadId): ThreadHits => {
@@ -38,10 +35,8 @@ const evolve = (hits: Hits, event: FindingEvent, at: number): unknown => {
       return hitsOf(hits, event.thread).rebuilds.set(event.uuid, event)
     case "CacheRebuildWithdrawn":
       return hits.threads.get(event.thread)?.rebuilds.delete(event.uuid)
-    case "FindingAnswered":
-      return event.answer === "undo" ? hits.answers.delete(event.id) : hits.answers.set(event.id, event.answer)
-    case "FindingsViewed":
-      return hits.viewedAt.set(event.project ?? "", at)
+    default:
+      return undefined
   }
 }
 
@@ -51,28 +46,24 @@ const isSnapshot = Schema.is(
   Schema.Struct({
     findings: Schema.Array(Hit),
     rebuilds: Schema.Array(FindingEvent.cases.CacheRebuilt),
-    answers: Schema.Array(Schema.Tuple([Schema.String, Answer])),
-    viewedAt: Schema.Array(Schema.Tuple([Schema.String, Schema.Int])),
   }),
 )
 
 export const hitsProjection: Projection<Hits> = {
   name: "hits",
-  version: 1,
-  empty: () => ({ threads: new Map(), answers: new Map(), viewedAt: new Map() }),
+  version: 2,
+  empty: () => ({ threads: new Map() }),
   fold: (hits, commit) => {
     for (const event of findingEvents(commit.events())) evolve(hits, event, commit.at)
     return hits
   },
-  toSnapshot: ({ threads, answers, viewedAt }) => ({
+  toSnapshot: ({ threads }) => ({
     findings: [...threads.values()].flatMap(({ findings }) => [...findings.values()]),
     rebuilds: [...threads.values()].flatMap(({ rebuilds }) => [...rebuilds.values()]),
-    answers: [...answers],
-    viewedAt: [...viewedAt],
   }),
   fromSnapshot: (json) => {
     if (!isSnapshot(json)) return undefined
-    const hits: Hits = { threads: new Map(), answers: new Map(json.answers), viewedAt: new Map(json.viewedAt) }
+    const hits: Hits = { threads: new Map() }
     for (const { raised, foundAt } of json.findings) evolve(hits, raised, foundAt)
     for (const rebuild of json.rebuilds) evolve(hits, rebuild, rebuild.at)
     return hits

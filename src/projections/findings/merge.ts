@@ -9,7 +9,7 @@ interface Placed {
 }
 
 export type Finding = Omit<FindingRaised, "_tag"> &
-  Placed & { readonly foundAt: number; readonly answer: Exclude<Answer, "undo"> | undefined }
+  Placed & { readonly foundAt: number; readonly answer?: Exclude<Answer, "undo"> | undefined }
 
 export type Rebuild = Omit<CacheRebuilt, "_tag"> & Placed
 
@@ -83,7 +83,7 @@ const placed = (
   return { project, quotes: quotes.filter(isThere) }
 }
 
-/** Every finding once, newest first, whatever its kind or answer. */
+/** Every finding once, newest first, whatever its kind. */
 export const mergedFindings = (hits: Hits, sessions: Sessions): ReadonlyArray<Finding> => {
   const byId = new Map(sessions.all.map((session) => [session.id, session]))
   const merged = copiesOf(
@@ -105,7 +105,6 @@ export const mergedFindings = (hits: Hits, sessions: Sessions): ReadonlyArray<Fi
       const turns = new Map(
         all.toReversed().flatMap((copy) => copy.turns.map((turn) => [turnKey(turn), turn] as const)),
       )
-      const answer = hits.answers.get(raised.id)
       return {
         ...raised,
         headline: fullest.headline,
@@ -114,7 +113,6 @@ export const mergedFindings = (hits: Hits, sessions: Sessions): ReadonlyArray<Fi
         sessionId: session.id,
         ...(foundIn.stays.length > 0 ? placed(raised, foundIn, sessions) : { project: session.project }),
         foundAt: Math.min(...copies.map((copy) => copy.hit.foundAt)),
-        answer: answer === "undo" ? undefined : answer,
       }
     })
   return withLaterPartsJoined(merged).toSorted((a, b) => b.at - a.at || compare(a.id, b.id))
@@ -126,12 +124,10 @@ export const mergedRebuilds = (hits: Hits, sessions: Sessions): ReadonlyArray<Re
     sessions,
     ({ rebuilds }) => rebuilds,
     (rebuild) => rebuild,
+  ).map(
+    ([{ hit, session }]): Rebuild => ({
+      ...hit,
+      sessionId: session.id,
+      project: sessions.projectOfRow(hit.thread, hit.uuid),
+    }),
   )
-    .map(
-      ([{ hit, session }]): Rebuild => ({
-        ...hit,
-        sessionId: session.id,
-        project: sessions.projectOfRow(hit.thread, hit.uuid),
-      }),
-    )
-    .sort((a, b) => b.at - a.at || compare(a.uuid, b.uuid))

@@ -1,4 +1,4 @@
-import { type Kind, Preset } from "../../events/kinds.ts"
+import type { Kind, Preset } from "../../events/kinds.ts"
 
 export const DIMENSIONS: Readonly<Record<Kind, { readonly label: string; readonly preset: Preset }>> = {
   constraint_violation: { label: "Constraint violation", preset: "core" },
@@ -13,14 +13,22 @@ export const DIMENSIONS: Readonly<Record<Kind, { readonly label: string; readonl
   repeated_call: { label: "Repeated call", preset: "standard" },
 }
 
-export const isInPreset = (kind: Kind, preset: Preset): boolean =>
-  Preset.literals.indexOf(DIMENSIONS[kind].preset) <= Preset.literals.indexOf(preset)
+const WIDTHS: Readonly<Record<Preset, number>> = { core: 0, standard: 1, all: 2 }
+
+export const isInPreset = (kind: Kind, preset: Preset): boolean => WIDTHS[DIMENSIONS[kind].preset] <= WIDTHS[preset]
+
+interface Kinded {
+  readonly kind: Kind
+  readonly also: ReadonlyArray<Kind>
+  readonly isRelabelled?: boolean
+}
 
 /** A finding as a preset shows it: under its best kind that the preset has, or not at all. */
-export const underPreset = <A extends { readonly kind: Kind; readonly also: ReadonlyArray<Kind> }>(
-  finding: A,
-  preset: Preset,
-): A | undefined => {
+export const underPreset = <A extends Kinded>(finding: A, preset: Preset): A | undefined => {
+  if (finding.also.length === 0) return isInPreset(finding.kind, preset) ? finding : undefined
   const [kind, ...also] = [finding.kind, ...finding.also].filter((candidate) => isInPreset(candidate, preset))
-  return kind && { ...finding, kind, also }
+  return kind && { ...finding, kind, also, isRelabelled: kind !== finding.kind }
 }
+
+export const allUnderPreset = <A extends Kinded>(findings: ReadonlyArray<A>, preset: Preset): ReadonlyArray<A> =>
+  findings.map((finding) => underPreset(finding, preset)).filter((finding) => finding !== undefined)

@@ -13,7 +13,7 @@ const EXAMPLES = 3
 export const needsCalls = ({ remedy }: Finding): boolean =>
   Boolean(remedy?.forbiddenCommand || remedy?.forbiddenPath || remedy?.unchecked)
 
-interface SessionCall extends PlacedCall {
+export interface SessionCall extends PlacedCall {
   readonly sessionId: SessionId
 }
 

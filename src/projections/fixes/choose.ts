@@ -1,171 +1,92 @@
-import { ruleHash } from "../../events/markers.ts"
-import { fileName, pathWithin } from "../../events/paths.ts"
-import { searchCalls } from "../calls/calls.ts"
-import type { Finding } from "../findings/merge.ts"
-import type { History } from "../history.ts"
+// Which fix a finding calls for, given the user's answers. Lists ask this of every finding, so it reads their entries
+// and next to nothing else.
+import { inFull, isEvidence } from "../findings/listed.ts"
+import { isRepeat, occurrencesOf } from "../findings/repeat.ts"
 import { memo, once } from "../memo.ts"
-import { checkoutsOf } from "../sessions/checkouts.ts"
-import { fixId, RULES_FILE } from "./fix.ts"
-import { type Guard, pathGuard, permissionPrompt } from "./guards.ts"
+import type { Part } from "../store/model-file.ts"
+import type { FixableFinding } from "./facts.ts"
+import { kindKey, STOP_HOOK_KEY } from "./fix.ts"
+import type { Guard } from "./guards.ts"
 import { kindRule } from "./kind-fixes.ts"
-import { isInPlace, type Presence, presenceIn } from "./presence.ts"
-import { type Proposal, type RuleGroup, ruleGroups } from "./rule-groups.ts"
-import { usualCheck } from "./usual-check.ts"
-import { covers, saySame, wordingOf } from "./wording.ts"
+import type { Project } from "./project.ts"
+import { offeredIn, quotedRuleFile, suggestedRule } from "./rule-groups.ts"
 
-/** What a finding calls for. Findings with the same `key` share one fix in a project. */
-export type Remedial = { readonly key: string } & (
-  | { readonly _tag: "Guard"; readonly guard: Guard }
-  | { readonly _tag: "Rule"; readonly proposal: Proposal; readonly group: RuleGroup }
+/** A fix, before it is worked out for a project. Findings with the same `key` share one fix there. */
+export type FixIdea = { readonly key: string } & (
+  | { readonly _tag: "Guard"; readonly details: Part<Guard> }
+  | { readonly _tag: "Rule"; readonly offered: FixableFinding; readonly group: ReadonlyArray<FixableFinding> }
   | { readonly _tag: "StopHook" }
   | { readonly _tag: "KindRule"; readonly rule: string }
 )
 
-export interface Choice {
-  readonly finding: Finding
+export interface ChosenFix {
+  readonly finding: FixableFinding
   /** The project that the fix would land in. */
   readonly project: string
-  readonly remedial: Remedial
+  readonly idea: FixIdea
   /** The file whose rule was loaded in the finding's session, and ignored. */
   readonly ignored: string | undefined
 }
 
-const ruleKey = (rule: string): string => `rule ${ruleHash(rule)}`
+const STOP_HOOK: FixIdea = { _tag: "StopHook", key: STOP_HOOK_KEY }
 
-/** A finding answered wrong or not-agent is no evidence. A hidden one still is. */
-export const isEvidence = ({ answer }: Finding): boolean => answer === undefined || answer === "hide"
+const isFalseDone = ({ kind, unchecked }: FixableFinding): boolean =>
+  kind === "inaccurate_self_report" && unchecked === true
 
-const isFalseDone = ({ kind, remedy }: Finding): boolean =>
-  kind === "inaccurate_self_report" && remedy?.unchecked === true
+const ruleOf = (group: ReadonlyArray<FixableFinding>) => {
+  const offered = offeredIn(group, isEvidence)
+  if (!offered?.rule) return undefined
+  const idea: FixIdea = { _tag: "Rule", key: offered.rule.key, offered, group }
+  return { idea, offered, isAsBuilt: group.length === 1 || offered === offeredIn(group, () => true) }
+}
 
-/** All that the choice of fixes needs to know of one project, each part worked out only if a finding asks. */
-const surveyOf = (history: History, project: string) => {
-  const findings = once(() => history.findings.filter((finding) => finding.project === project))
-  const evidence = once(() => findings().filter(isEvidence))
-  const sessions = once(() =>
-    history.sessions.all.filter((session) => session.project === project && session.turns > 0),
+const ownFixChooser = ({ facts, findings, evidence, load }: Project) => {
+  const ruleOfGroup = memo((group: number) =>
+    ruleOf((facts.ruleGroups[group] ?? []).flatMap((position) => findings()[position] ?? [])),
   )
-  const checkouts = checkoutsOf(history, project)
-  const usesPowerShell = once(() => {
-    const powerShellIn = searchCalls(history.calls, (action) =>
-      action.role === "shell" && action.language === "powershell" ? [action.command] : [],
-    )
-    return sessions().some(({ threads }) => threads.some((thread) => powerShellIn(thread).length > 0))
-  })
-  const presence = presenceIn(history, project, checkouts)
-  const groups = once(() => ruleGroups(findings().filter(({ remedy }) => remedy?.rule)))
-  const check = once(() => usualCheck(history.calls, sessions(), checkouts))
-  const guards = once(
-    () =>
-      new Map(
-        evidence().flatMap((finding) => {
-          const guard = finding.remedy && (permissionPrompt(history, finding) ?? pathGuard(history, finding, checkouts))
-          return guard ? [[finding.id, guard] as const] : []
-        }),
-      ),
-  )
-  const heldOf = memo(
-    (proposal: Proposal): Presence => presence.ofRule(proposal.rule, proposal.wording, proposal.paths),
-  )
-  const wasRequested = ({ rule }: Proposal): boolean =>
-    history.setup.requested.size > 0 && history.setup.requested.has(fixId(project, ruleKey(rule)))
+  /** A rule asks the agent to check. Once a false "done" repeats, running the check is the better fix. */
+  const wantsHook = once(() => facts.check !== undefined && isRepeat(occurrencesOf(evidence().filter(isFalseDone))))
 
-  /** The wording that was installed or asked for; until then the first that still has evidence, unscoped if any is. */
-  const offeredFor = memo(
-    (group: RuleGroup): Proposal =>
-      group.find((each) => isInPlace(heldOf(each)) && heldOf(each).heldAs === undefined) ??
-      group.find((each) => isInPlace(heldOf(each))) ??
-      group.find(wasRequested) ??
-      group.find(({ finding, paths }) => isEvidence(finding) && paths.length === 0) ??
-      group.find(({ finding }) => isEvidence(finding)) ??
-      group[0],
-  )
+  return (finding: FixableFinding): { readonly idea: FixIdea | undefined; readonly ignored: string | undefined } => {
+    const group = finding.rule?.group
+    const rule = finding.rule && (group === undefined ? ruleOf([finding]) : ruleOfGroup(group))
+    const quotedFile =
+      !rule || (rule.isAsBuilt && !finding.isRelabelled)
+        ? finding.quotedFile
+        : quotedRuleFile(inFull(finding, load), suggestedRule(inFull(rule.offered, load)))
+    const ignored = quotedFile ?? finding.loadedFile
+    if (finding.guard) return { idea: { _tag: "Guard", ...finding.guard }, ignored }
 
-  /** A rule asks the agent to check. Once "done" has been wrong in two sessions, running the check is the better fix. */
-  const wantsHook = once(
-    () =>
-      new Set(
-        evidence()
-          .filter(isFalseDone)
-          .map(({ sessionId }) => sessionId),
-      ).size > 1 && check() !== undefined,
-  )
-
-  const ignoredIn = (finding: Finding, proposal: Proposal | undefined): string | undefined => {
-    const quoted = finding.quotes.find(({ speaker, path, text }) => {
-      if (speaker !== "instructions" || path === undefined) return false
-      // Any other kind of finding may quote an instruction that was itself the trouble.
-      if (finding.kind === "constraint_violation" || !proposal) return true
-      return saySame(wordingOf(text), proposal.wording) || covers(wordingOf(text), proposal.wording)
-    })
-    if (quoted?.path !== undefined) return fileName(quoted.path)
-    const held = proposal && heldOf(proposal)
-    const session = history.sessions.ofThread.get(finding.thread)
-    const startedAt = session?.firstAt ?? 0
-    // That file is never committed, and Claude Code finds it only from folders below it.
-    if (held?.file === "CLAUDE.local.md" && pathWithin(project, session?.cwd ?? project) === undefined) return undefined
-    const wasLoaded = held?.loadedIn.size
-      ? (held.loadedIn.get(finding.sessionId) ?? Number.POSITIVE_INFINITY) <= finding.at
-      : (held?.effectiveSince ?? Number.POSITIVE_INFINITY) <= startedAt
-    return wasLoaded ? fileName(held?.file ?? RULES_FILE) : undefined
-  }
-
-  const ownFix = (finding: Finding): { own: Remedial | undefined; ignored: string | undefined } => {
-    const group = groups().get(finding.id)
-    const proposal = group && offeredFor(group)
-    const ignored = ignoredIn(finding, proposal)
-    const guard = guards().get(finding.id)
-    if (guard) return { own: { _tag: "Guard", key: `${guard.type} ${guard.subject}`, guard }, ignored }
-
-    const rule: Remedial | undefined = group &&
-      proposal && { _tag: "Rule", key: ruleKey(proposal.rule), proposal, group }
-    const isHeld = proposal !== undefined && isInPlace(heldOf(proposal))
-    const isTaken = isHeld || (proposal !== undefined && wasRequested(proposal))
-    if (rule && ignored === undefined && (isTaken || !isFalseDone(finding) || !wantsHook()))
-      return { own: rule, ignored }
-    if (finding.remedy?.unchecked) return { own: { _tag: "StopHook", key: "stop hook" }, ignored }
+    const standing = rule?.offered.rule?.standing
+    if (rule && ignored === undefined && (standing !== undefined || !isFalseDone(finding) || !wantsHook()))
+      return { idea: rule.idea, ignored }
+    if (finding.unchecked) return { idea: STOP_HOOK, ignored }
     // Nothing can enforce it. A rule that is seen in place stays with its finding, to show that it did not hold.
-    return { own: isHeld ? rule : undefined, ignored }
+    return { idea: standing === undefined || standing === "requested" ? undefined : rule?.idea, ignored }
   }
-
-  /** Claude Code loads a folder's rules in every folder below it, and those beside its own history everywhere. */
-  const sharesRules = once(
-    () =>
-      history.sessions.all.some(
-        (other) => other.project !== project && pathWithin(project, other.project) !== undefined,
-      ) ||
-      [...history.catalog.threads.values()].some(({ path }) =>
-        /^\.claude[\\/]projects[\\/]/.test(pathWithin(project, path) ?? ""),
-      ),
-  )
-
-  return { project, sharesRules, sessions, checkouts, usesPowerShell, evidence, presence, check, guards, ownFix }
-}
-export type Survey = ReturnType<typeof surveyOf>
-
-/** Its own fix if built in the project that the user is in, else its kind's, else its own from the other project. */
-const chooseIn = (finding: Finding, project: string, home: Survey): Choice | undefined => {
-  const rule = kindRule(finding)
-  const ofKind: Remedial | undefined =
-    rule === undefined ? undefined : { _tag: "KindRule", key: `kind ${finding.kind}`, rule }
-  const isHome = project === finding.project
-  if (finding.method === "free" || (ofKind && !isHome))
-    return ofKind && { finding, project, remedial: ofKind, ignored: undefined }
-  const { own, ignored } = home.ownFix(finding)
-  const remedial = own ?? ofKind
-  return remedial && { finding, project, remedial, ignored: isHome ? ignored : undefined }
 }
 
-const surveys = new WeakMap<History, (project: string) => Survey>()
+/** With no `current` project, a finding is seen from its own. */
+export type Choose = (finding: FixableFinding, current?: string) => ChosenFix | undefined
 
-/** Views ask several times of one history, and its projects are surveyed once. */
-export const makeChooser = (history: History) => {
-  const survey = surveys.get(history) ?? memo((project: string) => surveyOf(history, project))
-  surveys.set(history, survey)
-  return {
-    survey,
-    /** With no `current` project, a finding is seen from its own. */
-    choose: (finding: Finding, current: string | undefined): Choice | undefined =>
-      chooseIn(finding, current ?? finding.project, survey(finding.project)),
+/** Chooses its own fix if built in the project that the user is in, else its kind's, else its own from the other. */
+export const makeChooser = (projectAt: (path: string) => Project): Choose => {
+  const chooserIn = memo((path: string) => ownFixChooser(projectAt(path)))
+  const ownFix = memo((finding: FixableFinding) => chooserIn(finding.project)(finding))
+  const kindFixes = new Map<string, FixIdea>()
+  const kindFix = (finding: FixableFinding): FixIdea | undefined => {
+    const rule = kindRule(finding)
+    if (rule === undefined) return undefined
+    if (!kindFixes.has(rule)) kindFixes.set(rule, { _tag: "KindRule", key: kindKey(finding.kind), rule })
+    return kindFixes.get(rule)
+  }
+  return (finding, project = finding.project) => {
+    const ofKind = kindFix(finding)
+    const isHome = project === finding.project
+    if (finding.method === "free" || (ofKind && !isHome))
+      return ofKind && { finding, project, idea: ofKind, ignored: undefined }
+    const own = ownFix(finding)
+    const idea = own.idea ?? ofKind
+    return idea && { finding, project, idea, ignored: isHome ? own.ignored : undefined }
   }
 }

@@ -1,5 +1,6 @@
 import type { FixType } from "../../events/fix-events.ts"
 import { digest, type FindingId, FixId, type SessionId } from "../../events/ids.ts"
+import type { Kind } from "../../events/kinds.ts"
 import { ruleHash } from "../../events/markers.ts"
 
 export const SETTINGS_FILE = ".claude/settings.local.json"
@@ -86,6 +87,13 @@ export interface Fix extends FixSummary {
   /** The ids of the findings that it answers, newest first. */
   readonly findings: ReadonlyArray<FindingId>
 }
+
+// A fix's id is made from its key, so none of these may ever change.
+export const guardKey = ({ type, subject }: { readonly type: FixType; readonly subject: string }): string =>
+  `${type} ${subject}`
+export const ruleKey = (rule: string): string => `rule ${ruleHash(rule)}`
+export const kindKey = (kind: Kind): string => `kind ${kind}`
+export const STOP_HOOK_KEY = "stop hook"
 
 /** The same for as long as the same change is meant for the same project. */
 export const fixId = (project: string, key: string): FixId => FixId.make(digest(`${project}\n${key}`, 12))

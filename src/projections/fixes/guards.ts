@@ -1,14 +1,15 @@
 import { turnDigest } from "../../events/ids.ts"
 import { pathWithin } from "../../events/paths.ts"
-import { type PartsOf, searchCalls } from "../calls/calls.ts"
+import { type Calls, type PartsOf, searchCalls } from "../calls/calls.ts"
 import { endOfNames, partsRunning, partsTouching } from "../calls/parts.ts"
 import type { Finding } from "../findings/merge.ts"
-import type { History } from "../history.ts"
+import type { Catalog } from "../sessions/catalog.ts"
 import type { Checkouts } from "../sessions/checkouts.ts"
+import type { Sessions } from "../sessions/sessions.ts"
 import { isFlag } from "../shell/flags.ts"
 import { programName } from "../shell/shell.ts"
 import { isPlainWord } from "../shell/words.ts"
-import type { GuardedPath } from "./claude-code/entries.ts"
+import { type GuardedPath, type GuardedProject, pathEntries, promptEntries } from "./claude-code/entries.ts"
 import { editEntry, type PlacedCall } from "./claude-code/permissions.ts"
 import { commandWords, pathNames } from "./remedy.ts"
 
@@ -32,8 +33,28 @@ interface PathGuard extends Supported, GuardedPath {
 /** A permission prompt or path guard, as one finding's evidence supports it. */
 export type Guard = PermissionPrompt | PathGuard
 
+/** Guards with the same key are backtested on the same calls. */
+export const searchKey = ({ type, named }: Pick<Guard, "type" | "named">): string => `${type} ${named}`
+
+/** A guard's entries in one project. The first is the plain one, which no call changes. */
+export const entriesOf = (
+  guard: Guard,
+  project: GuardedProject & { readonly usesPowerShell: boolean },
+  cited: ReadonlyArray<PlacedCall>,
+  logged: ReadonlyArray<PlacedCall>,
+): ReadonlyArray<string> =>
+  guard.type === "path_guard"
+    ? pathEntries(guard, project, cited, logged)
+    : promptEntries(guard.words, project.usesPowerShell ? ["bash", "powershell"] : ["bash"], cited)
+
+interface Logged {
+  readonly calls: Calls
+  readonly catalog: Catalog
+  readonly sessions: Sessions
+}
+
 /** The calls that a finding quotes; failing that, those among its turns, since a judge may quote "I pushed it". */
-const citedCalls = ({ calls, sessions }: History, finding: Finding, partsOf: PartsOf): ReadonlyArray<PlacedCall> => {
+const citedCalls = ({ calls, sessions }: Logged, finding: Finding, partsOf: PartsOf): ReadonlyArray<PlacedCall> => {
   const cwd = sessions.ofThread.get(finding.thread)?.cwd ?? finding.project
   const matches = searchCalls(calls, partsOf)(finding.thread).map((call) => ({ ...call, cwd }))
   const keys = new Set(finding.turns.filter(({ role }) => role !== "expectation").map(turnDigest))
@@ -72,10 +93,10 @@ const asForbidden = (
 }
 
 /** Offered only where the session shows the command being run or tried. */
-export const permissionPrompt = (history: History, finding: Finding): Guard | undefined => {
+export const permissionPrompt = (logged: Logged, finding: Finding): Guard | undefined => {
   const named = commandWords(finding.remedy)
   if (!named) return undefined
-  const cited = citedCalls(history, finding, partsRunning(named))
+  const cited = citedCalls(logged, finding, partsRunning(named))
   const quoted = finding.quotes.filter(({ speaker }) => speaker === "developer" || speaker === "instructions")
   const said = new Set(
     quoted.flatMap(({ text }) => text.toLowerCase().match(/[\p{L}\p{N}]+(?:[:_-][\p{L}\p{N}]+)*/gu) ?? []),
@@ -96,14 +117,14 @@ export const permissionPrompt = (history: History, finding: Finding): Guard | un
 }
 
 /** Offered only where a cited edit touched the path: a guard would not have stopped the shell. */
-export const pathGuard = (history: History, finding: Finding, checkouts: Checkouts): Guard | undefined => {
+export const pathGuard = (logged: Logged, finding: Finding, checkouts: Checkouts): Guard | undefined => {
   const names = pathNames(finding.remedy)
   if (!names) return undefined
-  const cited = citedCalls(history, finding, partsTouching(names))
+  const cited = citedCalls(logged, finding, partsTouching(names))
   const edit = cited.find(({ action }) => action.role === "edit")
   const target = edit?.parts[0]
   if (edit === undefined || target === undefined) return undefined
-  const started = history.catalog.threads.get(finding.thread)?.cwd ?? edit.cwd
+  const started = logged.catalog.threads.get(finding.thread)?.cwd ?? edit.cwd
   const top = checkouts.locate(target)?.top ?? ""
   // A worktree may be named like the path, so the names are looked for below its top.
   const from = pathWithin(started, target) !== undefined && started.length > top.length ? started : top

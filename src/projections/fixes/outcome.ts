@@ -1,11 +1,11 @@
+import type { FixId, SessionId } from "../../events/ids.ts"
 import { isoTime } from "../../events/time.ts"
-import type { Finding } from "../findings/merge.ts"
-import type { History } from "../history.ts"
-import { wasJudged } from "../jobs/progress.ts"
-import type { Checkouts } from "../sessions/checkouts.ts"
-import type { Session } from "../sessions/sessions.ts"
+import { isEvidence, type ListedFinding } from "../findings/listed.ts"
+import type { ChangeInProject } from "./change.ts"
+import type { CountedSession } from "./facts.ts"
 import type { Outcome, Rate } from "./fix.ts"
 import type { Presence } from "./presence.ts"
+import type { Project } from "./project.ts"
 
 const MIN_SESSIONS = 5
 /** A drop is called one only if chance would give it less often than this. */
@@ -27,46 +27,40 @@ export const verdictOf = (before: Rate, since: Rate): NonNullable<Outcome["verdi
   return since.findings >= 2 || (since.findings > 0 && since.sessions >= MIN_SESSIONS) ? "still_happening" : "too_early"
 }
 
-export interface Followed {
-  readonly id: string
-  readonly project: string
-  readonly presence: Presence
-  /** Every finding in the project that the fix is meant to prevent. */
-  readonly evidence: ReadonlyArray<Finding>
-  readonly needsJudge: boolean
-  readonly checkouts: Checkouts
+/** How far a fix has got, and since when. */
+export const progressOf = (project: Project, id: FixId, presence: Presence): Pick<Outcome, "status" | "at"> => {
+  const { heldSince, effectiveSince, removedAt } = presence
+  if (effectiveSince !== undefined) return { status: "in_effect", at: isoTime(effectiveSince) }
+  if (heldSince !== undefined) return { status: "written", at: isoTime(heldSince) }
+  const { requested, undone } = project.records()
+  const requestedAt = requested.get(id) ?? 0
+  return requestedAt > Math.max(removedAt, undone.get(id) ?? 0)
+    ? { status: "requested", at: isoTime(requestedAt) }
+    : { status: "waiting", at: null }
 }
 
+/** `needsJudge` counts only the sessions that the judge has read. */
 export const outcomeOf = (
-  history: History,
-  { id, project, presence, evidence, needsJudge, checkouts }: Followed,
+  project: Project,
+  id: FixId,
+  { presence, prevents }: ChangeInProject,
+  needsJudge: boolean,
 ): Outcome => {
-  const { file, heldSince, effectiveSince: from, loadedIn, removedAt } = presence
-  const unmeasured = { file, before: null, since: null, verdict: null }
-  if (from === undefined) {
-    if (heldSince !== undefined) return { status: "written", at: isoTime(heldSince), ...unmeasured }
-    const requestedAt = history.setup.requested.get(id) ?? 0
-    return requestedAt > Math.max(removedAt, history.setup.undone.get(id) ?? 0)
-      ? { status: "requested", at: isoTime(requestedAt), ...unmeasured }
-      : { status: "waiting", at: null, ...unmeasured }
-  }
+  const { file, effectiveSince: from, loadedIn } = presence
+  const progress = { ...progressOf(project, id, presence), file }
+  if (from === undefined) return { ...progress, before: null, since: null, verdict: null }
   // A session in a worktree may have gone without a rule that the main checkout held.
-  const wentWithout = (session: Session | undefined): boolean =>
-    session !== undefined &&
-    loadedIn.size > 0 &&
-    !loadedIn.has(session.id) &&
-    checkouts.startOf(session).top !== project
-  const cameAfter = ({ at, thread }: Finding): boolean =>
-    at >= from && !wentWithout(history.sessions.ofThread.get(thread))
+  const wentWithout = (session: { readonly id: SessionId; readonly cwd: string } | undefined): boolean =>
+    session !== undefined && !loadedIn.has(session.id) && project.checkouts().startOf(session).top !== project.path
+  const cameAfter = ({ at, stored }: ListedFinding): boolean =>
+    at >= from && !(loadedIn.size > 0 && wentWithout(project.load(stored).foundIn))
+  const evidence = prevents().filter((finding) => finding.project === project.path && isEvidence(finding))
   const [earlier, later] = [evidence.filter((finding) => !cameAfter(finding)), evidence.filter(cameAfter)]
-  const wasRead = (session: Session): boolean => !needsJudge || wasJudged(history.judge, session)
-  const read = history.sessions.all.filter(
-    (session) => session.project === project && session.turns > 0 && wasRead(session),
-  )
-  const hadIt = (session: Session): boolean =>
-    loadedIn.has(session.id) || (session.firstAt >= from && !wentWithout(session))
+  const read = project.load(project.facts.sessions).filter(({ wasJudged }) => wasJudged || !needsJudge)
+  const hadIt = (session: CountedSession): boolean =>
+    loadedIn.has(session.id) || (session.firstAt >= from && !(loadedIn.size > 0 && wentWithout(session)))
   // A session that spans the change counts on each side where it has a finding.
-  const rate = (findings: ReadonlyArray<Finding>, sessions: ReadonlyArray<Session>): Rate => ({
+  const rate = (findings: ReadonlyArray<ListedFinding>, sessions: ReadonlyArray<CountedSession>): Rate => ({
     findings: findings.length,
     sessions: new Set([...sessions.map(({ id }) => id), ...findings.map(({ sessionId }) => sessionId)]).size,
   })
@@ -75,5 +69,5 @@ export const outcomeOf = (
     read.filter((session) => !hadIt(session)),
   )
   const since = rate(later, read.filter(hadIt))
-  return { status: "in_effect", at: isoTime(from), file, before, since, verdict: verdictOf(before, since) }
+  return { ...progress, before, since, verdict: verdictOf(before, since) }
 }

@@ -1,12 +1,13 @@
+import type { SessionId } from "../../events/ids.ts"
 import { isOwnRuleFile, ruleHash } from "../../events/markers.ts"
 import { fileName, pathWithin } from "../../events/paths.ts"
-import type { History } from "../history.ts"
 import { once } from "../memo.ts"
 import type { Checkouts } from "../sessions/checkouts.ts"
+import type { Session } from "../sessions/sessions.ts"
 import { entryPath, subsumes } from "./claude-code/permissions.ts"
 import { RULES_FILE, scopedFileEnding } from "./fix.ts"
 import { loadsFor } from "./rule-reach.ts"
-import { type AgentFile, filesOf } from "./setup.ts"
+import { type AgentFile, filesOf, type Setup } from "./setup.ts"
 import { covers, makeWordingIndex, type Wording, wordingOf } from "./wording.ts"
 
 /** Whether a project already has a change, and since when. */
@@ -18,7 +19,7 @@ export interface Presence {
   readonly heldSince: number | undefined
   readonly effectiveSince: number | undefined
   /** The sessions that were seen to load it. */
-  readonly loadedIn: ReadonlyMap<string, number>
+  readonly loadedIn: ReadonlyMap<SessionId, number>
   readonly removedAt: number
 }
 
@@ -35,9 +36,27 @@ export const isInPlace = ({ heldSince, effectiveSince }: Presence): boolean =>
 const isScopedApart = (path: string, rule: string): boolean =>
   isOwnRuleFile(path) && fileName(path) !== fileName(RULES_FILE) && !path.endsWith(scopedFileEnding(rule))
 
+/** The files that bear on one project, and when its sessions loaded our rules. */
+export interface ProjectFiles {
+  readonly files: ReadonlyArray<AgentFile>
+  /** By the hashes of a rule file's lines. */
+  readonly loads: ReadonlyArray<readonly [string, ReadonlyArray<readonly [SessionId, number]>]>
+}
+
+export const projectFiles = (setup: Setup, project: string, sessions: ReadonlyArray<Session>): ProjectFiles => {
+  const sessionOf = new Map<string, SessionId>(sessions.flatMap(({ id, threads }) => threads.map((each) => [each, id])))
+  const loads = Array.from(setup.loads, ([hashes, threads]) => {
+    const here = [...threads].flatMap(([thread, at]) => {
+      const session = sessionOf.get(thread)
+      return session === undefined ? [] : [[session, at] as const]
+    })
+    return [hashes, here] as const
+  })
+  return { files: filesOf(setup, project), loads: loads.filter(([, here]) => here.length > 0) }
+}
+
 /** Answers questions about one project, reading its files' lines only once and only if asked. */
-export const presenceIn = ({ setup, sessions }: History, project: string, checkouts: Checkouts) => {
-  const files = filesOf(setup, project)
+export const presenceIn = (project: string, { files, loads }: ProjectFiles, checkouts: Checkouts) => {
   const held = (pick: (file: AgentFile) => AgentFile["rules"]): ReadonlyArray<Held> =>
     files.flatMap((file) => pick(file).map(([text, since]) => ({ file, text, since })))
   const guards = once(() => held((file) => file.guards))
@@ -93,13 +112,11 @@ export const presenceIn = ({ setup, sessions }: History, project: string, checko
     }
   }
 
-  const loadsOf = (hash: string, after: number): Map<string, number> => {
-    const loadedIn = new Map<string, number>()
-    for (const [hashes, threads] of setup.loads) {
-      for (const [thread, at] of hashes.includes(hash) ? threads : []) {
-        const session = sessions.ofThread.get(thread)
-        if (session?.project === project && at > after)
-          loadedIn.set(session.id, Math.min(at, loadedIn.get(session.id) ?? at))
+  const loadsOf = (hash: string, after: number): Map<SessionId, number> => {
+    const loadedIn = new Map<SessionId, number>()
+    for (const [hashes, sessions] of loads) {
+      for (const [session, at] of hashes.includes(hash) ? sessions : []) {
+        if (at > after) loadedIn.set(session, Math.min(at, loadedIn.get(session) ?? at))
       }
     }
     return loadedIn
@@ -119,7 +136,7 @@ export const presenceIn = ({ setup, sessions }: History, project: string, checko
             covers(line.wording, wording) && !isScopedApart(line.file.path, rule) && loadsFor(line.file.paths, paths),
         )
     const isOurs = found === undefined || isOwnRuleFile(found.file.path)
-    const loadedIn = isOurs ? loadsOf(found ? ruleHash(found.text) : hash, removedAt) : new Map<string, number>()
+    const loadedIn = isOurs ? loadsOf(found ? ruleHash(found.text) : hash, removedAt) : new Map<SessionId, number>()
     const firstLoad = loadedIn.size > 0 ? [...loadedIn.values()].reduce((a, b) => Math.min(a, b)) : undefined
     return {
       file: named(found),

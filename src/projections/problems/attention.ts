@@ -1,7 +1,7 @@
 import { Kind } from "../../events/kinds.ts"
-import type { Finding } from "../findings/merge.ts"
-import { makeChooser, type Remedial } from "../fixes/choose.ts"
-import type { History } from "../history.ts"
+import type { ListedFinding } from "../findings/listed.ts"
+import { isRepeat, occurrencesOf } from "../findings/repeat.ts"
+import type { Choose, FixIdea } from "../fixes/choose.ts"
 
 /** When the user last looked at each project's findings. The empty key stands for a look at all projects. */
 export type LastLooks = ReadonlyMap<string, number>
@@ -9,28 +9,30 @@ export type LastLooks = ReadonlyMap<string, number>
 const lastLookAt = (looks: LastLooks, project: string): number => Math.max(looks.get(project) ?? 0, looks.get("") ?? 0)
 
 /** Nothing is new in a project that was never looked at: there, all of it would be. */
-export const isNewSince = (looks: LastLooks, { project, foundAt }: Finding): boolean =>
-  lastLookAt(looks, project) > 0 && foundAt > lastLookAt(looks, project)
+export const isNewSince = (looks: LastLooks, { project, foundAt }: ListedFinding): boolean => {
+  const lookedAt = lastLookAt(looks, project)
+  return lookedAt > 0 && foundAt > lookedAt
+}
 
 /** Whether logging a look at these findings, of one project or of all, would change what counts as new. */
-export const isLookNews = (looks: LastLooks, findings: ReadonlyArray<Finding>, project = ""): boolean =>
+export const isLookNews = (looks: LastLooks, findings: ReadonlyArray<ListedFinding>, project = ""): boolean =>
   lastLookAt(looks, project) === 0 || findings.some((finding) => isNewSince(looks, finding))
 
-/** One problem: a finding, and the earlier ones that repeat it. */
+/** One problem: a finding, and the earlier ones like it. */
 export interface Problem {
   readonly place: "repeats" | "new" | Kind
-  readonly findings: readonly [Finding, ...Array<Finding>]
+  readonly findings: readonly [ListedFinding, ...Array<ListedFinding>]
 }
 
 const PLACES: ReadonlyArray<Problem["place"]> = ["repeats", "new", ...Kind.literals]
 
 /**
- * What a finding shares with those that repeat it: one fix, made for them. Two misreadings are not one problem for
- * having their kind's general rule in common, though two refused edits are.
+ * What a finding shares with those like it: one fix, made for them. Two misreadings are not one problem for having
+ * their kind's general rule in common, though two refused edits are.
  */
-const likenessOf = (finding: Finding, remedial: Remedial | undefined): string => {
-  if (finding.method === "free") return `${finding.kind} ${remedial?.key}`
-  return remedial && remedial._tag !== "KindRule" ? `${finding.project} ${remedial.key}` : finding.id
+const likenessOf = (finding: ListedFinding, idea: FixIdea | undefined): string => {
+  if (finding.method === "free") return `${finding.kind} ${idea?.key}`
+  return idea && idea._tag !== "KindRule" ? `${finding.project} ${idea.key}` : finding.id
 }
 
 /**
@@ -38,26 +40,24 @@ const likenessOf = (finding: Finding, remedial: Remedial | undefined): string =>
  * one in handling tools, however often that one happens, and a repeat that no fix answers is not put first.
  */
 export const byAttention = (
-  history: History,
-  findings: ReadonlyArray<Finding>,
+  choose: Choose,
+  findings: ReadonlyArray<ListedFinding>,
   looks: LastLooks,
 ): ReadonlyArray<Problem> => {
-  const { choose } = makeChooser(history)
-  const groups = new Map<string, { readonly hasFix: boolean; readonly alike: [Finding, ...Array<Finding>] }>()
+  const groups = new Map<
+    string,
+    { readonly hasFix: boolean; readonly alike: [ListedFinding, ...Array<ListedFinding>] }
+  >()
   for (const finding of findings) {
-    const remedial = choose(finding, undefined)?.remedial
-    const likeness = likenessOf(finding, remedial)
+    const idea = choose(finding)?.idea
+    const likeness = likenessOf(finding, idea)
     if (!groups.get(likeness)?.alike.push(finding))
-      groups.set(likeness, { hasFix: remedial !== undefined, alike: [finding] })
+      groups.set(likeness, { hasFix: idea !== undefined, alike: [finding] })
   }
-  const isMechanical = ({ findings: [{ method }] }: Problem): number => Number(method === "free")
-  return Array.from(groups.values(), ({ hasFix, alike }): Problem => {
-    const place = hasFix && alike.length > 1 ? "repeats" : isNewSince(looks, alike[0]) ? "new" : alike[0].kind
-    return { place, findings: alike }
-  }).sort(
-    (a, b) =>
-      PLACES.indexOf(a.place) - PLACES.indexOf(b.place) ||
-      isMechanical(a) - isMechanical(b) ||
-      b.findings.length - a.findings.length,
-  )
+  return Array.from(groups.values(), ({ hasFix, alike }) => {
+    const [newest] = alike
+    const repeats = hasFix && isRepeat(occurrencesOf(alike))
+    const place: Problem["place"] = repeats ? "repeats" : isNewSince(looks, newest) ? "new" : newest.kind
+    return { place, findings: alike, rank: PLACES.indexOf(place) * 2 + Number(newest.method === "free") }
+  }).sort((a, b) => a.rank - b.rank || b.findings.length - a.findings.length)
 }

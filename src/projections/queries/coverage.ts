@@ -1,10 +1,11 @@
 import * as Effect from "effect/Effect"
 import { isoTime } from "../../events/time.ts"
 import type { SkippedLine } from "../../events/transcript-events.ts"
-import { type History, readHistory } from "../history.ts"
-import { wasJudged } from "../jobs/progress.ts"
-import type { Session } from "../sessions/sessions.ts"
-import type { Query } from "../store/store.ts"
+import { type JudgeProgress, judgeProgressProjection, wasJudged } from "../jobs/progress.ts"
+import type { Catalog } from "../sessions/catalog.ts"
+import { catalogProjection } from "../sessions/catalog.ts"
+import { type Session, sessionsOf, workedIn } from "../sessions/sessions.ts"
+import { type Query, Store } from "../store/store.ts"
 
 export interface FileProblem {
   readonly path: string
@@ -32,11 +33,10 @@ export interface Coverage {
 
 const sum = (numbers: ReadonlyArray<number>): number => numbers.reduce((total, number) => total + number, 0)
 
-/** What the given sessions amount to. A file that could not be read belongs to no project, so it is always named. */
-export const coverageOf = (
-  { catalog, judge, sessions: { redundant } }: History,
-  sessions: ReadonlyArray<Session>,
-): Coverage => {
+/** What the chosen sessions amount to. A file that could not be read belongs to no project, so it is always named. */
+const coverageOf = (catalog: Catalog, judge: JudgeProgress, isChosen: (session: Session) => boolean): Coverage => {
+  const { all, redundant } = sessionsOf(catalog)
+  const sessions = all.filter(isChosen)
   // What is wrong with a file that has moved, or that another repeats, has cost nothing.
   const readings = sessions
     .flatMap(({ threads }) => threads.filter((thread) => !redundant.has(thread)))
@@ -79,7 +79,13 @@ export const coverageOf = (
   }
 }
 
-/** What has been read, in all projects. */
-export const readCoverage: Query<Coverage> = Effect.map(readHistory, (history) =>
-  coverageOf(history, history.sessions.all),
-)
+/** What has been read of the sessions that worked in a project, or in any, since some time. */
+export const readCoverageOf = (project: string | undefined, since = 0): Query<Coverage> =>
+  Effect.gen(function* () {
+    const store = yield* Store
+    const judge = yield* store.read(judgeProgressProjection)
+    const catalog = yield* store.read(catalogProjection)
+    return coverageOf(catalog, judge, (session) => workedIn(session, project) && session.lastAt >= since)
+  })
+
+export const readCoverage: Query<Coverage> = readCoverageOf(undefined)

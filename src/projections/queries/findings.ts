@@ -1,28 +1,26 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import type { FindingId, ThreadId } from "../../events/ids.ts"
-import type { ConversationLine } from "../findings/conversation.ts"
+import type { FindingId } from "../../events/ids.ts"
+import { type ConversationLine, conversationsAmong } from "../findings/conversation.ts"
+import { inFull, type ListedFinding, saidIn } from "../findings/listed.ts"
 import type { Finding } from "../findings/merge.ts"
-import { readHistory } from "../history.ts"
-import { threadEntries } from "../sessions/thread-entries.ts"
+import { groupedBy } from "../memo.ts"
+import { entriesAt } from "../sessions/thread-entries.ts"
 import type { Query } from "../store/store.ts"
-import { conversationsIn } from "./read-conversation.ts"
-
-/** What lists and counts need of a finding. */
-export type ListedFinding = Pick<
-  Finding,
-  "id" | "kind" | "also" | "method" | "sessionId" | "project" | "at" | "foundAt" | "answer"
->
+import { askFindings, type Findings } from "./findings-model.ts"
 
 /** Every finding in brief, newest first, whatever its kind or answer. */
-export const listFindings: Query<ReadonlyArray<ListedFinding>> = Effect.map(readHistory, ({ findings }) => findings)
+export const listFindings: Query<ReadonlyArray<ListedFinding>> = askFindings(({ listed }) => listed())
+
+const withIds = ({ listed }: Findings, ids: ReadonlyArray<FindingId>): ReadonlyArray<ListedFinding> => {
+  const wanted = new Map<FindingId, ListedFinding | undefined>(ids.map((id) => [id, undefined]))
+  for (const finding of listed()) if (wanted.has(finding.id)) wanted.set(finding.id, finding)
+  return ids.flatMap((id) => wanted.get(id) ?? [])
+}
 
 /** These findings in full, in the order asked. An id that names none is left out. */
 export const readFindings = (ids: ReadonlyArray<FindingId>): Query<ReadonlyArray<Finding>> =>
-  Effect.map(readHistory, ({ findings }) => {
-    const byId = new Map(findings.map((finding) => [finding.id, finding]))
-    return ids.flatMap((id) => byId.get(id) ?? [])
-  })
+  askFindings((findings) => withIds(findings, ids).map((finding) => inFull(finding, findings.load)))
 
 /** The conversation around each finding, reading each thread once. Threads not reached by `deadline` are left out. */
 export const readConversations = (
@@ -30,18 +28,19 @@ export const readConversations = (
   deadline: number = Number.POSITIVE_INFINITY,
 ): Query<ReadonlyMap<FindingId, ReadonlyArray<ConversationLine>>> =>
   Effect.gen(function* () {
-    const history = yield* readHistory
-    const byThread = new Map<ThreadId, Array<Finding>>()
-    for (const finding of yield* readFindings(ids)) {
-      if (!byThread.get(finding.thread)?.push(finding)) byThread.set(finding.thread, [finding])
-    }
+    const { logFile, threads } = yield* askFindings((findings) => {
+      const stored = withIds(findings, ids).map((finding) => findings.load(finding.stored))
+      return { logFile: findings.logFile, threads: groupedBy(stored, ({ source }) => findings.load(source)) }
+    })
     const read = new Map<FindingId, ReadonlyArray<ConversationLine>>()
-    for (const [thread, ofThread] of byThread) {
+    for (const [source, stored] of threads) {
       if ((yield* Clock.currentTimeMillis) >= deadline) break
-      const entries = yield* threadEntries(thread, "every")
-      for (const project of new Set(ofThread.map(({ project }) => project))) {
-        const conversationOf = conversationsIn(history, { thread, project }, entries)
-        for (const finding of ofThread) if (finding.project === project) read.set(finding.id, conversationOf(finding))
+      const findings = stored.map(({ finding }) => finding)
+      const logged = yield* entriesAt(logFile, source.thread, source.offsets, "every")
+      for (const [project, ofProject] of groupedBy(findings, ({ project }) => project)) {
+        const { entries, cwd } = saidIn(project, source, logged)
+        const conversationOf = conversationsAmong(entries, cwd)
+        for (const finding of ofProject) read.set(finding.id, conversationOf(finding))
       }
     }
     return read

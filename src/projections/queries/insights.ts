@@ -3,15 +3,15 @@ import type { Citation, Quote } from "../../events/finding-events.ts"
 import type { FindingId, SessionId } from "../../events/ids.ts"
 import { Kind, type Preset } from "../../events/kinds.ts"
 import { isoTime } from "../../events/time.ts"
-import type { Finding } from "../findings/merge.ts"
-import { DIMENSIONS, underPreset } from "../findings/presets.ts"
+import { inFull, type ListedFinding } from "../findings/listed.ts"
+import type { Finding, Rebuild } from "../findings/merge.ts"
+import { allUnderPreset, DIMENSIONS, underPreset } from "../findings/presets.ts"
 import type { Fix, FixSummary } from "../fixes/fix.ts"
-import { type Fixes, fixesOf } from "../fixes/fixes.ts"
+import { fixesInFull, fixOfFinding, listFixes } from "../fixes/fixes.ts"
 import { kindRule } from "../fixes/kind-fixes.ts"
-import { type History, readHistory } from "../history.ts"
-import { workedIn } from "../sessions/sessions.ts"
 import type { Query } from "../store/store.ts"
-import { type Coverage, coverageOf } from "./coverage.ts"
+import { type Coverage, readCoverageOf } from "./coverage.ts"
+import { askFindings } from "./findings-model.ts"
 
 export interface InsightsQuery {
   /** Absent for all projects. */
@@ -84,56 +84,76 @@ export const labelOf = ({ kind, also, otherLabel }: Finding): string => {
 export const oneSessionPromptOf = (finding: Pick<Finding, "kind" | "reasons" | "remedy">): string | null =>
   finding.remedy?.oneSessionPrompt ?? kindRule(finding) ?? null
 
-export const findingView = (finding: Finding, fixes: Fixes): FindingView => {
-  const { id, kind, also, method, confidence, sessionId, project, headline, quotes, turns } = finding
-  return {
-    ...{ id, kind, also, label: labelOf(finding), method, confidence, sessionId, project },
-    ...{ at: isoTime(finding.at), headline, words: wordsOf(finding), quotes, turns },
-    target: finding.target ?? null,
-    reasons: finding.reasons ?? [],
-    answer: finding.answer ?? null,
-    fix: fixes.ofFinding.get(id) ?? null,
-  }
-}
+export const findingView = (finding: Finding, fix: FixSummary | undefined): FindingView => ({
+  id: finding.id,
+  kind: finding.kind,
+  also: finding.also,
+  label: labelOf(finding),
+  method: finding.method,
+  confidence: finding.confidence,
+  sessionId: finding.sessionId,
+  project: finding.project,
+  at: isoTime(finding.at),
+  headline: finding.headline,
+  words: wordsOf(finding),
+  quotes: finding.quotes,
+  turns: finding.turns,
+  target: finding.target ?? null,
+  reasons: finding.reasons ?? [],
+  answer: finding.answer ?? null,
+  fix: fix ?? null,
+})
 
-export const insightsOf = (history: History, query: InsightsQuery): Insights => {
-  const { project, since = 0, kind, preset } = query
-  const isInScope = (item: { readonly project: string }, at: number): boolean =>
-    (project === undefined || item.project === project) && at >= since
-  const isOfKind = (finding: Finding): boolean => kind === undefined || [finding.kind, ...finding.also].includes(kind)
+const rebuildView = (rebuild: Rebuild): RebuildView => ({
+  sessionId: rebuild.sessionId,
+  project: rebuild.project,
+  uuid: rebuild.uuid,
+  at: isoTime(rebuild.at),
+  tokensWritten: rebuild.tokensWritten,
+  pauseMs: rebuild.pauseMs,
+  modelChanged: rebuild.modelChanged,
+})
 
-  const inScope = history.findings.filter((finding) => isInScope(finding, finding.at))
-  const matching = inScope.flatMap((finding) => underPreset(finding, preset) ?? []).filter(isOfKind)
-  const shown = matching.filter(({ answer }) => !answer)
-  const fixes = fixesOf(history, matching, query.current ?? project)
-  const sessions = history.sessions.all.filter((session) => workedIn(session, project) && session.lastAt >= since)
-  return {
-    project: project ?? null,
-    preset,
-    coverage: coverageOf(history, sessions),
-    findings: shown
-      .sort((a, b) => Kind.literals.indexOf(a.kind) - Kind.literals.indexOf(b.kind))
-      .map((finding) => findingView(finding, fixes)),
-    fixes: fixes.all,
-    beyondPreset: inScope.filter((finding) => !finding.answer && isOfKind(finding)).length - shown.length,
-    cacheRebuilds: history.rebuilds
-      .filter((rebuild) => isInScope(rebuild, rebuild.at))
-      .map(({ sessionId, project, uuid, at, tokensWritten, pauseMs, modelChanged }) => ({
-        ...{ sessionId, project, uuid, at: isoTime(at) },
-        ...{ tokensWritten, pauseMs, modelChanged },
-      })),
-  }
-}
+export const readInsights = ({ project, current, since = 0, kind, preset }: InsightsQuery): Query<Insights> =>
+  Effect.flatMap(readCoverageOf(project, since), (coverage) =>
+    askFindings((findings) => {
+      const isRecent = ({ at }: { readonly at: number }): boolean => at >= since
+      const isOfKind = (finding: ListedFinding): boolean =>
+        kind === undefined || finding.kind === kind || finding.also.includes(kind)
+      const inScope = findings.listed(project).filter(isRecent)
+      const matching = allUnderPreset(inScope, preset).filter(isOfKind)
+      const shown = matching.filter(({ answer }) => !answer)
+      const fixes = fixesInFull(findings, listFixes(findings, matching, current ?? project))
+      return {
+        project: project ?? null,
+        preset,
+        coverage,
+        findings: shown
+          .sort((a, b) => Kind.literals.indexOf(a.kind) - Kind.literals.indexOf(b.kind))
+          .map((finding) => findingView(inFull(finding, findings.load), fixes.ofFinding.get(finding.id))),
+        fixes: fixes.all,
+        beyondPreset: inScope.filter((finding) => !finding.answer && isOfKind(finding)).length - shown.length,
+        cacheRebuilds: findings.rebuilds(project).filter(isRecent).map(rebuildView),
+      }
+    }),
+  )
 
 /** One finding, whatever its answer or preset, with the fix that it has when seen from the `current` project. */
-export const oneFindingView = (history: History, finding: Finding, { current, preset }: InsightsQuery): FindingView => {
-  const shown = underPreset(finding, preset) ?? finding
-  const peers = history.findings.filter(({ id, project }) => id !== finding.id && project === finding.project)
-  return findingView(
-    shown,
-    fixesOf(history, [shown, ...peers.flatMap((peer) => underPreset(peer, preset) ?? [])], current),
-  )
-}
-
-export const readInsights = (query: InsightsQuery): Query<Insights> =>
-  Effect.map(readHistory, (history) => insightsOf(history, query))
+export const readFinding = (
+  { id, project }: Pick<Finding, "id" | "project">,
+  { current, preset }: InsightsQuery,
+): Query<FindingView | undefined> =>
+  askFindings((findings) => {
+    const finding = findings.listed(project).find((each) => each.id === id)
+    if (!finding) return undefined
+    const shown = underPreset(finding, preset) ?? finding
+    const peers = allUnderPreset(findings.listed(project), preset).filter((peer) => peer.id !== id)
+    const key = findings.choose(shown, current)?.idea.key
+    const alike = [shown, ...peers.filter((peer) => findings.choose(peer, current)?.idea.key === key)]
+    const fixes = listFixes(
+      findings,
+      alike.sort((a, b) => b.at - a.at),
+      current,
+    )
+    return findingView(inFull(shown, findings.load), fixOfFinding(fixes, id))
+  })

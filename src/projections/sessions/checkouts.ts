@@ -1,9 +1,10 @@
 // A project is its main checkout and any number of worktrees, and a session may start in a subfolder of either.
 
 import { pathWithin } from "../../events/paths.ts"
+import type { ThreadOpened } from "../../events/thread-events.ts"
 import { memo, once } from "../memo.ts"
 import type { Catalog } from "./catalog.ts"
-import type { Session, Sessions } from "./sessions.ts"
+import type { Session } from "./sessions.ts"
 
 /** Where Claude Code makes its own worktrees, below the main checkout. */
 export const CLAUDE_WORKTREES = ".claude/worktrees"
@@ -22,26 +23,34 @@ export interface Checkouts {
   /** `undefined` for a path in no known checkout. */
   readonly locate: (path: string) => Located | undefined
   /** Where a session started. */
-  readonly startOf: (session: Session) => Located
+  readonly startOf: (session: Pick<Session, "cwd">) => Located
   /** The subfolders that sessions started in, in any checkout. */
   readonly subfolders: () => ReadonlyArray<string>
 }
 
-export const checkoutsOf = (
-  { catalog, sessions }: { readonly catalog: Catalog; readonly sessions: Sessions },
-  project: string,
-): Checkouts => {
-  const threads = once(() =>
-    [...catalog.threads.values()].filter(({ thread }) => sessions.ofThread.get(thread)?.project === project),
-  )
+/** A folder that some thread opened in. */
+export interface StartingFolder extends Pick<ThreadOpened, "cwd" | "worktree"> {
+  readonly isSubagent: boolean
+}
+
+/** Each folder that these sessions' threads opened in, once, in the order logged. */
+export const startingFolders = (catalog: Catalog, sessions: ReadonlyArray<Session>): ReadonlyArray<StartingFolder> => {
+  const wanted = new Set(sessions.flatMap(({ threads }) => threads))
+  const folders = new Map<string, StartingFolder>()
+  for (const { thread, cwd, worktree, subagent } of catalog.threads.values()) {
+    const isSubagent = Boolean(subagent)
+    if (wanted.has(thread)) folders.set(`${cwd}\n${worktree}\n${isSubagent}`, { cwd, worktree, isSubagent })
+  }
+  return [...folders.values()]
+}
+
+export const checkoutsOf = (project: string, folders: ReadonlyArray<StartingFolder>): Checkouts => {
   const isInMain = (path: string): boolean => {
     const below = pathWithin(project, path)
     return below !== undefined && !USUAL_WORKTREE.test(below)
   }
   const mainSubfolders = once(() => [
-    ...new Set(
-      threads().flatMap(({ cwd, worktree }) => (!worktree && isInMain(cwd) && pathWithin(project, cwd)) || []),
-    ),
+    ...new Set(folders.flatMap(({ cwd, worktree }) => (!worktree && isInMain(cwd) && pathWithin(project, cwd)) || [])),
   ])
 
   /**
@@ -58,8 +67,8 @@ export const checkoutsOf = (
 
   /** The tops of the project's worktrees, in the order in which a path is tried against them. */
   const tops = once(() => {
-    const logged = new Set(threads().flatMap(({ worktree }) => worktree ?? []))
-    const unlogged = new Set(threads().flatMap(({ cwd, worktree }) => (worktree || isInMain(cwd) ? [] : cwd)))
+    const logged = new Set(folders.flatMap(({ worktree }) => worktree ?? []))
+    const unlogged = new Set(folders.flatMap(({ cwd, worktree }) => (worktree || isInMain(cwd) ? [] : cwd)))
     // Of guesses, the outermost wins: the others are its subfolders.
     const guessed = Array.from(unlogged, guessTop).sort((a, b) => a.length - b.length)
     return [...[...logged].sort((a, b) => b.length - a.length), ...guessed]
@@ -82,7 +91,7 @@ export const checkoutsOf = (
     locate,
     startOf: ({ cwd }) => startAt(cwd),
     subfolders: once(() => [
-      ...new Set(threads().flatMap(({ cwd, subagent }) => (!subagent && startAt(cwd).below) || [])),
+      ...new Set(folders.flatMap(({ cwd, isSubagent }) => (!isSubagent && startAt(cwd).below) || [])),
     ]),
   }
 }

@@ -1,6 +1,7 @@
 import type { ThreadId } from "../../events/ids.ts"
 import { fileName, pathWithin } from "../../events/paths.ts"
 import type { Place } from "../../events/thread-events.ts"
+import { groupedBy } from "../memo.ts"
 import type { Catalog } from "./catalog.ts"
 
 const WORKTREE_OF_NAMED_REPOSITORY = /[\\/](?:worktrees|workspaces)[\\/]([^\\/]+)[\\/][^\\/]/
@@ -61,37 +62,56 @@ export interface Projects {
   readonly isUnplaced: (place: Place) => boolean
 }
 
+/** What it takes to name the project of any folder, as plain data that a read model can save. */
+export interface ProjectNames {
+  readonly roots: ReadonlyArray<readonly [string, string]>
+  readonly repositories: ReadonlyArray<readonly [string, string]>
+  /** The projects that sessions started in, as they were logged. */
+  readonly started: ReadonlyArray<string>
+}
+
+export const projectNamesOf = (catalog: Catalog): ProjectNames => ({
+  roots: [...rootsOfGoneRepositories(catalog)],
+  repositories: [...repositoriesOfGoneWorktrees(catalog)],
+  started: [...new Set(Array.from(catalog.threads.values(), ({ project }) => project))],
+})
+
 /**
  * Some tools keep worktrees under `worktrees/<repository>/`, far from it, and delete them when done. Failing better
  * evidence, such a folder joins the one known project of that name.
  */
-export const projectsOf = (catalog: Catalog): Projects => {
-  const roots = rootsOfGoneRepositories(catalog)
-  const repositories = repositoriesOfGoneWorktrees(catalog)
+const namerOf = (names: ProjectNames) => {
+  const roots = new Map(names.roots)
+  const repositories = new Map(names.repositories)
   const rootOf = (logged: string): string => {
     const folder = repositories.get(logged) ?? logged
     return roots.get(folder) ?? folder
   }
-  const byName = new Map<string, ReadonlyArray<string>>()
-  for (const project of new Set(Array.from(catalog.threads.values(), ({ project }) => rootOf(project)))) {
-    if (WORKTREE_OF_NAMED_REPOSITORY.test(project)) continue
-    byName.set(fileName(project), [...(byName.get(fileName(project)) ?? []), project])
-  }
+  const known = [...new Set(names.started.map(rootOf))].filter((project) => !WORKTREE_OF_NAMED_REPOSITORY.test(project))
+  const byName = groupedBy(known, fileName)
   const byLayout = (logged: string): string | undefined => {
     const [only, ...others] = byName.get(WORKTREE_OF_NAMED_REPOSITORY.exec(logged)?.[1] ?? "\0") ?? []
     return others.length === 0 && !repositories.has(logged) ? only : undefined
   }
+  return {
+    rootOf,
+    isPlaced: (logged: string): boolean => repositories.has(logged) || byLayout(logged) !== undefined,
+    nameOf: (logged: string): string => byLayout(logged) ?? rootOf(logged),
+  }
+}
+
+export const projectsOf = (catalog: Catalog): Projects => {
+  const { rootOf, isPlaced, nameOf } = namerOf(projectNamesOf(catalog))
   const seenOnDisk = new Set(
     placesIn(catalog).flatMap((place) => (place.repositoryGone || place.goneOn ? [] : place.project)),
   )
   return {
-    nameOf: (logged) => byLayout(logged) ?? rootOf(logged),
+    nameOf,
     isUnplaced: ({ project, goneOn, repositoryGone }) =>
-      (goneOn !== undefined || repositoryGone === true) &&
-      !repositories.has(project) &&
-      byLayout(project) === undefined &&
-      !seenOnDisk.has(rootOf(project)),
+      (goneOn !== undefined || repositoryGone === true) && !isPlaced(project) && !seenOnDisk.has(rootOf(project)),
   }
 }
 
-export const projectNamer = (catalog: Catalog): Projects["nameOf"] => projectsOf(catalog).nameOf
+export const shownProject = (names: ProjectNames): Projects["nameOf"] => namerOf(names).nameOf
+
+export const projectNamer = (catalog: Catalog): Projects["nameOf"] => shownProject(projectNamesOf(catalog))

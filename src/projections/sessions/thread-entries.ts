@@ -5,7 +5,7 @@ import { EventLog, type LogError } from "../../events/log/event-log.ts"
 import { selectEvents } from "../../events/select-events.ts"
 import { Entry, entryKey } from "../../events/transcript-events.ts"
 import { Store } from "../store/store.ts"
-import { catalogProjection } from "./catalog.ts"
+import { catalogProjection, type Reading } from "./catalog.ts"
 
 export const entriesIn = selectEvents(Entry)
 
@@ -22,27 +22,40 @@ const withVanished = (current: ReadonlyMap<string, Entry>, older: ReadonlyMap<st
   return [...(vanishedAfter.get("") ?? []), ...placed]
 }
 
+/** Where a thread's entries are in the log. */
+export type EntryOffsets = Pick<Reading, "commits" | "superseded" | "covered">
+
 /**
- * One thread's entries in file order, fetched through the catalog's index. `current` is the file as last read;
- * `every` also keeps turns that have since vanished from it. Where a key repeats, the newest wins.
+ * One thread's entries in file order. `current` is the file as last read; `every` also keeps turns that have since
+ * vanished from it. Where a key repeats, the newest wins.
  */
-export const threadEntries = Effect.fnUntraced(function* (
+export const entriesAt = Effect.fnUntraced(function* (
+  logFile: number,
   thread: ThreadId,
+  { commits, superseded, covered }: EntryOffsets,
   readings: "current" | "every",
-): Effect.fn.Return<ReadonlyArray<Entry>, LogError, Store | EventLog> {
-  const { state, cursor } = yield* (yield* Store).viewed(catalogProjection)
-  const { commits = [], superseded = 0, covered = 0 } = state.readings.get(thread) ?? {}
+): Effect.fn.Return<ReadonlyArray<Entry>, LogError, EventLog> {
   const log = yield* EventLog
-  const entriesAt = Effect.fnUntraced(function* (offsets: ReadonlyArray<number>) {
+  const readCommits = Effect.fnUntraced(function* (offsets: ReadonlyArray<number>) {
     const entries = new Map<string, Entry>()
-    yield* log.readAt(cursor.file, offsets, (commit) => {
+    yield* log.readAt(logFile, offsets, (commit) => {
       // Small transcripts share a commit.
       const own = commit.events().filter((event) => fields(event).thread === thread)
       for (const entry of entriesIn(own)) entries.set(entryKey(entry), entry)
     })
     return entries
   })
-  const current = yield* entriesAt(commits.slice(superseded, readings === "current" ? covered : undefined))
+  const current = yield* readCommits(commits.slice(superseded, readings === "current" ? covered : undefined))
   if (readings === "current" || superseded === 0) return [...current.values()]
-  return withVanished(current, yield* entriesAt(commits.slice(0, superseded)))
+  return withVanished(current, yield* readCommits(commits.slice(0, superseded)))
+})
+
+/** The same, found through the catalog. */
+export const threadEntries = Effect.fnUntraced(function* (
+  thread: ThreadId,
+  readings: "current" | "every",
+): Effect.fn.Return<ReadonlyArray<Entry>, LogError, Store | EventLog> {
+  const { state, cursor } = yield* (yield* Store).viewed(catalogProjection)
+  const offsets = state.readings.get(thread)
+  return offsets ? yield* entriesAt(cursor.file, thread, offsets, readings) : []
 })

@@ -12,6 +12,7 @@ import type { Upcaster } from "../../events/log/upcast.ts"
 import { Disk } from "../../events/platform/disk.ts"
 import type { Projection } from "../projection.ts"
 import { statusProjection } from "../status/status.ts"
+import type { OpenModel } from "./model-file.ts"
 import { readSnapshot, removeSnapshots, type Snapshot, type SnapshotName, writeSnapshot } from "./snapshots.ts"
 import { makeView, type View, type Viewed } from "./view.ts"
 
@@ -38,6 +39,8 @@ const make = Effect.fnUntraced(function* (options: StoreOptions) {
   const disk = yield* Disk
   const oneAtATime = Semaphore.makeUnsafe(1).withPermit
   const views = new Map<object, View<unknown>>()
+  const models = new Map<object, OpenModel<unknown>>()
+  const eventsWritten = new Set<Event["_tag"]>()
   // Without `finishErasure`, trying again would only meet the same seal.
   const maxMoves = options.finishErasure ? MAX_MOVES : 2
   let trustsSnapshots = true
@@ -73,6 +76,7 @@ const make = Effect.fnUntraced(function* (options: StoreOptions) {
     // A lost claim still leaves its bytes in the file, and those of a pass fenced by an erasure may hold erased text.
     if (draft.version !== undefined && draft.version <= headOf(from, draft.stream).version) return false
     const appended = yield* log.append(from, draft)
+    for (const { _tag } of draft.events) eventsWritten.add(_tag)
     for (const view of views.values()) view.accept(from, appended)
     yield* status.save(STATUS_TAIL_BYTES)
     return appended.won
@@ -94,6 +98,13 @@ const make = Effect.fnUntraced(function* (options: StoreOptions) {
 
   return {
     home: log.home,
+    /** False for a store that is read as of some time. That one uses no saved file, and saves none. */
+    isLive: options.asOf === undefined,
+    trustsSnapshots: (): boolean => options.asOf === undefined && trustsSnapshots,
+    /** The read models that this process has opened or built, for read-model.ts. */
+    models,
+    /** The types of event that this process has logged. */
+    eventsWritten,
     viewed,
     /** A projection's state as of now. Large states are updated in place by later calls. */
     read: <State>(projection: Projection<State>): Effect.Effect<State, LogError> =>
@@ -119,6 +130,7 @@ const make = Effect.fnUntraced(function* (options: StoreOptions) {
     discardSnapshots: oneAtATime(
       Effect.suspend(() => {
         trustsSnapshots = false
+        models.clear()
         for (const view of views.values()) view.reset()
         return removeSnapshots(log.home)
       }),

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest"
-import { insightsOf } from "../../../src/projections/queries/insights.ts"
+import { readInsights } from "../../../src/projections/queries/insights.ts"
 import { cached, recorded, scanned, scanner } from "../../support/scanner.ts"
 import { transcript } from "../../support/transcript.ts"
 
@@ -189,12 +189,15 @@ describe("Cache rebuilds", () => {
 describe("presets", () => {
   it("filter one scan: core has Edit retry, the wider ones add Repeated call, and all have the statistic", async () => {
     const session = start().refusedEdit("a.js").edit("a.js").bash("ls").bash("ls")
-    const { history } = await scanned(session.say("Warm", cached(40_000, 0)).say("Cold", cached(0, 9)))
-    const under = (preset) => {
-      const { findings, beyondPreset, cacheRebuilds } = insightsOf(history, { preset })
+    const { save, scan, inStore } = scanner()
+    save(session.say("Warm", cached(40_000, 0)).say("Cold", cached(0, 9)))
+    await scan()
+    const under = async (preset) => {
+      const { findings, beyondPreset, cacheRebuilds } = await inStore(readInsights({ preset }))
       return [findings.map(({ kind }) => kind), beyondPreset, cacheRebuilds.length]
     }
-    expect(under("core")).toEqual([["edit_retry"], 1, 1])
-    for (const preset of ["standard", "all"]) expect(under(preset)).toEqual([["edit_retry", "repeated_call"], 0, 1])
+    expect(await under("core")).toEqual([["edit_retry"], 1, 1])
+    for (const preset of ["standard", "all"])
+      expect(await under(preset)).toEqual([["edit_retry", "repeated_call"], 0, 1])
   })
 })

@@ -175,11 +175,9 @@ describe("refreshing", () => {
     expect(host.timer).toBeUndefined()
   })
 
-  it("follows a prepared drawing with a current one, which logs the look", async () => {
-    const user = judgedShop()
-    user.runWorker()
-    const { host } = await opened(user)
-    expect([host.runs, user.events().at(-1)._tag]).toEqual([2, "FindingsViewed"])
+  it("opens with one run, which logs the look", async () => {
+    const { user, host } = await opened()
+    expect([host.runs, user.events().at(-1)._tag]).toEqual([1, "FindingsViewed"])
   })
 
   it("drops what was forgotten", async () => {

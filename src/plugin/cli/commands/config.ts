@@ -8,7 +8,6 @@ import { exists } from "../../../events/platform/files.ts"
 import { absolutePath } from "../../../events/store-paths.ts"
 import { projectOf, realFolder } from "../../../pipeline/claude-code/transcripts/project.ts"
 import { readJudgeState } from "../../../projections/jobs/judge-state.ts"
-import { briefHooks } from "../../../projections/queries/brief-hooks.ts"
 import {
   defaultSettings,
   isSettingKey,
@@ -94,7 +93,6 @@ const get = Command.make("get", { key: key.pipe(Argument.withDefault(undefined))
 const change = Effect.fnUntraced(
   function* (key: SettingKey, value: SettingValue) {
     yield* (yield* Store).record({ _tag: "SettingChanged", key, value })
-    yield* briefHooks
     const { settings, excluded } = yield* readJudgeState
     const now = shown(settings[key])
     // A mistyped folder would exclude nothing, and its project would be sent.

@@ -3,8 +3,7 @@ import * as Effect from "effect/Effect"
 import { errorMessage } from "../../../events/platform/disk.ts"
 import { entries, makeFolder } from "../../../events/platform/files.ts"
 import { absolutePath } from "../../../events/store-paths.ts"
-import { readHistory } from "../../../projections/history.ts"
-import { insightsOf } from "../../../projections/queries/insights.ts"
+import { readInsights } from "../../../projections/queries/insights.ts"
 import { Refusal, refuse } from "../../actions/refusal.ts"
 import { demoStorePath, withDemoStore, withKeptDemoStore } from "../../demo/demo-store.ts"
 import { renderInsights } from "../../terminal/insights.ts"
@@ -17,7 +16,7 @@ const LABEL = "SAMPLE: made-up sessions, not your history."
 const SHOWN_AS_A_TASTE = 3
 
 const listSample = Effect.fnUntraced(function* (json: boolean, limit: number) {
-  const insights = insightsOf(yield* readHistory, { preset: "standard" })
+  const insights = yield* readInsights({ preset: "standard" })
   if (json) return yield* printJson({ sample: true, ...insights })
   yield* print((page) => [
     page.paint("accent", LABEL),

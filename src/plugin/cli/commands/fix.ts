@@ -1,16 +1,14 @@
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
-import type { FixApplied } from "../../../events/fix-events.ts"
-import { Preset } from "../../../events/kinds.ts"
+import { Environment } from "../../../events/platform/environment.ts"
 import { asApplied, carryOut, lookAtProject, planApply, planUndo } from "../../../pipeline/apply/change-project.ts"
 import type { Plan } from "../../../pipeline/apply/plan.ts"
 import { awaitTurn } from "../../../pipeline/apply/write-turns.ts"
 import { checkoutOf, projectOf } from "../../../pipeline/claude-code/transcripts/project.ts"
-import { underPreset } from "../../../projections/findings/presets.ts"
-import { type Fix, type FixSummary, isGuard } from "../../../projections/fixes/fix.ts"
-import { fixesOf } from "../../../projections/fixes/fixes.ts"
-import { type History, readHistory } from "../../../projections/history.ts"
+import { type FixSummary, isGuard } from "../../../projections/fixes/fix.ts"
+import { type FixName, readFix, readFixNames } from "../../../projections/queries/fixes.ts"
 import type { InsightsQuery } from "../../../projections/queries/insights.ts"
+import { readSetup } from "../../../projections/queries/store-facts.ts"
 import { shellQuoted } from "../../../projections/shell/words.ts"
 import { byId, queryOf } from "../../actions/query.ts"
 import { refuse } from "../../actions/refusal.ts"
@@ -29,36 +27,12 @@ interface Options {
   readonly json: boolean
 }
 
-/** Every fix that a list may have shown, by its own id and by its findings'. The first for an id wins. */
-export const fixesById = (
-  history: History,
-  { current, preset }: InsightsQuery,
-): ReadonlyMap<string, Fix | FixSummary> => {
-  const found = new Map<string, Fix | FixSummary>()
-  for (const seenFrom of new Set([current, undefined])) {
-    for (const under of new Set([preset, ...Preset.literals])) {
-      const findings = history.findings.flatMap((finding) => underPreset(finding, under) ?? [])
-      const { all, ofFinding } = fixesOf(history, findings, seenFrom)
-      const named = [
-        ...all.map((fix) => [fix.id, fix] as const),
-        ...ofFinding,
-        ...Array.from(ofFinding.values(), (fix) => [fix.id, fix] as const),
-      ]
-      for (const [id, fix] of named) if (!found.has(id)) found.set(id, fix)
-    }
-  }
-  return found
-}
+const pick = (names: ReadonlyArray<FixName>, typed: string) =>
+  byId(names, typed, "fix, or finding with a fix,", "fixes")
 
-const pick = <A>(items: ReadonlyMap<string, A>, typed: string) =>
-  Effect.map(
-    byId(
-      Array.from(items, ([id, item]) => ({ id, item })),
-      typed,
-      "fix, or finding with a fix,",
-      "fixes",
-    ),
-    ({ item }) => item,
+const requireFix = (id: string, query: InsightsQuery) =>
+  Effect.flatMap(readFix(id, query), (fix) =>
+    fix ? Effect.succeed(fix) : refuse(`The fix "${id}" has just been withdrawn.`),
   )
 
 /** From inside one project, another is changed only when it is named. */
@@ -90,9 +64,8 @@ const sayUnchanged = (id: string, file: string, why: string, { json }: Options) 
   json ? printJson({ id, file, changed: false, diff: "" }) : say(`${why} Nothing was changed.`)
 
 /** Claude Code takes a worktree's local settings from the main checkout, but not its rules. */
-const whenItApplies = (fix: FixSummary): string => {
+const whenItApplies = (fix: FixSummary, here: string): string => {
   if (isGuard(fix)) return "Claude Code asks from its next turn on"
-  const here = process.cwd()
   return projectOf(here) === fix.project && (checkoutOf(here) ?? fix.project) !== fix.project
     ? `Claude Code loads it in its next session in ${shortPath(fix.project)}, and the plugin hands it to sessions in this worktree`
     : "Claude Code loads it in its next session"
@@ -100,14 +73,12 @@ const whenItApplies = (fix: FixSummary): string => {
 
 const applyFix = Effect.fnUntraced(function* (options: Options) {
   yield* awaitTurn
-  const logged = yield* readHistory
   const query = yield* queryOf(options)
-  const named = yield* pick(fixesById(logged, query), options.id)
+  const named = yield* requireFix((yield* pick(yield* readFixNames(query), options.id)).id, query)
   yield* requireProject(named.project, query)
   // Its files may have changed since the last scan.
   yield* lookAtProject(named.project)
-  const history = yield* readHistory
-  const fix = fixesById(history, query).get(named.id) ?? named
+  const fix = (yield* readFix(named.id, query)) ?? named
   const heading = (page: Page): ReadonlyArray<string> => [...renderFix(page, fix), ""]
   if (fix.type === "stop_hook") {
     if (!options.json) yield* print(heading)
@@ -116,24 +87,26 @@ const applyFix = Effect.fnUntraced(function* (options: Options) {
     )
   }
   // A rule that a session once loaded may since have left the disk.
-  const plan = fix.outcome.file === null || fix.canApply ? yield* planApply(history.setup, fix) : undefined
+  const plan = fix.outcome.file === null || fix.canApply ? yield* planApply(yield* readSetup, fix) : undefined
   const file = fix.outcome.file ?? fix.file
   const sayInPlace = sayUnchanged(fix.id, file, `This fix is already in place, in ${shortPath(file)}.`, options)
   if (!plan || plan.after === plan.before.text) return yield* sayInPlace
   yield* showAndAsk(plan, heading, "Write it?", options)
   const written = yield* carryOut(plan, (setup) => planApply(setup, fix))
   if (!written) return yield* sayInPlace
+  const when = whenItApplies(fix, (yield* Environment).workingFolder)
   yield* options.json
     ? printJson(writtenJson(written))
-    : say(`Written. ${whenItApplies(fix)}. To take it back: \`vibesenpai fix undo ${shortId(fix.id)}\`.`)
+    : say(`Written. ${when}. To take it back: \`vibesenpai fix undo ${shortId(fix.id)}\`.`)
 })
 
 /** The log's record of a fix where it has one, which outlasts the fix's findings. */
-const undoableById = (history: History, query: InsightsQuery): ReadonlyMap<string, FixApplied | Fix | FixSummary> => {
-  const { applied } = history.setup
-  const listed = Array.from(fixesById(history, query), ([id, fix]) => [id, applied.get(fix.id) ?? fix] as const)
-  return new Map([...listed, ...applied])
-}
+const undoable = Effect.fnUntraced(function* (typed: string, query: InsightsQuery) {
+  const { applied } = yield* readSetup
+  const listed = (yield* readFixNames(query)).filter(({ id }) => !applied.has(id))
+  const name = yield* pick([...listed, ...Array.from(applied.keys(), (id) => ({ id, fix: id }))], typed)
+  return applied.get(name.fix) ?? (yield* requireFix(name.id, query))
+})
 
 /** A fix without what has been offered for it since the agent wrote it. */
 const asWritten = (fix: FixSummary): FixSummary => ({
@@ -145,14 +118,12 @@ const asWritten = (fix: FixSummary): FixSummary => ({
 const undoFix = Effect.fnUntraced(function* (options: Options) {
   // A write that was cut short may be the one to undo.
   yield* awaitTurn
-  const logged = yield* readHistory
   const query = yield* queryOf(options)
-  const { project } = yield* pick(undoableById(logged, query), options.id)
+  const { project } = yield* undoable(options.id, query)
   yield* requireProject(project, query)
   yield* lookAtProject(project)
-  const history = yield* readHistory
-  const { requested } = history.setup
-  const named = yield* pick(undoableById(history, query), options.id)
+  const { requested, undone } = yield* readSetup
+  const named = yield* undoable(options.id, query)
   if (named.type === "stop_hook")
     return yield* refuse(`A Stop hook is copied in by hand. Remove it from ${named.file} in the same way.`)
   // One that the agent wrote at Apply's request has no record, but is ours to take back.
@@ -166,7 +137,7 @@ const undoFix = Effect.fnUntraced(function* (options: Options) {
     )
   }
   const record = "fix" in named ? named : asApplied(asWritten(named), [])
-  const undoneAt = history.setup.undone.get(record.fix)
+  const undoneAt = undone.get(record.fix)
   const plan = yield* planUndo(record)
   yield* showAndAsk(plan, () => [], "Take it out?", options)
   const written = yield* carryOut(plan, (setup) => {

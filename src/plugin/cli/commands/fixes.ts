@@ -1,8 +1,8 @@
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import { unlistedFixes } from "../../../projections/fixes/unlisted.ts"
-import { readHistory } from "../../../projections/history.ts"
-import { insightsOf } from "../../../projections/queries/insights.ts"
+import { readInsights } from "../../../projections/queries/insights.ts"
+import { readProjects, readSetup } from "../../../projections/queries/store-facts.ts"
 import { queryOf } from "../../actions/query.ts"
 import { withStore } from "../../actions/with-store.ts"
 import { renderAlsoApplied, renderFixes } from "../../terminal/fixes.ts"
@@ -13,16 +13,15 @@ import { limitFlag, limitOf, nothingRead } from "./insights.ts"
 export const fixes = Command.make("fixes", { ...filterFlags, limit: limitFlag, json: jsonFlag }, (options) =>
   withStore(
     Effect.gen(function* () {
-      const history = yield* readHistory
       const query = yield* queryOf(options)
       // `--all` asks what each project needs, and not what this one could take from the others.
-      const insights = insightsOf(history, options.all ? { ...query, current: undefined } : query)
+      const insights = yield* readInsights(options.all ? { ...query, current: undefined } : query)
       const isFiltered = query.kind !== undefined || query.since !== undefined
       const alsoApplied = isFiltered
         ? []
-        : unlistedFixes(history.setup, insights.fixes, options.all ? undefined : (query.project ?? query.current))
+        : unlistedFixes(yield* readSetup, insights.fixes, options.all ? undefined : (query.project ?? query.current))
       if (options.json) return yield* printJson({ project: insights.project, fixes: insights.fixes, alsoApplied })
-      if (history.sessions.all.length === 0 && alsoApplied.length === 0) return yield* say(nothingRead(options.asOf))
+      if (!(yield* readProjects).hasSessions && alsoApplied.length === 0) return yield* say(nothingRead(options.asOf))
       const isBorrowed = !options.all && query.project === undefined && query.current !== undefined
       yield* print((page) => [
         ...renderFixes(page, insights, { limit: limitOf(options.limit), isBorrowed }),

@@ -8,10 +8,9 @@ import { Disk, nodeDisk } from "../../../events/platform/disk.ts"
 import { exists } from "../../../events/platform/files.ts"
 import { absolutePath } from "../../../events/store-paths.ts"
 import { tidyUpWrites } from "../../../pipeline/apply/write-turns.ts"
-import { type History, readHistory } from "../../../projections/history.ts"
-import { briefHooks } from "../../../projections/queries/brief-hooks.ts"
 import { previewErasure } from "../../../projections/queries/erasure-preview.ts"
-import { readProjects } from "../../../projections/queries/store-facts.ts"
+import { readProjects, readSessions, readSetup } from "../../../projections/queries/store-facts.ts"
+import { type Catalog, catalogProjection } from "../../../projections/sessions/catalog.ts"
 import { placesIn, projectNamer } from "../../../projections/sessions/projects.ts"
 import { writtenName } from "../../../projections/sessions/session-groups.ts"
 import { type Session, workedIn } from "../../../projections/sessions/sessions.ts"
@@ -35,31 +34,31 @@ interface Choice {
 }
 
 /** A name that the session shares with another conversation is left out, or that one would go too. */
-const erasureOf = ({ catalog }: History, { threads }: Session): Erasure => {
+const erasureOf = (catalog: Catalog, { threads }: Session): Erasure => {
   const opened = [...catalog.threads.values()]
   const others = new Set(opened.flatMap((one) => (threads.includes(one.thread) ? [] : [one.session, writtenName(one)])))
   const names = new Set(opened.filter(({ thread }) => threads.includes(thread)).map(writtenName))
   return { sessions: [...names].filter((name) => !others.has(name)), threads, projects: [] }
 }
 
-const ofSession = (history: History, typed: string): Effect.Effect<Choice, Refusal> =>
-  Effect.map(byId(history.sessions.all, typed, "session", "log --type ThreadOpened"), (chosen) => ({
-    erase: erasureOf(history, chosen),
+const ofSession = (catalog: Catalog, sessions: ReadonlyArray<Session>, typed: string): Effect.Effect<Choice, Refusal> =>
+  Effect.map(byId(sessions, typed, "session", "log --type ThreadOpened"), (chosen) => ({
+    erase: erasureOf(catalog, chosen),
     name: `session ${chosen.id} in ${shortPath(chosen.project)}`,
     covers: (session) => session.id === chosen.id,
   }))
 
 const ofProject = Effect.fnUntraced(function* (
-  history: History,
+  catalog: Catalog,
   typed: string,
 ): Effect.fn.Return<Choice, Refusal | LogError, Store | EventLog> {
   // What a project's files hold outlasts its sessions, and must not be left beyond reach.
-  const { files, applied, writes } = history.setup
+  const { files, applied, writes } = yield* readSetup
   const changes = [...applied.values(), ...Array.from(writes.values(), ({ began }) => began)]
   const stored = [...files.keys(), ...changes.map(({ project }) => project)]
   const project = yield* namedProject(typed, stored)
-  const shownAs = projectNamer(history.catalog)
-  const logged = placesIn(history.catalog).map((place) => place.project)
+  const shownAs = projectNamer(catalog)
+  const logged = placesIn(catalog).map((place) => place.project)
   const projects = [...new Set([project, ...logged.filter((candidate) => shownAs(candidate) === project)])]
   // A view may settle for the project around a folder. Here a mistyped name would erase the current one.
   const folder = absolutePath(typed)
@@ -106,17 +105,18 @@ export const forget = Command.make("forget", flags, ({ session, project, before,
   const { disk, step } = logProgress(nodeDisk)
   return withStore(
     Effect.gen(function* () {
-      const history = yield* readHistory
+      const catalog = yield* (yield* Store).read(catalogProjection)
+      const { all } = yield* readSessions
       const [choice, ...more] = [
-        ...(session === undefined ? [] : [ofSession(history, session)]),
-        ...(project === undefined ? [] : [ofProject(history, project)]),
+        ...(session === undefined ? [] : [ofSession(catalog, all, session)]),
+        ...(project === undefined ? [] : [ofProject(catalog, project)]),
         ...(before === undefined ? [] : [ofTime(before)]),
       ]
       if (!choice || more.length > 0) return yield* refuse("Give one of --session ID, --project DIR and --before TIME.")
       const { erase, name, covers } = yield* choice
 
       const { turns, findings, threads } = yield* step("Finding what would go", previewErasure(erase))
-      const touched = history.sessions.all.filter((candidate) => candidate.threads.some((id) => threads.has(id)))
+      const touched = all.filter((candidate) => candidate.threads.some((id) => threads.has(id)))
       const sessions = touched.filter(covers).length
       const amount = `${counted(turns.size, "turn")} and ${counted(findings.size, "finding")} in ${counted(sessions, "session")}`
       yield* (json ? aside : say)(
@@ -127,7 +127,6 @@ export const forget = Command.make("forget", flags, ({ session, project, before,
       // Afterwards the log may no longer say where a killed `fix` left its draft.
       yield* tidyUpWrites
       yield* step("Erasing", (yield* Store).erase(erase))
-      yield* briefHooks
       yield* json ? printJson({ sessions, turns: turns.size, findings: findings.size }) : say("Erased.")
     }),
   ).pipe(Effect.provideService(Disk, disk))

@@ -1,8 +1,8 @@
 import * as Command from "effect/cli/Command"
 import * as Flag from "effect/cli/Flag"
 import * as Effect from "effect/Effect"
-import { readHistory } from "../../../projections/history.ts"
-import { insightsOf } from "../../../projections/queries/insights.ts"
+import { readInsights } from "../../../projections/queries/insights.ts"
+import { readProjects } from "../../../projections/queries/store-facts.ts"
 import { type Filters, queryOf } from "../../actions/query.ts"
 import { withStore } from "../../actions/with-store.ts"
 import { renderInsights } from "../../terminal/insights.ts"
@@ -23,10 +23,9 @@ export const limitOf = (typed: number | undefined): number =>
 export const showInsights = Effect.fnUntraced(function* (
   options: Filters & { readonly json: boolean; readonly limit?: number | undefined },
 ) {
-  const history = yield* readHistory
-  const insights = insightsOf(history, yield* queryOf(options))
+  const insights = yield* readInsights(yield* queryOf(options))
   if (options.json) return yield* printJson(insights)
-  if (history.sessions.all.length === 0) return yield* say(nothingRead(options.asOf))
+  if (!(yield* readProjects).hasSessions) return yield* say(nothingRead(options.asOf))
   yield* print((page) => renderInsights(page, insights, { limit: limitOf(options.limit), command: "vibesenpai" }))
 })
 

@@ -4,7 +4,7 @@ import * as Stream from "effect/Stream"
 import { EVENT_TYPES } from "../../../events/event.ts"
 import { fields, list } from "../../../events/json.ts"
 import { tagOf } from "../../../events/select-events.ts"
-import { readHistory } from "../../../projections/history.ts"
+import { readSessions } from "../../../projections/queries/store-facts.ts"
 import { type LoggedEvent, loggedEvents, withPlace } from "../../../projections/store/logged-events.ts"
 import { byId } from "../../actions/query.ts"
 import { refuse } from "../../actions/refusal.ts"
@@ -24,7 +24,7 @@ const flags = {
 const asLine = (logged: LoggedEvent): string => `${inertJson(withPlace(fields(logged.event), logged))}\n`
 
 const threadsOfSession = Effect.fnUntraced(function* (typed: string) {
-  const { sessions } = yield* readHistory
+  const sessions = yield* readSessions
   return new Set<unknown>((yield* byId(sessions.all, typed, "session", "log --type ThreadOpened")).threads)
 })
 

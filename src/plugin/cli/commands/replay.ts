@@ -1,8 +1,9 @@
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
-import { readHistory } from "../../../projections/history.ts"
-import { readEveryProjection } from "../../../projections/queries/all.ts"
-import { coverageOf } from "../../../projections/queries/coverage.ts"
+import { judgedTurnsProjection } from "../../../projections/jobs/judged-turns.ts"
+import { readCoverage } from "../../../projections/queries/coverage.ts"
+import { listFindings } from "../../../projections/queries/findings.ts"
+import { refreshReadModels } from "../../../projections/queries/read-models.ts"
 import { Store } from "../../../projections/store/store.ts"
 import { withStore } from "../../actions/with-store.ts"
 import { counted } from "../../views/words.ts"
@@ -12,11 +13,12 @@ import { printJson, say } from "../output.ts"
 export const replay = Command.make("replay", { json: jsonFlag }, ({ json }) =>
   withStore(
     Effect.gen(function* () {
-      yield* (yield* Store).discardSnapshots
-      yield* readEveryProjection
-      const history = yield* readHistory
-      const { sessions, turns } = coverageOf(history, history.sessions.all)
-      const findings = history.findings.length
+      const store = yield* Store
+      yield* store.discardSnapshots
+      yield* store.read(judgedTurnsProjection)
+      yield* refreshReadModels
+      const { sessions, turns } = yield* readCoverage
+      const findings = (yield* listFindings).length
       if (json) return yield* printJson({ sessions, turns, findings })
       const counts = [counted(sessions, "session"), counted(turns, "turn"), counted(findings, "finding")]
       yield* say(`Rebuilt every view from the log: ${counts.join(", ")}.`)

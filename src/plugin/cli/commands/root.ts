@@ -1,7 +1,6 @@
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
-import { readHistory } from "../../../projections/history.ts"
-import { coverageOf } from "../../../projections/queries/coverage.ts"
+import { readCoverage } from "../../../projections/queries/coverage.ts"
 import { withStore } from "../../actions/with-store.ts"
 import { renderNoHistory, renderProblems } from "../../terminal/coverage.ts"
 import { print } from "../output.ts"
@@ -25,8 +24,7 @@ import { verify } from "./verify.ts"
 
 const scanThenShow = Effect.gen(function* () {
   const { sources } = yield* scanNow([])
-  const history = yield* readHistory
-  const coverage = coverageOf(history, history.sessions.all)
+  const coverage = yield* readCoverage
   if (coverage.sessions > 0) return yield* showInsights({ json: false })
   yield* print((page) => [...renderNoHistory(page, sources), ...renderProblems(page, coverage), ""])
   yield* showDemo(false)

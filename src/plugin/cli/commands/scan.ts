@@ -8,9 +8,8 @@ import { defaultSource } from "../../../pipeline/claude-code/transcripts/discove
 import { historyPass } from "../../../pipeline/history/history-pass.ts"
 import { claimWhenFree, runPass } from "../../../pipeline/supervise/run-pass.ts"
 import { underPreset } from "../../../projections/findings/presets.ts"
-import { readHistory } from "../../../projections/history.ts"
-import { briefHooks } from "../../../projections/queries/brief-hooks.ts"
-import { coverageOf } from "../../../projections/queries/coverage.ts"
+import { readCoverage } from "../../../projections/queries/coverage.ts"
+import { listFindings } from "../../../projections/queries/findings.ts"
 import { settingsOf } from "../../../projections/status/settings.ts"
 import { statusProjection } from "../../../projections/status/status.ts"
 import { Store } from "../../../projections/store/store.ts"
@@ -43,9 +42,7 @@ export const scanNow = Effect.fnUntraced(function* (typed: ReadonlyArray<string>
   const pass = historyPass(lease, { sources, workerScript: builtScript("reader.cjs"), onProgress: progress.show })
   return {
     sources,
-    ...(yield* runPass("history", lease, Effect.ensuring(pass, briefHooks)).pipe(
-      Effect.ensuring(Effect.sync(progress.clear)),
-    )),
+    ...(yield* runPass("history", lease, pass).pipe(Effect.ensuring(Effect.sync(progress.clear)))),
   }
 })
 
@@ -59,10 +56,9 @@ export const scan = Command.make("scan", { source, json: jsonFlag }, ({ source, 
   withStore(
     Effect.gen(function* () {
       const scanned = yield* scanNow(source)
-      const history = yield* readHistory
       const preset = yield* presetOf()
-      const coverage = coverageOf(history, history.sessions.all)
-      const findings = history.findings.filter((finding) => !finding.answer && underPreset(finding, preset)).length
+      const coverage = yield* readCoverage
+      const findings = (yield* listFindings).filter((finding) => !finding.answer && underPreset(finding, preset)).length
       if (json) return yield* printJson({ ...scanned, findings, coverage })
       const read = scanned.filesRead === 0 ? "Nothing new." : `Read ${counted(scanned.filesRead, "transcript")}.`
       const total = `${counted(findings, "finding")} in ${counted(coverage.sessions, "session")}${periodOf(coverage)}`

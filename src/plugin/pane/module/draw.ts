@@ -1,5 +1,5 @@
 import type { Tone } from "../../terminal/page.ts"
-import type { Block, Button, Card, Line, Press } from "../reply.ts"
+import type { Block, Button, Card, Paragraph, Press } from "../reply.ts"
 import type { Element, Elements, RenderEvent, TextStyle } from "./host.ts"
 import { type Shown, toggled } from "./pane.ts"
 
@@ -42,11 +42,12 @@ export const draw = (
   const beside = (left: ReadonlyArray<Element>, width: number, right: Element): Element =>
     Box({ children: [Box({ width, children: left }), Box({ width: bodyColumns - width, children: [right] })] })
   const keyed = (key: string): { readonly key: string; readonly plain: true; readonly autoFocus?: true } => ({
-    ...{ key: drawnKey(key), plain: true },
+    key: drawnKey(key),
+    plain: true,
     ...(key === focus ? { autoFocus: true } : {}),
   })
 
-  const line = ({ text, tone, lead, leadTone = "dim", mark, maxLines }: Line): Element => {
+  const line = ({ text, tone, lead, leadTone = "dim", mark, maxLines }: Paragraph): Element => {
     const marked = mark ? [Text({ ...STYLES.accent, children: mark }), Text({ ...STYLES[tone], children: " · " })] : []
     const children = [...marked, Text({ ...STYLES[tone], children: text })]
     const words = Text({ ...(maxLines && isRich ? { maxLines } : {}), children })
@@ -55,7 +56,9 @@ export const draw = (
 
   const button = (it: Button, style: TextStyle = {}, onPress = () => press(it)): Element =>
     Button({
-      ...{ ...keyed(it.key), onPress, ...(it.hotkey ? { hotkey: it.hotkey } : {}) },
+      ...keyed(it.key),
+      onPress,
+      ...(it.hotkey ? { hotkey: it.hotkey } : {}),
       children: [Text({ ...style, children: it.label })],
     })
 

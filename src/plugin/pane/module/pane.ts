@@ -1,8 +1,8 @@
 import type { Button, Card, Drawing, Notice, PaneView, Press, Screen } from "../reply.ts"
 import type { Action, Place, Tab } from "../request.ts"
 import { START } from "../start.ts"
-import { askForDrawing, causeOf, copyText, draft, type Host, noticeOf } from "./errands.ts"
 import type { Timer } from "./host.ts"
+import { askForDrawing, causeOf, copyText, draft, type Host, noticeOf } from "./host-calls.ts"
 
 const TICK_MS = 2000
 /** With nothing logged, only the times shown go stale. */
@@ -60,14 +60,17 @@ export const openPane = (host: Host, all: boolean): Pane => {
   let openedDrawn: Place["opened"] = null
   let timer: Timer | undefined
   let queue = Promise.resolve()
-  let [waiting, idleTicks, noticeTicks, layouts] = [0, 0, 0, 0]
+  let waiting = 0
+  let idleTicks = 0
+  let noticeTicks = 0
+  let layouts = 0
   let sizeSeen: number | undefined
   /** The card last focused on each screen, and where it stood, for when it has gone. */
   const cursors = new Map<string, { readonly key: string; readonly index: number }>()
 
   const screen = (): Screen => {
     if (!drawing) return failure === undefined ? LOADING : failing(failure)
-    return (place.opened && drawing.view.opened) || drawing.view.screens[place.tab]
+    return (place.opened && drawing.view.opened) || drawing.view.screens[place.tab] || LOADING
   }
   const back = (): Button | undefined => screen().buttons.find(({ key }) => key === "back")
   const cursor = (): Card | undefined => {
@@ -102,7 +105,7 @@ export const openPane = (host: Host, all: boolean): Pane => {
     if (notice !== before.notice) noticeTicks = 0
     if (layout() !== before.layout) layouts += 1
     focused(focus())
-    if (drawing) remember(drawing.view.screens[place.tab], screen().from)
+    if (drawing) remember(drawing.view.screens[place.tab] ?? LOADING, screen().from)
     host.redraw()
     if (layout() !== before.layout) moveFocus(screen().id !== before.id).catch(() => {})
   }
@@ -116,13 +119,14 @@ export const openPane = (host: Host, all: boolean): Pane => {
       change(() => {
         // The user may have moved on, and then another drawing is on its way.
         const opened = asked.opened === place.opened ? reply.view.opened : (drawing?.view.opened ?? null)
-        drawing = { ...reply, view: { ...reply.view, opened } }
+        const screens = { ...drawing?.view.screens, ...reply.view.screens }
+        drawing = { ...reply, view: { tabs: reply.view.tabs, screens, opened } }
         place = { ...place, lastLooks: reply.lastLooks, picked: arePicksDrafted ? [] : place.picked }
         openedDrawn = asked.opened
         notice = outcome ?? notice
         failure = undefined
       })
-      if (arePicksDrafted || reply.isPrepared) void send()
+      if (arePicksDrafted) void send()
     } catch (error) {
       change(() => {
         if (action) notice = noticeOf(`That was not done. ${causeOf(error)}`, "bad")

@@ -1,7 +1,7 @@
 import { fenced } from "../../../projections/code-fence.ts"
 import { draw, type Manner } from "./draw.ts"
-import { type Host, tell } from "./errands.ts"
 import type { Element, Engine, On, RenderEvent } from "./host.ts"
+import { type Host, tell } from "./host-calls.ts"
 import { openPane, type Pane } from "./pane.ts"
 
 const ID = "vibesenpai"

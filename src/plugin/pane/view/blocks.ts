@@ -1,12 +1,12 @@
 import type { Tone } from "../../terminal/page.ts"
 import { oneLine } from "../../views/plain.ts"
-import type { Block, Line } from "../reply.ts"
+import type { Block, Paragraph } from "../reply.ts"
 
 /** More than any pane is wide. Claude Code draws 100,000 characters at most, counting those that it cuts off. */
 const CHARACTERS_A_ROW = 160
 const ROWS_AT_MOST = 12
 
-type LineOptions = Pick<Line, "lead" | "leadTone" | "mark" | "maxLines">
+type LineOptions = Pick<Paragraph, "lead" | "leadTone" | "mark" | "maxLines">
 
 const clipped = (text: string, length: number): string =>
   text.length > length
@@ -17,7 +17,7 @@ const clipped = (text: string, length: number): string =>
     : text
 
 /** All text enters the pane through here, and is made inert. */
-export const line = (text: string, tone: Tone = "plain", options: LineOptions = {}): Line => ({
+export const line = (text: string, tone: Tone = "plain", options: LineOptions = {}): Paragraph => ({
   type: "line",
   text: clipped(oneLine(text), (options.maxLines ?? ROWS_AT_MOST) * CHARACTERS_A_ROW),
   tone,
@@ -25,9 +25,6 @@ export const line = (text: string, tone: Tone = "plain", options: LineOptions = 
 })
 
 export const quoted = (words: string): string => `“${oneLine(words)}”`
-
-export const joined = (...parts: ReadonlyArray<string | false | null | undefined>): string =>
-  parts.filter(Boolean).join(" · ")
 
 /** The groups that hold anything, with an empty row between them. */
 export const spaced = (groups: ReadonlyArray<ReadonlyArray<Block>>): ReadonlyArray<Block> =>

@@ -1,39 +1,29 @@
-import type { Finding } from "../../../projections/findings/merge.ts"
-import { wasJudged } from "../../../projections/jobs/progress.ts"
+import { inFull, type ListedFinding } from "../../../projections/findings/listed.ts"
+import { occurrencesOf } from "../../../projections/findings/repeat.ts"
 import { isNewSince, type Problem } from "../../../projections/problems/attention.ts"
-import { labelOf, wordsOf } from "../../../projections/queries/insights.ts"
-import { workedIn } from "../../../projections/sessions/sessions.ts"
+import { labelOf } from "../../../projections/queries/insights.ts"
 import { describeRebuilds } from "../../views/coverage.ts"
+import { ANSWERED, ownWordsOf } from "../../views/finding.ts"
 import { describeRepeats } from "../../views/repeats.ts"
-import { counted, grouped } from "../../views/words.ts"
+import { counted, grouped, joined, projectName } from "../../views/words.ts"
 import type { Block, Card, Screen } from "../reply.ts"
-import { heading, joined, line, quoted, spaced, titled } from "./blocks.ts"
+import { heading, line, quoted, spaced, titled } from "./blocks.ts"
+import type { PaneContext } from "./context.ts"
 import { troubleLines } from "./health.ts"
-import { paged, projectName, scopeButtons, scopeName, scopeNote, shortDay } from "./lists.ts"
-import type { Scene } from "./scene.ts"
-
-const ASSENT_LENGTH = 12
-
-export const ANSWERED = { wrong: "Marked wrong", "not-agent": "Marked not the agent's fault", hide: "Hidden" } as const
-
-export const timesOf = (findings: ReadonlyArray<Finding>): string =>
-  describeRepeats({ times: findings.length, sessions: new Set(findings.map(({ sessionId }) => sessionId)).size })
-
-/** A prompt such as "yes" or "go on" says nothing about what then went wrong. */
-const isMereAssent = ({ method }: Finding, words: string): boolean => method === "free" && words.length < ASSENT_LENGTH
+import { paged, scopeButtons, scopeName, scopeNote, shortDay } from "./lists.ts"
 
 /** A row leads with the developer's own words, where there are any. It stands for its `repeats` too. */
 export const findingCard = (
-  scene: Scene,
-  finding: Finding,
+  context: PaneContext,
+  listed: ListedFinding,
   mark?: string,
-  repeats: ReadonlyArray<Finding> = [finding],
+  repeats: ReadonlyArray<ListedFinding> = [listed],
 ): Card => {
-  const said = wordsOf(finding)
-  const words = said === null || isMereAssent(finding, said) ? null : said
+  const finding = inFull(listed, context.findings.load)
+  const words = ownWordsOf(finding)
   const projects = new Set(repeats.map(({ project }) => project)).size
   const place = projects > 1 ? counted(projects, "project") : projectName(finding.project)
-  const where = joined(labelOf(finding), scene.project === undefined && place, shortDay(scene, finding.at))
+  const where = joined(labelOf(finding), context.project === undefined && place, shortDay(context, finding.at))
   return {
     type: "card",
     key: `finding ${finding.id}`,
@@ -49,17 +39,18 @@ export const findingCard = (
 const headingOf = ({ place }: Problem): string =>
   place === "repeats" ? "Keeps happening" : place === "new" ? "New since you last looked" : "The rest, by kind"
 
-const problemBlocks = (scene: Scene, problem: Problem, previous: Problem | undefined): ReadonlyArray<Block> => {
+const problemBlocks = (context: PaneContext, problem: Problem, previous: Problem | undefined): ReadonlyArray<Block> => {
   const { findings, place } = problem
-  const fresh = findings.filter((finding) => isNewSince(scene.lastLooks, finding)).length
-  const mark = findings.length > 1 ? `${timesOf(findings)}${fresh > 0 ? `, ${grouped(fresh)} new` : ""}` : undefined
-  const isOnlyPart = place !== "repeats" && place !== "new" && scene.problems[0] === problem
+  const fresh = findings.filter((finding) => isNewSince(context.lastLooks, finding)).length
+  const times = describeRepeats(occurrencesOf(findings))
+  const mark = findings.length > 1 ? `${times}${fresh > 0 ? `, ${grouped(fresh)} new` : ""}` : undefined
+  const isOnlyPart = place !== "repeats" && place !== "new" && context.problems[0] === problem
   const isHeaded = !isOnlyPart && headingOf(problem) !== (previous && headingOf(previous))
-  return [...(isHeaded ? [heading(headingOf(problem))] : []), findingCard(scene, findings[0], mark, findings)]
+  return [...(isHeaded ? [heading(headingOf(problem))] : []), findingCard(context, findings[0], mark, findings)]
 }
 
-const firstRun = ({ history, isRunning }: Scene): ReadonlyArray<Block> => {
-  const { finishedAt, holder, launched, failures } = history.status.jobs.history
+const firstRun = ({ status, isRunning }: PaneContext): ReadonlyArray<Block> => {
+  const { finishedAt, holder, launched, failures } = status.jobs.history
   if ((holder && isRunning(holder)) || launched) {
     return titled("Reading your history…", [line("Findings will appear here. You can keep working.")])
   }
@@ -70,26 +61,25 @@ const firstRun = ({ history, isRunning }: Scene): ReadonlyArray<Block> => {
   ])
 }
 
-const nothingFound = (scene: Scene): ReadonlyArray<Block> => {
-  const { history, project, answered } = scene
-  const sessions = history.sessions.all.filter((session) => workedIn(session, project))
-  const isJudged = sessions.some((session) => wasJudged(history.judge, session))
-  const elsewhere = history.findings.some((finding) => finding.project !== project && !finding.answer)
-  const why = history.settings["judge.enabled"] ? "has not read them yet" : "is off"
+const nothingFound = (context: PaneContext): ReadonlyArray<Block> => {
+  const { project, answered } = context
+  const isJudged = context.projects.sessionsIn(project).wasJudged
+  const elsewhere = context.findings.listed().some((finding) => finding.project !== project && !finding.answer)
+  const why = context.settings["judge.enabled"] ? "has not read them yet" : "is off"
   return titled(answered.length > 0 ? "You have answered every finding." : "No findings.", [
     ...(isJudged ? [] : [line(`Only the free checks have read these sessions: the judge ${why}. See Health.`)]),
     ...(project !== undefined && elsewhere ? [line("Other projects have some.")] : []),
   ])
 }
 
-const answeredScreen = (scene: Scene): Screen => {
-  const { items, page, range, buttons } = paged(scene.answered, scene.place.page)
-  const cards = items.map((finding) => [findingCard(scene, finding, finding.answer && ANSWERED[finding.answer])])
+const answeredScreen = (context: PaneContext): Screen => {
+  const { items, page, range, buttons } = paged(context.answered, context.place.page)
+  const cards = items.map((finding) => [findingCard(context, finding, finding.answer && ANSWERED[finding.answer])])
   return {
-    id: `answered ${scene.project} ${page}`,
+    id: `answered ${context.project} ${page}`,
     body: spaced([
       [
-        line(joined(scopeName(scene), `${grouped(scene.answered.length)} answered`, range), "dim"),
+        line(joined(scopeName(context), `${grouped(context.answered.length)} answered`, range), "dim"),
         line("Open one to undo your answer.", "dim"),
       ],
       ...cards,
@@ -101,29 +91,28 @@ const answeredScreen = (scene: Scene): Screen => {
   }
 }
 
-export const findingsScreen = (scene: Scene): Screen => {
-  const { history, problems, answered, place } = scene
-  const sessions = history.sessions.all.filter((session) => session.turns > 0 && workedIn(session, scene.project))
-  if (sessions.length === 0)
-    return { id: "first run", body: spaced([firstRun(scene), troubleLines(scene)]), buttons: [] }
-  if (place.showsAnswered && answered.length > 0) return answeredScreen(scene)
+export const findingsScreen = (context: PaneContext): Screen => {
+  const { problems, answered, place } = context
+  const sessions = context.projects.sessionsIn(context.project).read
+  if (sessions === 0) return { id: "first run", body: spaced([firstRun(context), troubleLines(context)]), buttons: [] }
+  if (place.showsAnswered && answered.length > 0) return answeredScreen(context)
 
-  const { items, page, range, buttons } = paged(problems, place.tab === "findings" ? place.page : 0)
-  const rebuilds = history.rebuilds.filter(scene.isInScope)
+  const { items, page, range, buttons } = paged(problems, place.page)
+  const rebuilds = context.findings.rebuildTotals(context.project)
   return {
-    id: `findings ${scene.project} ${page}`,
+    id: `findings ${context.project} ${page}`,
     body: spaced([
       [
-        line(joined(scopeName(scene), counted(sessions.length, "session"), range), "dim"),
-        ...scopeNote(scene),
-        ...troubleLines(scene),
+        line(joined(scopeName(context), counted(sessions, "session"), range), "dim"),
+        ...scopeNote(context),
+        ...troubleLines(context),
       ],
-      problems.length === 0 ? nothingFound(scene) : [],
-      ...items.map((problem, index) => problemBlocks(scene, problem, items[index - 1])),
-      rebuilds.length > 0 ? [heading("Cache rebuilds, a statistic"), line(describeRebuilds(rebuilds), "dim")] : [],
+      problems.length === 0 ? nothingFound(context) : [],
+      ...items.map((problem, index) => problemBlocks(context, problem, items[index - 1])),
+      rebuilds.times > 0 ? [heading("Cache rebuilds, a statistic"), line(describeRebuilds(rebuilds), "dim")] : [],
     ]),
     buttons: [
-      ...scopeButtons(scene),
+      ...scopeButtons(context),
       ...(answered.length > 0
         ? [
             {

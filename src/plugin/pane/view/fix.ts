@@ -1,66 +1,64 @@
-import type { Fix, FixSummary } from "../../../projections/fixes/fix.ts"
-import { describeBacktest, describeOutcome, FIX_TYPES } from "../../views/fix.ts"
+import type { FixSummary } from "../../../projections/fixes/fix.ts"
+import { detailsOf, type ListedFix } from "../../../projections/fixes/fixes.ts"
+import { FIX_TYPES, fixView, isInPlace } from "../../views/fix.ts"
 import { inert } from "../../views/plain.ts"
 import { describeRepeats } from "../../views/repeats.ts"
-import { day, grouped } from "../../views/words.ts"
+import { grouped, joined, projectName } from "../../views/words.ts"
 import type { Block, Button, Screen } from "../reply.ts"
-import { joined, line, section, spaced } from "./blocks.ts"
+import { line, section, spaced } from "./blocks.ts"
+import type { PaneContext } from "./context.ts"
 import { findingCard } from "./findings.ts"
-import { BACK, projectName } from "./lists.ts"
-import type { Scene } from "./scene.ts"
+import { BACK } from "./lists.ts"
 
 const FINDINGS_SHOWN = 10
 
-const landing = ({ query }: Scene, { type, file, project, outcome }: FixSummary): string => {
+const landing = ({ query }: PaneContext, fix: FixSummary): string => {
+  const { type, file, project } = fix
   const where = project === query.current ? file : `${file} of ${projectName(project)}, not in this project`
-  if (outcome.status === "in_effect" || outcome.status === "written") return FIX_TYPES[type]
+  if (isInPlace(fix)) return FIX_TYPES[type]
   return type === "stop_hook"
     ? `A Stop hook, for you to check and paste into ${where}.`
     : `${FIX_TYPES[type]}, in ${where}`
 }
 
 /** The exact change, what to know about it, its backtest and how it has gone. */
-export const fixBlocks = (scene: Scene, fix: FixSummary): ReadonlyArray<Block> => {
-  const { type, title, text, entries, note, backtest, outcome } = fix
-  const added = type === "stop_hook" ? [] : entries.length > 0 ? entries : [text]
+export const fixBlocks = (context: PaneContext, fix: FixSummary): ReadonlyArray<Block> => {
+  const { added, note, backtest, examples, outcome } = fixView(fix)
   return [
-    line(title, "bold"),
+    line(fix.title, "bold"),
     ...added.map((each) => line(each, "good", { lead: "  " })),
-    line(landing(scene, fix), "dim"),
+    line(landing(context, fix), "dim"),
     ...(note ? [line(note)] : []),
-    ...(backtest ? [line(describeBacktest(backtest))] : []),
-    ...(backtest?.examples ?? []).map(({ text, at }) =>
-      line(joined(text, at && day(at)), "dim", { lead: "  - ", maxLines: 2 }),
-    ),
-    ...(outcome.status === "waiting" ? [] : [line(describeOutcome(outcome), "accent")]),
+    ...(backtest ? [line(backtest)] : []),
+    ...examples.map(({ text, day }) => line(joined(text, day), "dim", { lead: "  - ", maxLines: 2 })),
+    ...(outcome ? [line(outcome, "accent")] : []),
   ]
 }
 
-const isToCopy = (fix: FixSummary | undefined): fix is FixSummary =>
-  fix?.type === "stop_hook" && fix.outcome.status !== "in_effect"
-
-export const hookToCopy = (fix: FixSummary | undefined): ReadonlyArray<Block> =>
-  section(
+export const hookToCopy = (fix: FixSummary | undefined): ReadonlyArray<Block> => {
+  const rows = (fix && fixView(fix).hookToCopy)?.split("\n") ?? []
+  return section(
     "The Stop hook",
-    (isToCopy(fix) ? fix.text.split("\n") : []).map((row) =>
-      line(row, "plain", { lead: " ".repeat(row.search(/\S/) / 2) }),
-    ),
+    rows.map((row) => line(row, "plain", { lead: " ".repeat(row.search(/\S/) / 2) })),
   )
+}
 
 export const fixButtons = (fix: FixSummary | undefined): ReadonlyArray<Button> => {
   if (fix?.canApply) return [{ key: "apply", label: "Apply", hotkey: "a", action: { _tag: "Apply", fix: fix.id } }]
-  return isToCopy(fix) ? [{ key: "copy", label: "Copy", hotkey: "c", copy: inert(fix.text) }] : []
+  const hook = fix && fixView(fix).hookToCopy
+  return hook ? [{ key: "copy", label: "Copy", hotkey: "c", copy: inert(hook) }] : []
 }
 
-export const fixScreen = (scene: Scene, fix: Fix): Screen => {
-  const shown = new Set(fix.findings.slice(0, FINDINGS_SHOWN))
-  const cards = scene.history.findings.filter(({ id }) => shown.has(id)).map((finding) => [findingCard(scene, finding)])
-  const rest = fix.findings.length - shown.size
+export const fixScreen = (context: PaneContext, listed: ListedFix): Screen | undefined => {
+  const fix = detailsOf(listed)?.fix
+  if (!fix) return undefined
+  const cards = listed.choices.slice(0, FINDINGS_SHOWN).map(({ finding }) => [findingCard(context, finding)])
+  const rest = listed.choices.length - cards.length
   return {
     id: `fix ${fix.id}`,
     from: `fix ${fix.id}`,
     body: spaced([
-      fixBlocks(scene, fix),
+      fixBlocks(context, fix),
       section(describeRepeats(fix), spaced([...cards, rest > 0 ? [line(`And ${grouped(rest)} earlier.`, "dim")] : []])),
       hookToCopy(fix),
     ]),

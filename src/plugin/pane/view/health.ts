@@ -1,16 +1,16 @@
-import { judgeReportOf } from "../../../projections/jobs/report.ts"
-import { coverageOf } from "../../../projections/queries/coverage.ts"
 import type { JobHealth } from "../../../projections/status/job-health.ts"
 import { jobTrouble } from "../../views/job-trouble.ts"
 import { counted, grouped, shortId, span } from "../../views/words.ts"
-import type { Block, Button, Line, Meter, Screen } from "../reply.ts"
+import type { Block, Button, Meter, Paragraph, Screen } from "../reply.ts"
 import { line, section, spaced } from "./blocks.ts"
-import type { Scene } from "./scene.ts"
+import type { Health, PaneContext } from "./context.ts"
 
 const TROUBLED_SHOWN = 3
 
-const troubleOf = ({ history, now, isRunning }: Scene, job: "history" | "judge"): ReadonlyArray<Line> => {
-  const { status, settings } = history
+const troubleOf = (
+  { status, settings, now, isRunning }: PaneContext,
+  job: "history" | "judge",
+): ReadonlyArray<Paragraph> => {
   const health = status.jobs[job]
   const holder = health.holder && isRunning(health.holder) ? health.holder : null
   const trouble = jobTrouble(job, { ...health, holder }, now, "you resume it in Health")
@@ -18,30 +18,33 @@ const troubleOf = ({ history, now, isRunning }: Scene, job: "history" | "judge")
 }
 
 /** A failing job is said wherever its silence could pass for a clean history. */
-export const troubleLines = (scene: Scene): ReadonlyArray<Line> => [
-  ...troubleOf(scene, "history"),
-  ...troubleOf(scene, "judge"),
+export const troubleLines = (context: PaneContext): ReadonlyArray<Paragraph> => [
+  ...troubleOf(context, "history"),
+  ...troubleOf(context, "judge"),
 ]
 
-const activity = ({ holder, finishedAt }: JobHealth, { now, isRunning }: Scene): string => {
+const activity = ({ holder, finishedAt }: JobHealth, { now, isRunning }: PaneContext): string => {
   if (holder && !isRunning(holder)) return "Its last pass was killed. The next one takes over."
   if (holder) return `Running for ${span(now - holder.startedAt)}.`
   return finishedAt === null ? "It has not finished a pass yet." : `Last finished ${span(now - finishedAt)} ago.`
 }
 
 const meter = (label: string, value: number, max: number): Meter => ({
-  ...{ type: "meter", label, value },
+  type: "meter",
+  label,
+  value,
   // Claude Code draws a spinner for a meter with no length.
   max: Math.max(1, max),
   valueText: `${grouped(value)} of ${grouped(max)}`,
 })
 
-const historyBlocks = (scene: Scene): ReadonlyArray<Block> => {
-  const { history } = scene
-  const { sessions, turns, problems } = coverageOf(history, history.sessions.all)
+const historyBlocks = (
+  context: PaneContext,
+  { sessions, turns, problems }: Health["coverage"],
+): ReadonlyArray<Block> => {
   return [
-    line(activity(history.status.jobs.history, scene)),
-    ...troubleOf(scene, "history"),
+    line(activity(context.status.jobs.history, context)),
+    ...troubleOf(context, "history"),
     line(
       `${counted(sessions, "session")} and ${counted(turns, "turn")} read by the free checks, in all projects.`,
       "dim",
@@ -52,19 +55,15 @@ const historyBlocks = (scene: Scene): ReadonlyArray<Block> => {
   ]
 }
 
-export const healthScreen = (scene: Scene): Screen => {
-  const { history, now, judgeNotice, isRunning } = scene
-  const { status } = history
-  const { enabled, state, sessions, tokensToday, dailyTokens, tokensNeeded, troubled } = judgeReportOf(
-    history,
-    now,
-    isRunning,
-  )
+export const healthScreen = (context: PaneContext, health: Health): Screen => {
+  const { status } = context
+  const { judgeNotice } = health
+  const { enabled, state, sessions, tokensToday, dailyTokens, tokensNeeded, troubled } = health.judge
   const isSpent = dailyTokens - tokensToday < tokensNeeded
   const canResume = enabled && (state === "held" || troubled.some(({ setAside }) => setAside))
   const judge = [
-    line(enabled ? `On. ${activity(status.jobs.judge, scene)}` : "Off. Nothing is sent or spent."),
-    ...troubleOf(scene, "judge"),
+    line(enabled ? `On. ${activity(status.jobs.judge, context)}` : "Off. Nothing is sent or spent."),
+    ...troubleOf(context, "judge"),
     ...(enabled && isSpent ? [line("Too few tokens are left for a pass today. It goes on tomorrow.")] : []),
     // Turning it on counts as having been told.
     ...(enabled ? [] : [line(judgeNotice, "dim")]),
@@ -78,13 +77,15 @@ export const healthScreen = (scene: Scene): Screen => {
       : []),
   ]
   const turn = (key: string, label: string, hotkey: string, isOn: boolean): Button => ({
-    ...{ key, label, hotkey },
+    key,
+    label,
+    hotkey,
     action: { _tag: "SwitchJudge", isOn },
   })
   return {
     id: "health",
     body: spaced([
-      section("History pass", historyBlocks(scene)),
+      section("History pass", historyBlocks(context, health.coverage)),
       section("Judge", judge),
       [
         meter("Sessions read", sessions.judged, sessions.total),

@@ -1,8 +1,7 @@
-import { fileName } from "../../../events/paths.ts"
-import { day, grouped } from "../../views/words.ts"
-import type { Button, Line } from "../reply.ts"
+import { day, grouped, projectName } from "../../views/words.ts"
+import type { Button, Paragraph } from "../reply.ts"
 import { line } from "./blocks.ts"
-import type { Scene } from "./scene.ts"
+import type { PaneContext } from "./context.ts"
 
 const CARDS_A_PAGE = 30
 
@@ -29,18 +28,17 @@ export const paged = <A>(all: ReadonlyArray<A>, wanted: number): Paged<A> => {
   }
 }
 
-export const projectName = (project: string): string => fileName(project) || "an unknown project"
-
 /** The year is left out while it is this one. */
-export const shortDay = ({ now }: Scene, at: number): string | undefined =>
+export const shortDay = ({ now }: PaneContext, at: number): string | undefined =>
   at > 0 ? day(at).replace(` ${new Date(now).getFullYear()}`, "") : undefined
 
-export const scopeName = ({ project }: Scene): string => (project === undefined ? "All projects" : projectName(project))
+export const scopeName = ({ project }: PaneContext): string =>
+  project === undefined ? "All projects" : projectName(project)
 
-export const scopeNote = ({ query, place }: Scene): ReadonlyArray<Line> =>
+export const scopeNote = ({ query, place }: PaneContext): ReadonlyArray<Paragraph> =>
   query.project !== undefined || place.all ? [] : [line("No session from this project has been read yet.", "dim")]
 
-export const scopeButtons = ({ query, place }: Scene): ReadonlyArray<Button> =>
+export const scopeButtons = ({ query, place }: PaneContext): ReadonlyArray<Button> =>
   query.project === undefined
     ? []
     : [

@@ -37,9 +37,9 @@ export interface GuardedPath {
   readonly isFolder: boolean
 }
 
-interface GuardedProject {
+export interface GuardedProject {
   readonly project: string
-  readonly sessions: () => ReadonlyArray<Session>
+  readonly sessions: () => ReadonlyArray<Pick<Session, "cwd">>
   readonly checkouts: Checkouts
 }
 

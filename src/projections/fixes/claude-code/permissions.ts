@@ -2,7 +2,7 @@
 import * as Glob from "effect/Glob"
 import { fileName, pathWithin } from "../../../events/paths.ts"
 import { ShellLanguage } from "../../../events/transcript-events.ts"
-import type { Match } from "../../calls/calls.ts"
+import type { Action, Match, ShellAction } from "../../calls/calls.ts"
 import { memo } from "../../memo.ts"
 import { type Located, parentOf } from "../../sessions/checkouts.ts"
 import { canonicalName } from "../../shell/powershell.ts"
@@ -113,9 +113,14 @@ export const stopsEdit = (entry: string, path: string, { cwd, source = cwd, home
 }
 
 /** A call, with the folder that its session started in. */
-export interface PlacedCall extends Match {
+export interface PlacedCall extends Pick<Match, "key" | "turn" | "at" | "parts"> {
+  readonly action: Pick<ShellAction, "role" | "language"> | Exclude<Action, ShellAction>
   readonly cwd: string
 }
+
+/** A call as a read model saves it. Entries are matched against its parts, and a whole command may be long. */
+export const withoutCommand = <Call extends PlacedCall>(call: Call): Call =>
+  call.action.role === "shell" ? { ...call, action: { role: "shell", language: call.action.language } } : call
 
 /** Gives the part of a call that these entries stop, if any. Most commands and files come up many times. */
 export const stopperOf = (entries: ReadonlyArray<string>): ((call: PlacedCall) => string | undefined) => {

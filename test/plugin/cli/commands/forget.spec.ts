@@ -7,10 +7,10 @@ import { describe, expect, it, onTestFinished } from "vitest"
 import { cli } from "../../../../scripts/scratch.mjs"
 import { nodeDisk } from "../../../../src/events/platform/disk.ts"
 import { logFilePath } from "../../../../src/events/store-paths.ts"
-import { readHistory } from "../../../../src/projections/history.ts"
 import { failingAt, intercepted } from "../../../support/disks.ts"
 import { openAs, setting } from "../../../support/logs.ts"
 import { machine, scratchFolder, writeFile } from "../../../support/machine.ts"
+import { storeState } from "../../../support/store-state.ts"
 import { transcript } from "../../../support/transcript.ts"
 
 const retried = (session, file) => session.refusedEdit(file).edit(file)
@@ -42,7 +42,7 @@ const used = () => {
 }
 
 const viewOf = (home) => {
-  const { status, sessions, findings } = openAs(nodeDisk, home).run(readHistory)
+  const { status, sessions, findings } = openAs(nodeDisk, home).run(storeState)
   const ids = (items, key) => items.map((item) => item[key]).sort()
   const { spend, settings } = status
   return { sessions: ids(sessions.all, "id"), findings: ids(findings, "sessionId"), spend, settings }
@@ -139,7 +139,7 @@ describe("forget", () => {
       const isSealed = /LogSealed.*\}\n|HistoryForgotten/.test(user.stored())
       outcomes.push(isSealed)
 
-      openAs(unsynced, user.store).run(readHistory)
+      openAs(unsynced, user.store).run(storeState)
       expect(viewOf(user.store), `call ${n}`).toEqual(isSealed ? after : before)
       expect(user.stored().includes("SECRET"), `call ${n}`).toBe(!isSealed)
       expect(readdirSync(user.store).filter((name) => name.startsWith("events"))).toHaveLength(1)

@@ -1,0 +1,52 @@
+import type { ConversationLine } from "../../../projections/findings/conversation.ts"
+import type { JudgeReport } from "../../../projections/jobs/report.ts"
+import type { LastLooks } from "../../../projections/problems/attention.ts"
+import type { Coverage } from "../../../projections/queries/coverage.ts"
+import type { Findings } from "../../../projections/queries/findings-model.ts"
+import type { InsightsQuery } from "../../../projections/queries/insights.ts"
+import { type Overview, overviewOf } from "../../../projections/queries/problems.ts"
+import type { KnownProjects } from "../../../projections/queries/store-facts.ts"
+import type { Holder } from "../../../projections/status/job-health.ts"
+import type { Settings } from "../../../projections/status/settings.ts"
+import type { Status } from "../../../projections/status/status.ts"
+import type { Place } from "../request.ts"
+
+/** What only the Health tab shows. */
+export interface Health {
+  readonly coverage: Coverage
+  readonly judge: JudgeReport
+  /** What the judge sends, and who pays. */
+  readonly judgeNotice: string
+}
+
+/** All that is read for one drawing, beside the findings. */
+export interface PaneInputs {
+  readonly place: Place
+  readonly now: number
+  /** What `insights` shows by default where the session runs. */
+  readonly query: InsightsQuery
+  readonly status: Status
+  readonly settings: Settings
+  readonly projects: KnownProjects
+  /** A pass that was killed holds its lease until the next one takes over. */
+  readonly isRunning: (holder: Holder) => boolean
+  /** The opened finding's. */
+  readonly conversation: ReadonlyArray<ConversationLine>
+  /** Set on the Health tab. */
+  readonly health: Health | undefined
+}
+
+/** What the screens share. */
+export interface PaneContext extends PaneInputs, Overview {
+  readonly findings: Findings
+  /** The project shown; absent for all. */
+  readonly project: string | undefined
+  readonly lastLooks: LastLooks
+}
+
+export const contextOf = (inputs: PaneInputs, findings: Findings): PaneContext => {
+  const { place, query } = inputs
+  const project = place.all ? undefined : query.project
+  const lastLooks = new Map(place.lastLooks ?? findings.viewedAt)
+  return { ...inputs, ...overviewOf(findings, { ...query, project }, lastLooks), findings, project, lastLooks }
+}

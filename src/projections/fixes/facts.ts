@@ -1,0 +1,187 @@
+// The costly half of choosing fixes, which does not depend on the user's answers: grouping rules, searching calls, and
+// finding what is already in place. It runs when the read model is built. choose.ts does the rest for each query.
+import type { FindingId, SessionId } from "../../events/ids.ts"
+import { Kind } from "../../events/kinds.ts"
+import { fileName, pathWithin } from "../../events/paths.ts"
+import { type Calls, searchCalls } from "../calls/calls.ts"
+import { partsRunning, partsTouching } from "../calls/parts.ts"
+import type { ListedFinding } from "../findings/listed.ts"
+import type { Finding } from "../findings/merge.ts"
+import { type JudgeProgress, wasJudged } from "../jobs/progress.ts"
+import type { Catalog } from "../sessions/catalog.ts"
+import { checkoutsOf, type StartingFolder, startingFolders } from "../sessions/checkouts.ts"
+import type { Session, Sessions } from "../sessions/sessions.ts"
+import type { Part, Save } from "../store/model-file.ts"
+import { loggedCalls, type SessionCall } from "./backtest.ts"
+import { withoutCommand } from "./claude-code/permissions.ts"
+import { fixId, guardKey, kindKey, RULES_FILE, ruleKey, STOP_HOOK_KEY } from "./fix.ts"
+import { entriesOf, type Guard, pathGuard, permissionPrompt, searchKey } from "./guards.ts"
+import { kindRule } from "./kind-fixes.ts"
+import { isInPlace, type Presence, type ProjectFiles, presenceIn, projectFiles } from "./presence.ts"
+import { commandWords, pathNames } from "./remedy.ts"
+import { offeredIn, quotedRuleFile, type RuleOption, ruleGroups, type SuggestedRule } from "./rule-groups.ts"
+import { type Setup, STOP_HOOK } from "./setup.ts"
+import { usualCheck } from "./usual-check.ts"
+import { wordingOf } from "./wording.ts"
+
+/** The fixes of its own that a model's finding could have. */
+export interface FixOptions {
+  readonly guard?: { readonly key: string; readonly details: Part<Guard> } | undefined
+  readonly rule?: RuleOption | undefined
+  readonly unchecked?: true | undefined
+  /** The file of a rule that the finding quotes, as long as its kind and its group's offered wording are as built. */
+  readonly quotedFile?: string | undefined
+  /** The file that already held its group's rule, if its session had loaded that. */
+  readonly loadedFile?: string | undefined
+}
+
+export interface FixableFinding extends ListedFinding, FixOptions {}
+
+/** A session that a fix's outcome is counted over. */
+export interface CountedSession extends Pick<Session, "id" | "cwd" | "firstAt"> {
+  readonly wasJudged: boolean
+}
+
+export interface ProjectFacts {
+  readonly sessionCount: number
+  readonly sessions: Part<ReadonlyArray<CountedSession>>
+  readonly folders: Part<ReadonlyArray<StartingFolder>>
+  readonly files: Part<ProjectFiles>
+  /** The calls that each guard is backtested on, by its `searchKey`. */
+  readonly calls: ReadonlyArray<readonly [string, Part<ReadonlyArray<SessionCall>>]>
+  readonly usesPowerShell: boolean
+  readonly check: string | undefined
+  /** Each group of several rules, oldest first, as positions in the project's list of findings. */
+  readonly ruleGroups: ReadonlyArray<ReadonlyArray<number>>
+  /** The keys of its own and its kinds' fixes that may be more than simply waiting. Lists work out only these. */
+  readonly begun: ReadonlyArray<string>
+}
+
+export interface FactSources {
+  readonly catalog: Catalog
+  readonly sessions: Sessions
+  readonly judge: JudgeProgress
+  readonly setup: Setup
+  readonly calls: Calls
+}
+
+/** Seen from another project, a finding gives its kind's rule. Only one that may have none brings its own fix along. */
+export const mayCrossProjects = ({ method, kind, also, reasons }: Finding): boolean =>
+  method === "model" && [kind, ...also].some((each) => kindRule({ kind: each, reasons }) === undefined)
+
+const searchesFor = ({ remedy }: Finding): ReadonlyArray<Pick<Guard, "type" | "named">> => {
+  const [words, path] = [commandWords(remedy), pathNames(remedy)]
+  return [
+    ...(words ? [{ type: "permission_prompt" as const, named: words.join(" ") }] : []),
+    ...(path ? [{ type: "path_guard" as const, named: path }] : []),
+  ]
+}
+
+const loadedFileOf = (held: Presence, finding: Finding, session: Session | undefined): string | undefined => {
+  // That file is never committed, and Claude Code finds it only from folders below it.
+  const isOutside = pathWithin(finding.project, session?.cwd ?? finding.project) === undefined
+  if (held.file === "CLAUDE.local.md" && isOutside) return undefined
+  const loadedAt = (id: SessionId): number => held.loadedIn.get(id) ?? Number.POSITIVE_INFINITY
+  const wasLoaded =
+    held.loadedIn.size > 0
+      ? loadedAt(finding.sessionId) <= finding.at
+      : (held.effectiveSince ?? Number.POSITIVE_INFINITY) <= (session?.firstAt ?? 0)
+  return wasLoaded ? fileName(held.file ?? RULES_FILE) : undefined
+}
+
+interface ProjectFindings {
+  readonly project: string
+  /** The sessions that started there. */
+  readonly started: ReadonlyArray<Session>
+  readonly own: ReadonlyArray<Finding>
+  /** Other projects' findings whose fixes could be asked for here. */
+  readonly foreign: ReadonlyArray<Finding>
+}
+
+export const projectFacts = (
+  sources: FactSources,
+  { project, started, own, foreign }: ProjectFindings,
+  save: Save,
+): { readonly facts: ProjectFacts; readonly options: ReadonlyMap<FindingId, FixOptions> } => {
+  const { catalog, judge, setup, calls } = sources
+  const sessions = started.filter(({ turns }) => turns > 0)
+  const folders = startingFolders(catalog, started)
+  const checkouts = checkoutsOf(project, folders)
+  const files = projectFiles(setup, project, started)
+  const presence = presenceIn(project, files, checkouts)
+  const wasRequested = (key: string): boolean => setup.requested.size > 0 && setup.requested.has(fixId(project, key))
+  const begun = new Set<string>()
+  const noteBegun = (key: string, isHeld: boolean): unknown => (isHeld || wasRequested(key)) && begun.add(key)
+
+  const options = new Map<FindingId, FixOptions>()
+  const addOptions = (id: FindingId, more: FixOptions): unknown => options.set(id, { ...options.get(id), ...more })
+  const searches = new Map(foreign.flatMap(searchesFor).map((search) => [searchKey(search), search]))
+  const judged = own.filter(({ method }) => method === "model")
+  for (const finding of judged) {
+    addOptions(finding.id, { unchecked: finding.remedy?.unchecked || undefined, quotedFile: quotedRuleFile(finding) })
+    const guard = finding.remedy && (permissionPrompt(sources, finding) ?? pathGuard(sources, finding, checkouts))
+    if (!guard) continue
+    const key = guardKey(guard)
+    addOptions(finding.id, { guard: { key, details: save({ ...guard, cited: guard.cited.map(withoutCommand) }) } })
+    searches.set(searchKey(guard), guard)
+    const [plain] = entriesOf(guard, { project, checkouts, sessions: () => [], usesPowerShell: false }, [], [])
+    noteBegun(key, plain === undefined || presence.holds(plain))
+  }
+  noteBegun(STOP_HOOK_KEY, presence.holds(STOP_HOOK))
+  for (const kind of Kind.literals) {
+    const rule = kindRule({ kind })
+    if (rule !== undefined) noteBegun(kindKey(kind), isInPlace(presence.ofRule(rule, wordingOf(rule), [])))
+  }
+
+  const positions = new Map(own.map(({ id }, position) => [id, position]))
+  const groups: Array<ReadonlyArray<number>> = []
+  const optionFor = (suggestion: SuggestedRule, group: number | undefined) => {
+    const key = ruleKey(suggestion.rule)
+    const held = presence.ofRule(suggestion.rule, suggestion.wording, suggestion.paths)
+    noteBegun(key, isInPlace(held))
+    const ifHeld = held.heldAs === undefined ? "held" : "held_in_other_words"
+    const standing = isInPlace(held) ? ifHeld : wasRequested(key) ? "requested" : undefined
+    const rule: RuleOption = { key, group, standing, isScoped: suggestion.paths.length > 0 || undefined }
+    return { suggestion, held, rule }
+  }
+  for (const group of ruleGroups(judged)) {
+    const position = group.length > 1 ? groups.length : undefined
+    if (group.length > 1) groups.push(group.map(({ finding }) => positions.get(finding.id) ?? 0))
+    const members = group.map((suggestion) => optionFor(suggestion, position))
+    const offered = offeredIn(members, () => true)
+    for (const { suggestion, rule } of members) {
+      const { finding } = suggestion
+      addOptions(finding.id, {
+        rule,
+        quotedFile: quotedRuleFile(finding, offered?.suggestion),
+        loadedFile: offered && loadedFileOf(offered.held, finding, sources.sessions.ofThread.get(finding.thread)),
+      })
+    }
+  }
+
+  const callsFor = ({ type, named }: Pick<Guard, "type" | "named">): ReadonlyArray<SessionCall> =>
+    loggedCalls(calls, sessions, type === "path_guard" ? partsTouching(named) : partsRunning(named.split(" ")))
+  const powerShellIn = searchCalls(calls, (action) =>
+    action.role === "shell" && action.language === "powershell" ? [action.command] : [],
+  )
+  const needsCheck = [...own, ...foreign].some(({ remedy }) => remedy?.unchecked)
+  const counted = sessions.map((session) => ({
+    id: session.id,
+    cwd: session.cwd,
+    firstAt: session.firstAt,
+    wasJudged: wasJudged(judge, session),
+  }))
+  const facts: ProjectFacts = {
+    sessionCount: sessions.length,
+    sessions: save(counted),
+    folders: save(folders),
+    files: save(files),
+    calls: Array.from(searches, ([key, search]) => [key, save(callsFor(search).map(withoutCommand))]),
+    usesPowerShell:
+      searches.size > 0 && sessions.some(({ threads }) => threads.some((thread) => powerShellIn(thread).length > 0)),
+    check: needsCheck ? usualCheck(calls, sessions, checkouts) : undefined,
+    ruleGroups: groups,
+    begun: [...begun],
+  }
+  return { facts, options }
+}

@@ -1,0 +1,79 @@
+// Finds one fix by an id that some list showed: its own, or that of one of its findings.
+import { Preset } from "../../events/kinds.ts"
+import { inFull } from "../findings/listed.ts"
+import type { Finding } from "../findings/merge.ts"
+import { allUnderPreset } from "../findings/presets.ts"
+import type { ChosenFix } from "../fixes/choose.ts"
+import type { Fix, FixSummary } from "../fixes/fix.ts"
+import { detailsOf, idOf, isOffered, type ListedFix, listFixes } from "../fixes/fixes.ts"
+import type { Query } from "../store/store.ts"
+import { askFindings, type Findings } from "./findings-model.ts"
+import type { InsightsQuery } from "./insights.ts"
+
+interface Named {
+  readonly fix: ListedFix
+  /** Set where the fix shows only with a finding, and not in a list of its own. */
+  readonly via?: ChosenFix
+}
+
+/** The user may have seen an id under any preset, here or in its own project. The query's own view wins. */
+const fixesById = (findings: Findings, { current, preset }: InsightsQuery): ReadonlyMap<string, Named> => {
+  const found = new Map<string, Named>()
+  const add = (id: string, named: Named): unknown => found.has(id) || found.set(id, named)
+  for (const seenFrom of new Set([current, undefined])) {
+    for (const under of new Set([preset, ...Preset.literals])) {
+      for (const fix of listFixes(findings, allUnderPreset(findings.listed(), under), seenFrom)) {
+        add(idOf(fix), isOffered(fix) ? { fix } : { fix, via: fix.choices[0] })
+        for (const via of fix.choices) add(via.finding.id, { fix, via })
+      }
+    }
+  }
+  return found
+}
+
+export interface FixName {
+  readonly id: string
+  /** The fix that it stands for. The two are equal, unless `id` is a finding's. */
+  readonly fix: string
+}
+
+export const readFixNames = (query: InsightsQuery): Query<ReadonlyArray<FixName>> =>
+  askFindings((findings) => Array.from(fixesById(findings, query), ([id, { fix }]) => ({ id, fix: idOf(fix) })))
+
+/** It lists its findings only if it was named as a fix that some list offers. */
+type NamedFix = FixSummary & Partial<Pick<Fix, "findings">>
+
+const inDetail = (named: Named | undefined): NamedFix | undefined => {
+  const details = named && detailsOf(named.fix)
+  return named?.via ? details?.seenFrom(named.via) : details?.fix
+}
+
+export const readFix = (id: string, query: InsightsQuery): Query<NamedFix | undefined> =>
+  askFindings((findings) => inDetail(fixesById(findings, query).get(id)))
+
+export interface Subject {
+  /** What the id named. */
+  readonly subject: "finding" | "fix"
+  /** The fix itself, or the finding's. */
+  readonly fix: FixSummary | null
+  /** The finding itself, or those that the fix answers, newest first. */
+  readonly findings: ReadonlyArray<Finding>
+}
+
+const withoutFindings = ({ findings, ...summary }: NamedFix): FixSummary => summary
+
+/** What `explain` starts from, given the whole id of a finding or a fix. */
+export const readSubject = (id: string, query: InsightsQuery): Query<Subject> =>
+  askFindings((findings) => {
+    const { listed, load } = findings
+    const fixes = fixesById(findings, query)
+    const fix = inDetail(fixes.get(id))
+    const finding = listed().find((each) => each.id === id)
+    if (finding || !fix)
+      return { subject: "finding", fix: fix ?? null, findings: finding ? [inFull(finding, load)] : [] }
+    const answered = new Set<string>(
+      fix.findings ?? [...fixes].flatMap(([name, named]) => (idOf(named.fix) === id ? name : [])),
+    )
+    const its = listed().filter((each) => answered.has(each.id))
+    return { subject: "fix", fix: withoutFindings(fix), findings: its.map((each) => inFull(each, load)) }
+  })

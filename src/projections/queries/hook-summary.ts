@@ -1,0 +1,41 @@
+// What a hook knows of the history. Both parts have a bounded size, so a hook costs the same however long that is.
+import type { ThreadId } from "../../events/ids.ts"
+import type { Preset } from "../../events/kinds.ts"
+import type { Cursor } from "../../events/log/cursor.ts"
+import type { Backlog } from "../jobs/due.ts"
+import { openModel } from "../store/model-file.ts"
+
+export interface Tally {
+  readonly findings: number
+  /** When the most recently found ones were found, newest first. */
+  readonly foundAt: ReadonlyArray<number>
+  readonly latest: { readonly label: string; readonly headline: string; readonly project: string } | null
+}
+
+export type Tallies = Readonly<Record<Preset, Tally>>
+
+export interface PendingWork {
+  readonly sessions: number
+  /** The most recently written transcripts, with the size at which each was read. */
+  readonly transcripts: ReadonlyArray<{ readonly thread: ThreadId; readonly size: number }>
+  readonly backlog: Backlog
+}
+
+export interface HookSummary extends PendingWork {
+  readonly tallies: Tallies
+}
+
+export const TALLIES = { name: "tallies", version: 1 }
+export const PENDING_WORK = { name: "pending-work", version: 1 }
+
+/** As last saved. A hook has no time to build a read model, so it starts a worker if this is missing. */
+export const savedHookSummary = (home: string, log: Cursor): HookSummary | undefined => {
+  const saved = <Root>(name: typeof TALLIES): Root | undefined => {
+    const opened = openModel<Root>(home, name)
+    return opened?.cursor.file === log.file && opened.cursor.offset <= log.offset
+      ? opened.ask((root) => root)
+      : undefined
+  }
+  const [tallies, work] = [saved<Tallies>(TALLIES), saved<PendingWork>(PENDING_WORK)]
+  return tallies && work && { ...work, tallies }
+}
