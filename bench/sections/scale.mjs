@@ -48,8 +48,8 @@ export const run = ({ folder, corpus, product, interleaved, report }) => {
   const measured = (label, { wall, peakMb }) =>
     report.row(`${label} (${wall.toFixed(2)} s), peak memory`, peakMb, "MB", MEMORY_MB)
 
-  /** Leaves the large history in the store. */
-  const compare = (name, small, large) => {
+  /** Leaves the large history in the store. `target` is the most that its cold scan may take, in bare loops. */
+  const compare = (name, small, large, target) => {
     const runs = interleaved(3, {
       small: () => product.coldScan(small.sources),
       bare: () => product.bareLoop(large.sources),
@@ -60,7 +60,7 @@ export const run = ({ folder, corpus, product, interleaved, report }) => {
     report.note(`${name}: ${(large.bytes / 1e6).toFixed(0)} MB, ${sessions} sessions, ${turns} turns`)
     const perByte = runs.large.wall / runs.small.wall / growth
     report.row(`  time per byte / that of 1/${growth.toFixed(0)} of the input`, perByte, "x", 1)
-    report.row("  cold scan / bare loop, wall time", runs.large.wall / runs.bare.wall, "x")
+    report.row("  cold scan / bare loop, wall time", runs.large.wall / runs.bare.wall, "x", target)
     report.row("  cold scan / bare loop, CPU time", runs.large.cpu / runs.bare.cpu, "x")
     measured("  cold scan", runs.large)
     measured("  scan with nothing new", product.idleScan(large.sources))
@@ -71,11 +71,11 @@ export const run = ({ folder, corpus, product, interleaved, report }) => {
   }
 
   const history = corpus.history()
-  compare("Ten times the corpus", history, corpus.tenTimes())
+  compare("Ten times the corpus", history, corpus.tenTimes(), 1)
   measured("  forget everything", product.run(["forget", "--before", "0m", "--yes"]))
 
   const [few, many] = [1000, 10_000].map((count) => smallSessions(history, join(folder, "small", `${count}`), count))
-  compare("Small sessions", few, many)
+  compare("Small sessions", few, many, 2.5)
   rmSync(join(folder, "small"), { recursive: true })
 
   const long = longSession(history, join(folder, "long"))

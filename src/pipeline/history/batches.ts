@@ -17,13 +17,22 @@ export interface Batch {
 /** Leaves room in a commit for its envelope and read position. */
 const MAX_BATCH_BYTES = 200_000
 const MAX_ABOUT_BYTES = 30_000
+/** A quoted prompt, with every character escaped. */
+const MAX_REQUEST_BYTES = 8000
 /** Whoever wants one thread's entries parses the whole commit, so a shared one is kept small. */
 const MAX_SHARED_BYTES = 64_000
 
+/** The pass adds the parent's request to such a finding, which makes its commit longer. */
+export const lacksRequest = (event: Entry | Batch["events"][number]): boolean =>
+  event._tag === "FindingRaised" && event.quotes.length === 0
+
 /** Serialises in as few runs as fit a commit each. */
-const runsOf = <A>(items: ReadonlyArray<A>): Array<{ readonly items: ReadonlyArray<A>; readonly json: Buffer }> => {
+const runsOf = <A extends Entry | Batch["events"][number]>(
+  items: ReadonlyArray<A>,
+): Array<{ readonly items: ReadonlyArray<A>; readonly json: Buffer }> => {
   const json = Buffer.from(JSON.stringify(items)).subarray(1, -1)
-  if (items.length <= 1 || json.length <= MAX_BATCH_BYTES) return [{ items, json }]
+  const bytes = json.length + items.filter(lacksRequest).length * MAX_REQUEST_BYTES
+  if (items.length <= 1 || bytes <= MAX_BATCH_BYTES) return [{ items, json }]
   const half = Math.ceil(items.length / 2)
   return [...runsOf(items.slice(0, half)), ...runsOf(items.slice(half))]
 }
@@ -58,10 +67,6 @@ export const batchesOf = ({ thread, from, to, about, hits, entries }: Step): Rea
   if (Buffer.byteLength(JSON.stringify(about)) > MAX_ABOUT_BYTES) return [...eventBatches(about), ...batches]
   return batches.map((batch, index) => (index === 0 ? { ...batch, events: [...about, ...batch.events] } : batch))
 }
-
-/** The pass adds the parent's request to such a finding, which makes its commit longer. */
-export const lacksRequest = (event: Batch["events"][number]): boolean =>
-  event._tag === "FindingRaised" && event.quotes.length === 0
 
 const COMMA = Buffer.from(",")
 

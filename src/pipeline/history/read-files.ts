@@ -45,7 +45,7 @@ export const makeFileReader = (forgotten: Forgotten): ((jobs: ReadonlyArray<Read
         const aboutFixes = fixEventOf(entry)
         if (aboutFixes) hits.push(aboutFixes)
       }
-      const to = { ...page.position, detectors: DETECTORS_VERSION }
+      const to = Object.assign(page.position, { detectors: DETECTORS_VERSION })
       yield* batchesOf({
         thread: file.thread,
         about: page.about,

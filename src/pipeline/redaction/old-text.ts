@@ -3,7 +3,7 @@ import { JUDGED_LENGTH, looksLikePassword, REDACTED } from "./secret-values.ts"
 
 const MARKER = /\[(?:redacted|email)\]/
 
-/** What redaction takes out of a text: the stretches between the pieces that it keeps. */
+/** What redaction takes out of a text: whatever lies between the pieces that it keeps. */
 const secretsIn = (text: string): ReadonlyArray<string> => {
   const redacted = redact(text)
   if (redacted === text) return []

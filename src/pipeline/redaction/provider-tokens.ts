@@ -127,9 +127,9 @@ const PUBLIC_PREFIX =
 const KIND_OF_CHARACTER = /[a-z]+|[A-Z]+|\d+/g
 
 /** Random text changes between small letters, capitals and digits at six characters in ten; a name at about three. */
-const isNoise = (stretch: string): boolean =>
-  [/[a-z]/, /[A-Z]/, /\d/].every((kind) => kind.test(stretch)) &&
-  (stretch.match(KIND_OF_CHARACTER)?.length ?? 0) >= stretch.length * 0.48
+const isNoise = (piece: string): boolean =>
+  [/[a-z]/, /[A-Z]/, /\d/].every((kind) => kind.test(piece)) &&
+  (piece.match(KIND_OF_CHARACTER)?.length ?? 0) >= piece.length * 0.48
 
 const isUnknownToken = (word: string): boolean =>
   !ID.test(word) &&

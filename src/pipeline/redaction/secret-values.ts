@@ -18,7 +18,7 @@ export const JUDGED_LENGTH = 160
 export const isReference = (value: string): boolean =>
   VARIABLE.test(value) || PLACEHOLDER.test(value) || (PATH.test(value) && !RANDOM_BASE64.test(value))
 
-/** Whether a value has a stretch that no one would choose as a word or an identifier. */
+/** Whether a value has a part that no one would choose as a word or an identifier. */
 export const looksRandom = (value: string): boolean =>
   value
     .split(/[^A-Za-z\d]/)

@@ -47,14 +47,15 @@ const parentSession = (path: string, isNamedAgent: boolean): SessionId | undefin
 }
 
 /**
- * Claude Code's own errands, which some versions log as subagents. Each opens with a copy of the whole conversation,
+ * Claude Code's own side requests, which some versions log as subagents. Each opens with a copy of the whole conversation,
  * where prompts pass for briefs: checking it would find repeats and retries across them.
  */
-const ERRAND = /^agent-a(?:compact|side_question|prompt_suggestion|agent_summary|speculation|session_memory)-[\da-f]+$/
+const SIDE_REQUEST =
+  /^agent-a(?:compact|side_question|prompt_suggestion|agent_summary|speculation|session_memory)-[\da-f]+$/
 
 const identify = (path: string): Pick<TranscriptFile, "session" | "subagent"> | undefined => {
   const name = basename(path, ".jsonl")
-  if (ERRAND.test(name)) return undefined
+  if (SIDE_REQUEST.test(name)) return undefined
   const subagent = name.startsWith("agent-")
   const parent = parentSession(path, subagent)
   if (subagent) return { session: parent, subagent }
