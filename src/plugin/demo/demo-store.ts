@@ -3,6 +3,7 @@ import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import { FileSystem } from "effect/FileSystem"
 import { ThreadId } from "../../events/ids.ts"
+import { errorMessage } from "../../events/platform/disk.ts"
 import { realPath } from "../../events/platform/files.ts"
 import { isTurn } from "../../events/transcript-events.ts"
 import { historyPass } from "../../pipeline/history/history-pass.ts"
@@ -11,6 +12,7 @@ import type { Lease } from "../../pipeline/supervise/lease.ts"
 import { claimWhenFree, runPass } from "../../pipeline/supervise/run-pass.ts"
 import { readSessions } from "../../projections/queries/store-facts.ts"
 import { threadEntries } from "../../projections/sessions/thread-entries.ts"
+import { Refusal } from "../actions/refusal.ts"
 import { type PlacedSession, SAMPLE_PROJECTS, sampleSessions } from "./sample.ts"
 import { sampleTranscript } from "./sample-transcript.ts"
 import { sampleVerdict } from "./sample-verdicts.ts"
@@ -52,7 +54,10 @@ const inFolder = <A, E, R>(folder: string, projectsRoot: string, use: Effect.Eff
 
 /** Runs `use` against a scratch store that holds the sample, and removes it afterwards. */
 export const withDemoStore = Effect.fnUntraced(function* <A, E, R>(use: Effect.Effect<A, E, R>) {
-  const folder = yield* (yield* FileSystem).makeTempDirectoryScoped({ prefix: "vibesenpai-demo-" })
+  const folder = yield* Effect.mapError(
+    (yield* FileSystem).makeTempDirectoryScoped({ prefix: "vibesenpai-demo-" }),
+    ({ cause }) => new Refusal({ message: `${errorMessage(cause)}. Set TMPDIR to a folder that can be written.` }),
+  )
   return yield* inFolder(folder, "/sample", use)
 }, Effect.scoped)
 

@@ -32,7 +32,9 @@ export const runClaude = Effect.fnUntraced(function* (
   const failed = (said: string): ClaudeFailed =>
     new ClaudeFailed({
       command: args.join(" "),
-      detail: excerpt(stripVTControlCharacters(said), 600).replace(/\s+/g, " "),
+      detail: excerpt(stripVTControlCharacters(said), 600)
+        .replace(/[\s\p{Cc}]+/gu, " ")
+        .trim(),
     })
   const { exitCode, stdout, stderr } = yield* runProgram(claude.command, [...claude.args, ...args], "1 minute").pipe(
     Effect.mapError(({ detail }) => failed(detail)),
