@@ -1,9 +1,9 @@
 // A detector is a free check in two steps. `find` decides, and sees no text. `label` may then quote text, but only to
 // describe what was found. So nothing that a transcript says can talk a detector into a finding.
 import type { Citation, FindingRaised, Quote } from "../../events/finding-events.ts"
-import { findingId } from "../../events/ids.ts"
+import { findingId, turnKey } from "../../events/ids.ts"
 import type { Kind } from "../../events/kinds.ts"
-import type { Entry, EntryOf, Turn } from "../../events/transcript-events.ts"
+import { type Entry, isTurn, type Turn } from "../../events/transcript-events.ts"
 import { type ShellEffect, shellEffect } from "./shell-effect.ts"
 
 /** Every field that is made from transcript text. `reason` can come from Claude Code's wording, so it is one. */
@@ -30,9 +30,10 @@ export interface Detector<Found extends Hit> {
     round: ReadonlyArray<StructuralEvent>,
     effectOf: (call: Structural<"ToolCalled">) => ShellEffect | undefined,
   ) => ReadonlyArray<Found>
+  /** `withText` gives the whole of one of the round's turns. */
   readonly label: (
     hit: Found,
-    round: ReadonlyArray<Entry>,
+    withText: (turn: Cited) => Turn | undefined,
   ) => Pick<FindingRaised, "confidence" | "headline" | "turns" | "target" | "reasons">
 }
 
@@ -46,10 +47,6 @@ export const cite = ({ turn, uuid, block }: Cited, role: Citation["role"]): Cita
 
 export const times = (count: number): string => ["once", "twice"][count - 1] ?? `${count} times`
 
-/** The whole call, with its text, for a label to quote. */
-export const callIn = (round: ReadonlyArray<Entry>, { turn }: Cited): EntryOf<"ToolCalled"> | undefined =>
-  round.find((entry): entry is EntryOf<"ToolCalled"> => entry._tag === "ToolCalled" && entry.turn === turn)
-
 /** The request that the agent was working on: the last prompt among `entries`. */
 export const requestIn = (entries: ReadonlyArray<Entry>): ReadonlyArray<Quote> => {
   const prompt = entries.findLast((entry) => entry._tag === "DeveloperSpoke" && entry.how === "prompt")
@@ -61,10 +58,14 @@ export const requestIn = (entries: ReadonlyArray<Entry>): ReadonlyArray<Quote> =
 /** Joins a detector's two steps into one that gives a round's findings. */
 export const findingsBy =
   <Found extends Hit>({ kind, find, label }: Detector<Found>) =>
-  (round: ReadonlyArray<Entry>): ReadonlyArray<FindingRaised> =>
-    find(round, shellEffect).map((hit) => {
+  (round: ReadonlyArray<Entry>): ReadonlyArray<FindingRaised> => {
+    const hits = find(round, shellEffect)
+    if (hits.length === 0) return []
+    const turns = new Map(round.filter(isTurn).map((turn) => [turnKey(turn), turn]))
+    const quotes = requestIn(round)
+    return hits.map((hit) => {
       const { thread, at, origin } = hit.first
-      const labelled = label(hit, round)
+      const labelled = label(hit, (turn) => turns.get(turnKey(turn)))
       return {
         _tag: "FindingRaised",
         thread,
@@ -74,8 +75,9 @@ export const findingsBy =
         method: "free",
         at,
         origin,
-        quotes: requestIn(round),
+        quotes,
         ...labelled,
         turns: labelled.turns.slice(0, MAX_CITATIONS),
       }
     })
+  }

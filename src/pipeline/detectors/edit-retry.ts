@@ -60,15 +60,12 @@ const find: Detector<EditRetry>["find"] = (round) => {
   }))
 }
 
-const label: Detector<EditRetry>["label"] = ({ target, retried }, round) => {
-  const refusals = new Set(retried.map(({ refusal }) => turnKey(refusal)))
-  const reasons = [
-    ...new Set(
-      round.flatMap((entry) =>
-        entry._tag === "ToolReturned" && refusals.has(turnKey(entry)) ? (entry.reason ?? "unknown") : [],
-      ),
-    ),
-  ]
+const label: Detector<EditRetry>["label"] = ({ target, retried }, withText) => {
+  const refusals = retried
+    .map(({ refusal }) => refusal)
+    .sort((a, b) => a.turn - b.turn)
+    .map(withText)
+  const reasons = [...new Set(refusals.map((turn) => (turn?._tag === "ToolReturned" && turn.reason) || "unknown"))]
   // A retry that was refused in its turn stays cited as a retry.
   const citations = [
     ...retried.flatMap(({ attempt, refusal }) => [cite(attempt, "attempt"), cite(refusal, "refusal")]),

@@ -2,7 +2,6 @@ import { resultsByCall } from "../../events/call-pairs.ts"
 import { fileName } from "../../events/paths.ts"
 import { clip } from "../redaction/excerpt.ts"
 import {
-  callIn,
   cite,
   type Detector,
   type Hit,
@@ -15,6 +14,7 @@ import {
 type Call = Structural<"ToolCalled">
 
 interface RepeatedCall extends Hit {
+  readonly first: Call
   readonly calls: ReadonlyArray<Call>
 }
 
@@ -88,8 +88,10 @@ const find: Detector<RepeatedCall>["find"] = (round, effectOf) => {
     .filter(({ calls }) => medianGap(calls) < MAX_MEDIAN_GAP_MS)
 }
 
-const label: Detector<RepeatedCall>["label"] = ({ first, calls }, round) => {
-  const { tool, command, pattern, target } = callIn(round, first) ?? {}
+const label: Detector<RepeatedCall>["label"] = ({ first, calls }, withText) => {
+  const { tool, target } = first
+  const whole = withText(first)
+  const { command, pattern } = whole?._tag === "ToolCalled" ? whole : {}
   const subject = command ?? pattern ?? (target && fileName(target))
   const what = subject ? `${tool} (${clip(subject.replace(/\s+/g, " "), 70)})` : tool
   return {

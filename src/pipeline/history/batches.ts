@@ -48,7 +48,7 @@ interface Step {
   readonly entries: ReadonlyArray<Entry>
 }
 
-const eventBatches = (events: Batch["events"]): ReadonlyArray<Batch> =>
+export const eventBatches = (events: Batch["events"]): ReadonlyArray<Batch> =>
   events.length === 0 ? [] : runsOf(events).map(({ items }) => ({ events: items }))
 
 /**

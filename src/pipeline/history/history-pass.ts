@@ -1,10 +1,11 @@
 import * as Effect from "effect/Effect"
-import type { Event } from "../../events/event.ts"
 import { errorCode } from "../../events/platform/disk.ts"
 import { linkStat } from "../../events/platform/files.ts"
+import type { ThreadEvent } from "../../events/thread-events.ts"
 import type { ReadPosition } from "../../events/transcript-events.ts"
 import { hitsProjection } from "../../projections/findings/hits.ts"
 import { setupProjection } from "../../projections/fixes/setup.ts"
+import { clearancesProjection } from "../../projections/jobs/clearances.ts"
 import { judgeProgressProjection } from "../../projections/jobs/progress.ts"
 import { type Catalog, catalogProjection } from "../../projections/sessions/catalog.ts"
 import { projectsVisited, sessionsOf } from "../../projections/sessions/sessions.ts"
@@ -25,7 +26,7 @@ import { PARSER_VERSION } from "../claude-code/transcripts/parser.ts"
 import { DETECTORS_VERSION } from "../detectors/detectors.ts"
 import { makeThreadChecker } from "../detectors/thread-checker.ts"
 import type { Lease } from "../supervise/lease.ts"
-import { batchesOf } from "./batches.ts"
+import { batchesOf, eventBatches } from "./batches.ts"
 import { compareCopies } from "./compare-copies.ts"
 import { knownHits, makeFileLogger } from "./file-logger.ts"
 import { forgottenBy } from "./forgotten.ts"
@@ -79,15 +80,15 @@ const isDeleted = (path: string): boolean => {
 const reportUnreadable = (
   { unreadable, reached }: Omit<Discovery, "files">,
   catalog: Catalog,
-): ReadonlyArray<Event> => {
+): ReadonlyArray<ThreadEvent> => {
   const paths = new Set(unreadable.map(({ path }) => path))
   return [
     ...unreadable
       .filter(({ path, cause }) => catalog.unreadable.get(threadId(path))?.cause !== cause)
-      .map(({ path, cause }): Event => ({ _tag: "ThreadUnreadable", thread: threadId(path), path, cause })),
+      .map(({ path, cause }): ThreadEvent => ({ _tag: "ThreadUnreadable", thread: threadId(path), path, cause })),
     ...[...catalog.unreadable.values()]
       .filter(({ path }) => !paths.has(path) && (reached.has(path) || isDeleted(path)))
-      .map(({ thread }): Event => ({ _tag: "ThreadUnreadableCleared", thread })),
+      .map(({ thread }): ThreadEvent => ({ _tag: "ThreadUnreadableCleared", thread })),
   ]
 }
 
@@ -118,10 +119,6 @@ const readAgentFiles = Effect.fnUntraced(function* (lease: Lease, sources: Reado
 /** Reads whatever is new under the sources into the log, with the free checks' hits. Gives how much it read. */
 export const historyPass = Effect.fnUntraced(function* (lease: Lease, options: ScanOptions) {
   const store = yield* Store
-  // These are loaded now so that this pass's commits fold into them as they are written.
-  yield* store.read(hitsProjection)
-  yield* store.read(setupProjection)
-  yield* store.read(judgeProgressProjection)
   const catalog = yield* store.read(catalogProjection)
   yield* recheckOutdated(lease, catalog)
 
@@ -138,6 +135,13 @@ export const historyPass = Effect.fnUntraced(function* (lease: Lease, options: S
   let progress: ScanProgress = { files: 0, totalFiles: due.length, bytes: 0, totalBytes }
   const failures = [...unreadable]
 
+  if (due.length > 0) {
+    // An open projection folds in this pass's commits as they are written. Any other has to parse them all later.
+    yield* store.read(hitsProjection)
+    yield* store.read(setupProjection)
+    yield* store.read(judgeProgressProjection)
+    yield* store.read(clearancesProjection)
+  }
   const logFiles = makeFileLogger(lease, catalog, (failure) => failures.push(failure))
   const readAll = Effect.fnUntraced(function* (
     reader: Reader,
@@ -164,7 +168,7 @@ export const historyPass = Effect.fnUntraced(function* (lease: Lease, options: S
     ...placeWorktrees(read, settingsOf(yield* store.read(statusProjection))["judge.exclude"]),
     ...(yield* compareCopies(read)),
   ]
-  for (const event of conclusions) yield* lease.append({ events: [event] })
+  for (const batch of eventBatches(conclusions)) yield* lease.append(batch)
   yield* readAgentFiles(lease, options.sources)
   return { transcripts: files.length, filesRead: due.length, bytesRead: totalBytes }
 }, Effect.scoped)
