@@ -18,8 +18,8 @@ const manifest = join(plugin, ".claude-plugin/plugin.json")
 const { version } = readJson(join(root, "package.json"))
 writeFileSync(manifest, `${JSON.stringify({ ...readJson(manifest), version }, null, 2)}\n`)
 
-// Each script in the plugin, and its source. One that another imports is left out of that one's bundle and loaded
-// when needed: the CLI's three parts, and the SDK, which is larger than all the rest.
+// Each script in the plugin, and its source. One that another loads by `import()` or `require()` is left out of that
+// one's bundle, so that a command compiles only what it uses: the CLI's three parts, the SDK and the two parsers.
 const SCRIPTS = {
   cli: "src/plugin/cli/main.ts",
   commands: "src/plugin/cli/commands-main.ts",
@@ -30,14 +30,19 @@ const SCRIPTS = {
   pane: "src/plugin/pane/pane-main.ts",
   sdk: "src/pipeline/model/sdk-call.ts",
   reader: "src/pipeline/history/reader-thread.ts",
+  unbash: "unbash",
+  marked: "marked",
 }
 
 const scriptsApart = {
   name: "scripts-apart",
   setup: (bundler) =>
-    bundler.onResolve({ filter: /\.ts$/ }, ({ path, resolveDir, kind }) => {
-      const name = Object.keys(SCRIPTS).find((name) => join(root, SCRIPTS[name]) === join(resolveDir, path))
-      return name && kind === "dynamic-import" ? { path: `./${name}.cjs`, external: true } : undefined
+    bundler.onResolve({ filter: /-(main|call)\.ts$|^(unbash|marked)$/ }, ({ path, resolveDir, kind }) => {
+      const [name] =
+        Object.entries(SCRIPTS).find(
+          ([, source]) => source === path || join(root, source) === join(resolveDir, path),
+        ) ?? []
+      return name && kind !== "entry-point" ? { path: `./${name}.cjs`, external: true } : undefined
     }),
 }
 

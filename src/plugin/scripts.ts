@@ -10,6 +10,8 @@ export const BUILT_SCRIPTS = [
   "reader.cjs",
   "worker.cjs",
   "sdk.cjs",
+  "unbash.cjs",
+  "marked.cjs",
   "report.js",
   "report.css",
 ] as const

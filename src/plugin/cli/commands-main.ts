@@ -1,4 +1,5 @@
+import * as NodeServices from "@effect/platform-node/NodeServices"
 import { root } from "./commands/root.ts"
 import { runCli } from "./run.ts"
 
-runCli(root)
+runCli(root, NodeServices.layer)

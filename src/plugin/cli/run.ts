@@ -1,5 +1,4 @@
 import * as NodeRuntime from "@effect/platform-node/NodeRuntime"
-import * as NodeServices from "@effect/platform-node/NodeServices"
 import * as Cause from "effect/Cause"
 import * as CliConfig from "effect/cli/CliConfig"
 import * as CliError from "effect/cli/CliError"
@@ -31,16 +30,15 @@ const report = (cause: Cause.Cause<unknown>): Effect.Effect<void> => {
 }
 
 export const runCli = <Name extends string, Input, Shared, E>(
-  root: Command.Command<Name, Input, Shared, E, NodeServices.NodeServices>,
+  root: Command.Command<Name, Input, Shared, E, Command.Environment>,
+  services: Layer.Layer<Command.Environment>,
 ): void => {
   // A reader such as `head` may stop listening before the end.
   process.stdout.on("error", (error) => process.exit(errorCode(error) === "EPIPE" ? 0 : 1))
   Command.run(root, { version: VERSION }).pipe(
     Effect.tapCause(report),
     Effect.provideService(CliOutput.Presenter, usagePresenter),
-    Effect.provide(
-      Layer.merge(NodeServices.layer, CliConfig.layer({ builtIns: [GlobalFlag.Help, GlobalFlag.Version] })),
-    ),
+    Effect.provide(Layer.merge(services, CliConfig.layer({ builtIns: [GlobalFlag.Help, GlobalFlag.Version] }))),
     NodeRuntime.runMain({ disableErrorReporting: true }),
   )
 }

@@ -1,13 +1,18 @@
-import { forEachChild, parse, type SyntaxNode } from "unbash"
+import type * as Unbash from "unbash"
+import { once } from "../memo.ts"
 import type { SimpleCommand } from "./words.ts"
 
 const WRITES = new Set([">", ">>", "&>", "&>>", ">|"])
 /** Far deeper than anyone nests a command, and far short of where the stack would overflow. */
 const MAX_DEPTH = 300
 
+// The parser is a script of its own, which a command that meets no shell text never loads.
+const parser = once((): typeof Unbash => require("unbash"))
+
 export const bashCommands = (source: string): ReadonlyArray<SimpleCommand> => {
+  const { forEachChild, parse } = parser()
   const commands: Array<SimpleCommand> = []
-  const visit = (node: SyntaxNode, depth: number): void => {
+  const visit = (node: Unbash.SyntaxNode, depth: number): void => {
     if (node.type === "Command" && node.name) {
       const args = node.args.map((arg) => ({ text: arg.text, value: arg.type === "Word" ? arg.value : arg.text }))
       commands.push({
