@@ -11,17 +11,18 @@ const storeOf = async (count) => {
   )
   await store.scan()
   await store.set("judge.concurrency", 1)
+  await store.set("judge.catchUp", count)
   return { ...store, paths }
 }
 
-it("a paid pass opens only the transcripts that it is about to send, each twice", async () => {
+it("a paid pass opens only the transcripts that it is about to send", async () => {
   const { judge } = await storeOf(30)
   const open = vi.spyOn(nodeDisk, "open")
   onTestFinished(() => open.mockRestore())
   const opened = []
   const intercept = () => void opened.push(open.mock.calls.filter(([path]) => path.endsWith(".jsonl")).length)
   await judge({ scan: false, intercept })
-  expect(opened).toEqual([12, 24, 36, 48, 60])
+  expect(opened).toEqual([6, 12, 18, 24, 30])
 })
 
 it("a transcript that is deleted during a pass is not sent, and the others are", async () => {
@@ -30,4 +31,10 @@ it("a transcript that is deleted during a pass is not sent, and the others are",
   expect(newLines.filter((line) => line.startsWith("ask"))).toEqual(
     [0, 1, 2, 3, 4, 5, 6, 8, 9, 10, 11].map((n) => `ask s${n} 1`),
   )
+})
+
+it("an exchange of more windows than a pass holds reads the others again, and sends each turn once", async () => {
+  const { judge } = await storeOf(210)
+  const { newLines } = await judge({ scan: false, transport: "exchange", route: "exchange" })
+  expect(newLines).toEqual(Array.from({ length: 210 }, (_, n) => [`ask s${n} 1`, `reply s${n} 1`]).flat())
 })

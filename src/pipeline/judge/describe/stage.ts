@@ -2,14 +2,13 @@
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import * as Stream from "effect/Stream"
-import type { ThreadId } from "../../../events/ids.ts"
 import { withThreadSource } from "../packet/thread-source.ts"
 import { buildWindow, MAX_WINDOW_ENTRIES, PACKET_BYTES } from "../packet/window.ts"
 import type { Queue } from "../queue.ts"
 import { defineStage, PROMPTS_VERSION, type Waiting } from "../stage.ts"
 import { DESCRIPTIONS, describeRequest } from "./prompt.ts"
 import { readDescriptions, type ThreadWindow } from "./read-answer.ts"
-import { type PlannedWindow, planWindow } from "./unread-window.ts"
+import { type Planned, type PlannedWindow, planWindow } from "./unread-window.ts"
 
 /** More than these and a small model starts to lose track, or its answer runs past the output cap. */
 const MAX_SESSIONS_PER_REQUEST = 6
@@ -28,7 +27,7 @@ const asWaiting = (windows: ReadonlyArray<PlannedWindow>): Waiting<Windows> => (
 })
 
 /** Each request takes the first window that is left, and then every later one that fits beside it. */
-const waitingIn = (queue: Queue, planned: Map<ThreadId, PlannedWindow>) => {
+const waitingIn = (queue: Queue, planned: Planned) => {
   const threads = queue.unread()
   const sessionsAhead = queue.scope.carrier === "exchange" ? Number.POSITIVE_INFINITY : SESSIONS_AHEAD
   const takenTurns = new Set<string>()
@@ -78,7 +77,7 @@ const waitingIn = (queue: Queue, planned: Map<ThreadId, PlannedWindow>) => {
 
 export const describeStage = defineStage<Windows>({
   waiting: () => {
-    const planned = new Map<ThreadId, PlannedWindow>()
+    const planned: Planned = { windows: new Map(), texts: new Map() }
     return (queue) => waitingIn(queue, planned)
   },
   request: describeRequest,

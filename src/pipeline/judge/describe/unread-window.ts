@@ -11,6 +11,9 @@ import type { Queue } from "../queue.ts"
 import type { Waiting } from "../stage.ts"
 import { type ThreadWindow, windowRead } from "./read-answer.ts"
 
+/** Enough for the default catch-up, in some tens of megabytes. */
+const TEXTS_HELD = 200
+
 /** Indexes into a thread's entries. */
 interface UnreadRange {
   /** Nothing before it may be sent, even as context. */
@@ -91,42 +94,53 @@ const unreadWindow = ({ state, judged }: Queue, unread: UnreadThread, source: Th
 const needsModel = ({ earlier, lines }: ThreadWindow): boolean =>
   lines.length > 0 && [...earlier, ...lines].some(({ speaker }) => speaker === "agent" || speaker === "call")
 
-/** A window's place and size. Its text is read again when it is sent, so that a pass does not hold all of them. */
+/** A window's place and size, without its text. */
 export interface PlannedWindow extends Omit<ThreadWindow, "earlier" | "lines"> {
   /** How far the thread had been read, and what was withheld, when the window was planned. */
   readonly plannedFrom: string
   readonly load: Waiting<ThreadWindow>["load"]
 }
 
-const withoutText = (
-  { earlier, lines, ...outline }: ThreadWindow,
-  { to }: UnreadRange,
-  plannedFrom: string,
-  planned: Map<ThreadId, PlannedWindow>,
-): PlannedWindow => ({
-  ...outline,
-  plannedFrom,
-  load: withThreadSource(outline.recipe.thread, (source): ThreadWindow => {
-    const window = buildWindow({ ...source, entries: source.entries.slice(0, to) }, outline.recipe)
-    // A scan may have read the file again since, and then the recipe would point at other turns.
-    if (window.keys.join() !== outline.keys.join()) throw new Error("its transcript was read again")
-    return { ...window, ...outline }
-  }).pipe(Effect.tapError(() => Effect.sync(() => planned.delete(outline.recipe.thread)))),
-})
+/** What a pass remembers of each thread's next window. */
+export interface Planned {
+  readonly windows: Map<ThreadId, PlannedWindow>
+  /** Only of the windows planned last. Any other is read from its transcript again when it is sent. */
+  readonly texts: Map<PlannedWindow, ThreadWindow>
+}
+
+const remember = (planned: Planned, whole: ThreadWindow, { to }: UnreadRange, plannedFrom: string): PlannedWindow => {
+  const { earlier, lines, ...outline } = whole
+  const { thread } = outline.recipe
+  const window: PlannedWindow = {
+    ...outline,
+    plannedFrom,
+    load: Effect.suspend(() => {
+      const held = planned.texts.get(window)
+      if (held) return Effect.succeed(held)
+      return withThreadSource(thread, (source): ThreadWindow => {
+        const rebuilt = buildWindow({ ...source, entries: source.entries.slice(0, to) }, outline.recipe)
+        // A scan may have read the file again since, and then the recipe would point at other turns.
+        if (rebuilt.keys.join() !== outline.keys.join()) throw new Error("its transcript was read again")
+        return { ...rebuilt, ...outline }
+      }).pipe(Effect.tapError(() => Effect.sync(() => planned.windows.delete(thread))))
+    }),
+  }
+  planned.windows.set(thread, window)
+  planned.texts.set(window, whole)
+  const [oldest = window] = planned.texts.keys()
+  if (planned.texts.size > TEXTS_HELD) planned.texts.delete(oldest)
+  return window
+}
 
 /**
  * A thread's next window, which `planned` keeps so that a pass measures each only once. If it needs no model, or its
  * transcript is gone, that is settled and there is none.
  */
-export const planWindow = Effect.fnUntraced(function* (
-  queue: Queue,
-  unread: UnreadThread,
-  planned: Map<ThreadId, PlannedWindow>,
-) {
+export const planWindow = Effect.fnUntraced(function* (queue: Queue, unread: UnreadThread, planned: Planned) {
   const { thread, reading, turns, notBefore, withheld } = unread
   const { catalog, judge } = queue.state
   const plannedFrom = JSON.stringify([reading, progressOf(judge, thread).through, notBefore, withheld])
-  const known = planned.get(thread)
+  const known = planned.windows.get(thread)
   const isStillNext = known?.plannedFrom === plannedFrom && !known.keys.some((key) => queue.judged.has(key))
   if (isStillNext && exists(catalog.threads.get(thread)?.path ?? "")) return known
 
@@ -142,7 +156,5 @@ export const planWindow = Effect.fnUntraced(function* (
     queue.settled.push(windowRead(next.window))
     return undefined
   }
-  const window = withoutText(next.window, next.range, plannedFrom, planned)
-  planned.set(thread, window)
-  return window
+  return remember(planned, next.window, next.range, plannedFrom)
 })

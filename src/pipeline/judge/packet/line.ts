@@ -20,10 +20,13 @@ export interface Line extends Omit<Quote, "role"> {
   readonly members?: ReadonlyArray<Line>
 }
 
+/** Any run of spaces and control characters but a lone space, since replacing each of those takes a lot of memory. */
+const GAP = /(?! [^\s\p{Cc}])[\s\p{Cc}]+/gu
+
 const redactedLine = (raw: string): string =>
   redact(
     hideHomeNames(redact(stripVTControlCharacters(raw.toWellFormed())))
-      .replace(/[\s\p{Cc}]+/gu, " ")
+      .replace(GAP, " ")
       .trim(),
   )
 

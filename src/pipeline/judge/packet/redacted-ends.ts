@@ -1,6 +1,6 @@
-const PIECE_LENGTH = 1 << 20
-/** Several times more than is sent of any one text, or than a rule of redaction looks back. */
-const END_LENGTH = 1 << 15
+const PIECE_LENGTH = 1 << 18
+/** More than is sent of any one text, and as far as a rule of redaction looks back. */
+const END_LENGTH = 1 << 14
 /** A token or an address may show that it is one only at its end. None holds these, so a piece ends at one. */
 const BREAK = /[\s"]/g
 
