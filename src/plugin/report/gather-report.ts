@@ -62,7 +62,12 @@ const scopeOf = (
   ].filter((sentence) => sentence !== false)
 
 /** `shown` holds those of the fix's findings that are in this report. */
-const reportFix = (fix: Fix, project: string, shown: ReadonlyArray<FindingView>): ReportFix => {
+const reportFix = (
+  fix: Fix,
+  project: string,
+  shown: ReadonlyArray<FindingView>,
+  repeated: ReadonlySet<FindingView>,
+): ReportFix => {
   const view = fixView(fix, project)
   const { status, before, since } = fix.outcome
   return {
@@ -73,7 +78,7 @@ const reportFix = (fix: Fix, project: string, shown: ReadonlyArray<FindingView>)
     status: view.status,
     isInEffect: status === "in_effect",
     isOwn: fix.origin !== "kind",
-    isRepeat: repeatsAmong(shown).length > 0,
+    isRepeat: shown.some((finding) => repeated.has(finding)),
     howOften: describeRepeats(occurrencesOf(shown)),
     place: `${isInPlace(fix) ? "In" : "Add to"} ${view.place}`,
     change: view.toPaste,
@@ -105,7 +110,7 @@ export const gatherReport = Effect.fnUntraced(function* (options: ReportOptions)
   // The page is read anywhere and has no Apply, so each finding shows the fix for its own project.
   const query = { ...(yield* queryOf(options, options.cwd)), current: undefined }
   const insights = yield* readInsights(query)
-  const repeated = repeatsAmong(insights.findings).flatMap(({ findings }) => findings)
+  const repeated = new Set(repeatsAmong(insights.findings).flatMap(({ findings }) => findings))
   // Repeats come first, each with its findings together. The rest stay in order of kind.
   const views = [...new Set([...repeated, ...insights.findings])]
   const everySession = yield* readSessions
@@ -158,6 +163,7 @@ export const gatherReport = Effect.fnUntraced(function* (options: ReportOptions)
         fix,
         nameOf(fix.project),
         fix.findings.flatMap((id) => viewOf.get(id) ?? []),
+        repeated,
       ),
     ),
     rebuilds: rebuildsOf(insights.cacheRebuilds, nameOf),

@@ -7,7 +7,7 @@ export interface ReportContent {
   readonly conversations: ReadonlyArray<ReadonlyArray<ReportLine>>
 }
 
-export interface BrowserBundle {
+interface BrowserBundle {
   readonly script: string
   readonly style: string
 }

@@ -24,7 +24,7 @@ const replaceable = (path: string): string => {
   return realPath(path)
 }
 
-export interface SavedReport {
+interface SavedReport {
   readonly path: string
   readonly covers: string
   readonly summary: string

@@ -13,7 +13,7 @@ import { isJudgeOff, REBUILDING, type SlashCommand } from "./answer.ts"
 /** Counted from the start of the hook. */
 export const WORKING_TIME_MS = 3000
 /** How long after that an answer is still waited for. */
-const FINISHING_TIME_MS = 1200
+const FINISHING_TIME_MS = 1000
 
 const TURNING_OFF =
   "The judge is being turned off in the background, while vibesenpai rebuilds its views. /vibesenpai:judge will confirm it in a moment."

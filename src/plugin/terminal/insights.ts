@@ -4,8 +4,8 @@ import type { FindingView, Insights } from "../../projections/queries/insights.t
 import { describeRebuilds, describeTally, describeUnreadFiles, periodOf } from "../views/coverage.ts"
 import { whereOf } from "../views/finding.ts"
 import { fixView, noFixReason } from "../views/fix.ts"
-import { describeRepeats, repeatsAmong } from "../views/repeats.ts"
-import { counted, joined, projectName, shortId, shortPath } from "../views/words.ts"
+import { describeProjects, describeRepeats, repeatsAmong } from "../views/repeats.ts"
+import { counted, joined, shortId, shortPath } from "../views/words.ts"
 import { renderWords } from "./finding.ts"
 import { field, type Page } from "./page.ts"
 
@@ -32,7 +32,7 @@ const renderRepeats = (page: Page, { findings, project }: Insights): ReadonlyArr
   const lines = repeatsAmong(findings)
     .slice(0, REPEATS_SHOWN)
     .flatMap((repeat) => [
-      ...page.paragraph(joined(describeRepeats(repeat), project === null && projectName(repeat.fix.project)), {
+      ...page.paragraph(joined(describeRepeats(repeat), project === null && describeProjects(repeat.findings)), {
         lead: `${shortId(repeat.fix.id)}   `,
         leadTone: "accent",
       }),
@@ -41,7 +41,7 @@ const renderRepeats = (page: Page, { findings, project }: Insights): ReadonlyArr
   return lines.length === 0 ? [] : [page.paint("bold", "Repeats"), ...lines, "", page.paint("bold", "Findings")]
 }
 
-export interface InsightsLayout {
+interface InsightsLayout {
   readonly limit: number
   /** How the reader would run the next command; absent where no next step should be offered. */
   readonly command?: string | undefined

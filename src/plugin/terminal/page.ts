@@ -5,7 +5,7 @@ export type Tone = "plain" | "bold" | "dim" | "accent" | "good" | "bad"
 
 const ANSI: Readonly<Record<Tone, string>> = { plain: "", bold: "1", dim: "2", accent: "36", good: "32", bad: "31" }
 
-export interface ParagraphOptions {
+interface ParagraphOptions {
   /** Starts the first line; later lines hang under its end. */
   readonly lead?: string
   readonly leadTone?: Tone

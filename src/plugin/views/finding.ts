@@ -22,7 +22,7 @@ export const ownWordsOf = (finding: Quoted): string | null => {
   return words !== null && finding.method === "free" && words.length < SHORTEST_TELLING_PROMPT ? null : words
 }
 
-export interface LeadWords {
+interface LeadWords {
   readonly caption: "You said" | "Told"
   readonly text: string
 }
@@ -79,7 +79,7 @@ export const keyEvidenceOf = (finding: Quoted): ReadonlyArray<Evidence> => {
 }
 
 /** The parts of `turns 3–5 · session 1a2b3c4d · shop · 1 Mar 2026`. A surface leaves out those that it need not say. */
-export interface Whereabouts {
+interface Where {
   readonly turns: string
   readonly session: string
   readonly project: string
@@ -88,14 +88,14 @@ export interface Whereabouts {
 
 export const whereOf = (
   finding: Pick<FindingView, "turns" | "sessionId" | "project"> & { readonly at: string | number | null },
-): Whereabouts => ({
+): Where => ({
   turns: `${finding.turns.length === 1 ? "turn" : "turns"} ${turnRanges(finding.turns)}`,
   session: `session ${shortSession(finding.sessionId)}`,
   project: projectName(finding.project),
   day: finding.at ? day(finding.at) : undefined,
 })
 
-export const SPEAKERS: Readonly<Record<Speaker, string>> = {
+const SPEAKERS: Readonly<Record<Speaker, string>> = {
   developer: "You",
   agent: "Agent",
   call: "Call",
@@ -105,7 +105,7 @@ export const SPEAKERS: Readonly<Record<Speaker, string>> = {
 }
 
 /** One turn of a finding's conversation. */
-export interface TurnView extends Pick<ConversationLine, "turn" | "text" | "role"> {
+interface TurnView extends Pick<ConversationLine, "turn" | "text" | "role"> {
   readonly speaker: string
   readonly isCode: boolean
   /** `3 turns left out`, when any were before this one. */

@@ -7,7 +7,7 @@ import { payerOf } from "../../pipeline/claude-code/settings/payer.ts"
 import { GATES } from "../../projections/jobs/causes.ts"
 import { type JudgeState, readJudgeState } from "../../projections/jobs/judge-state.ts"
 import { type JudgeAnswers, type JudgeReport, judgeAnswersOf, judgeReportOf } from "../../projections/jobs/report.ts"
-import { listFindings, readFindings } from "../../projections/queries/findings.ts"
+import { listFindings } from "../../projections/queries/findings.ts"
 import type { Store } from "../../projections/store/store.ts"
 import { jobTrouble } from "./job-trouble.ts"
 import { describeOtherRoute, otherRoutesOf } from "./other-routes.ts"
@@ -21,7 +21,7 @@ const statusOf = Effect.fnUntraced(function* (state: JudgeState) {
   const { transport, description: billedTo, passRoute } = payerOf(state.settings)
   return {
     ...judgeReportOf(state, now, (yield* Processes).isRunning),
-    answers: judgeAnswersOf(yield* readFindings((yield* listFindings).map(({ id }) => id)), state.settings.preset),
+    answers: judgeAnswersOf(yield* listFindings, state.settings.preset),
     transport,
     model: state.settings["judge.model"],
     billedTo,

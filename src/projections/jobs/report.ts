@@ -51,7 +51,10 @@ export interface JudgeAnswers {
   readonly hidden: number
 }
 
-export const judgeAnswersOf = (findings: ReadonlyArray<Finding>, preset: Preset): JudgeAnswers => {
+export const judgeAnswersOf = (
+  findings: ReadonlyArray<Pick<Finding, "method" | "answer" | "kind" | "also">>,
+  preset: Preset,
+): JudgeAnswers => {
   const shown = findings.filter(
     (finding) => finding.method === "model" && (finding.answer || underPreset(finding, preset)),
   )

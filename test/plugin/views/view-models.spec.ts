@@ -4,7 +4,7 @@ import { repeatsAmong } from "../../../src/plugin/views/repeats.ts"
 
 describe("a repeat", () => {
   const found = (fix, origin, method, ...sessions) =>
-    sessions.map((sessionId) => ({ sessionId, method, fix: { id: fix, origin } }))
+    sessions.map((sessionId) => ({ sessionId, method, fix: { id: fix, text: fix, origin } }))
   const repeats = (...groups) =>
     repeatsAmong(groups.flat()).map(({ fix, times, sessions }) => [fix.id, times, sessions])
 

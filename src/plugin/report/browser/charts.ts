@@ -103,7 +103,9 @@ export const charts = (report: Report, select: Select, narrow: Narrow): Filtered
   )
   const byProject = projects.map(
     (project): Mark => ({
-      ...{ label: project, name: project, filter: { project } },
+      label: project,
+      name: project,
+      filter: { project },
       holds: (found) => found.project === project,
       aside: () => ` in ${counted(sessions.filter((session) => session.project === project).length, "session")}`,
     }),

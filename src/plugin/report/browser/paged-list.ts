@@ -1,7 +1,7 @@
 import { grouped } from "../../views/words.ts"
 import { button, el, whilePrinting } from "./dom.ts"
 
-export interface PagedList<Item> {
+interface PagedList<Item> {
   readonly element: HTMLElement
   readonly show: (items: ReadonlyArray<Item>) => void
 }
