@@ -5,8 +5,6 @@ import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { readStdin } from "../../events/platform/files.ts"
-// Compiled schemas check a long history's snapshots several times faster.
-import "effect/schema/SchemaJITCompiler/enable"
 import { errorMessage } from "../../events/platform/disk.ts"
 import { withStore } from "../actions/with-store.ts"
 import { inert, inertJson } from "../views/plain.ts"
