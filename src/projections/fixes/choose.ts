@@ -42,7 +42,9 @@ const ruleOf = (group: ReadonlyArray<FixableFinding>) => {
 
 const ownFixChooser = ({ facts, findings, evidence, load }: Project) => {
   const ruleOfGroup = memo((group: number) =>
-    ruleOf((facts.ruleGroups[group] ?? []).flatMap((position) => findings()[position] ?? [])),
+    ruleOf(
+      (facts.ruleGroups[group] ?? []).map((position) => findings()[position]).filter((each) => each !== undefined),
+    ),
   )
   /** A rule asks the agent to check. Once a false "done" repeats, running the check is the better fix. */
   const wantsHook = once(() => facts.check !== undefined && isRepeat(occurrencesOf(evidence().filter(isFalseDone))))

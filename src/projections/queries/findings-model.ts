@@ -1,6 +1,8 @@
 // The read model behind every question about findings and fixes. It holds no answer or setting of the user's.
+
 import * as Effect from "effect/Effect"
 import { FixEvent } from "../../events/fix-events.ts"
+import type { FindingId } from "../../events/ids.ts"
 import { tagsOf } from "../../events/select-events.ts"
 import { readCalls } from "../calls/read-calls.ts"
 import { answersProjection } from "../findings/answers.ts"
@@ -102,6 +104,8 @@ export const findingsModel: ReadModel<SavedFindings> = {
 export interface Findings extends FixSources {
   /** Newest first, whatever their kind or answer. */
   readonly listed: (project?: string) => ReadonlyArray<FixableFinding>
+  /** In the order asked. An id that names none is left out. */
+  readonly withIds: (ids: ReadonlyArray<FindingId>) => ReadonlyArray<FixableFinding>
   readonly rebuilds: (project?: string) => ReadonlyArray<Rebuild>
   readonly rebuildTotals: (project?: string) => RebuildTotals
   readonly viewedAt: LastLooks
@@ -120,8 +124,16 @@ export const askFindings = <A>(question: (findings: Findings) => A): Query<A> =>
           root.projects.filter((project) => path === undefined || project.path === path)
         const answered = (finding: FixableFinding): FixableFinding =>
           given.has(finding.id) ? { ...finding, answer: given.get(finding.id) } : finding
-        const listedIn = memo((path: string) => inScope(path).flatMap(({ findings }) => load(findings).map(answered)))
-        const listedInAll = once(() => root.projects.flatMap(({ path }) => listedIn(path)).sort(newestFirst))
+        const listedIn = memo((path: string) => {
+          const project = saved.get(path)
+          return project ? load(project.findings).map(answered) : []
+        })
+        const unsorted = once(() => {
+          const all: Array<FixableFinding> = []
+          for (const { path } of root.projects) for (const finding of listedIn(path)) all.push(finding)
+          return all
+        })
+        const listedInAll = once(() => unsorted().toSorted(newestFirst))
         const projectAt = memo((path: string) => {
           const facts = load(saved.get(path)?.facts ?? root.unknownProject)
           const findings = (): ReadonlyArray<FixableFinding> => listedIn(path)
@@ -129,6 +141,11 @@ export const askFindings = <A>(question: (findings: Findings) => A): Query<A> =>
         })
         return question({
           listed: (path) => (path === undefined ? listedInAll() : listedIn(path)),
+          withIds: (ids) => {
+            const found = new Map<FindingId, FixableFinding | undefined>(ids.map((id) => [id, undefined]))
+            for (const finding of unsorted()) if (found.has(finding.id)) found.set(finding.id, finding)
+            return ids.flatMap((id) => found.get(id) ?? [])
+          },
           rebuilds: (path) =>
             inScope(path)
               .flatMap(({ rebuilds }) => load(rebuilds))

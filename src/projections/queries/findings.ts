@@ -7,20 +7,14 @@ import type { Finding } from "../findings/merge.ts"
 import { groupedBy } from "../memo.ts"
 import { entriesAt } from "../sessions/thread-entries.ts"
 import type { Query } from "../store/store.ts"
-import { askFindings, type Findings } from "./findings-model.ts"
+import { askFindings } from "./findings-model.ts"
 
 /** Every finding in brief, newest first, whatever its kind or answer. */
 export const listFindings: Query<ReadonlyArray<ListedFinding>> = askFindings(({ listed }) => listed())
 
-const withIds = ({ listed }: Findings, ids: ReadonlyArray<FindingId>): ReadonlyArray<ListedFinding> => {
-  const wanted = new Map<FindingId, ListedFinding | undefined>(ids.map((id) => [id, undefined]))
-  for (const finding of listed()) if (wanted.has(finding.id)) wanted.set(finding.id, finding)
-  return ids.flatMap((id) => wanted.get(id) ?? [])
-}
-
 /** These findings in full, in the order asked. An id that names none is left out. */
 export const readFindings = (ids: ReadonlyArray<FindingId>): Query<ReadonlyArray<Finding>> =>
-  askFindings((findings) => withIds(findings, ids).map((finding) => inFull(finding, findings.load)))
+  askFindings((findings) => findings.withIds(ids).map((finding) => inFull(finding, findings.load)))
 
 /** The conversation around each finding, reading each thread once. Threads not reached by `deadline` are left out. */
 export const readConversations = (
@@ -29,7 +23,7 @@ export const readConversations = (
 ): Query<ReadonlyMap<FindingId, ReadonlyArray<ConversationLine>>> =>
   Effect.gen(function* () {
     const { logFile, threads } = yield* askFindings((findings) => {
-      const stored = withIds(findings, ids).map((finding) => findings.load(finding.stored))
+      const stored = findings.withIds(ids).map((finding) => findings.load(finding.stored))
       return { logFile: findings.logFile, threads: groupedBy(stored, ({ source }) => findings.load(source)) }
     })
     const read = new Map<FindingId, ReadonlyArray<ConversationLine>>()

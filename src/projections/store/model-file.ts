@@ -20,7 +20,7 @@ export type Load = <A>(part: Part<A>) => A
 export class PartUnreadable extends Error {}
 
 export interface OpenModel<Root> {
-  /** The place in the log up to which it was built. */
+  /** The place in the log up to which it is known to be current. */
   readonly cursor: Cursor
   readonly ask: <A>(question: (root: Root, load: Load) => A) => A
 }

@@ -32,7 +32,9 @@ const unchanged = <Root>(model: ReadModel<Root>): Query<OpenModel<Root> | undefi
     const { cursor: end } = yield* store.viewed(statusProjection)
     const tags = outdatingEvents(model)
     const isUnchanged = Effect.fnUntraced(function* ({ cursor }: OpenModel<Root>) {
-      const behind = cursor.file === end.file ? yield* log.bytesAfter(cursor) : undefined
+      if (cursor.file !== end.file) return false
+      if (cursor.offset === end.offset && cursor.last?.id === end.last?.id) return true
+      const behind = yield* log.bytesAfter(cursor)
       if (behind === undefined || behind > MAX_TAIL_BYTES) return false
       let isOutdated = false
       yield* log.read(cursor, (line) => {
@@ -41,12 +43,14 @@ const unchanged = <Root>(model: ReadModel<Root>): Query<OpenModel<Root> | undefi
       return !isOutdated
     })
     // The map is keyed by the model that each was opened for.
-    const inMemory = store.models.get(model) as OpenModel<Root> | undefined
-    if (inMemory && (yield* isUnchanged(inMemory))) return inMemory
-    const saved = store.trustsSnapshots() ? openModel<Root>(store.home, model) : undefined
-    if (!saved || !(yield* isUnchanged(saved))) return undefined
-    store.models.set(model, saved)
-    return saved
+    let opened = store.models.get(model) as OpenModel<Root> | undefined
+    if (!opened || !(yield* isUnchanged(opened))) {
+      // Another process may have built it since.
+      opened = store.trustsSnapshots() ? openModel<Root>(store.home, model) : undefined
+      if (!opened || !(yield* isUnchanged(opened))) return undefined
+    }
+    store.models.set(model, { ...opened, cursor: end })
+    return opened
   }).pipe(Effect.catchTag("LogMoved", () => Effect.undefined))
 
 const rebuilt = <Root>(model: ReadModel<Root>): Query<OpenModel<Root>> =>
