@@ -12,8 +12,8 @@ import { redact } from "./redaction/redact.ts"
 export const upcaster: Upcaster = { redact, knowing: redactKnowing, toolUseOf }
 
 /**
- * The store as everything but a hook opens it. It can finish an interrupted erasure, and on closing it saves its
- * snapshots and the read models that it outdated, so that the next reader need not build them.
+ * The store as everything but a hook opens it. It can finish an interrupted erasure, and on closing it builds
+ * the read models that it outdated, so that the next reader need not.
  */
 export const openStore = (home: string, asOf?: number): Layer.Layer<Store | EventLog> =>
   Layer.provideMerge(

@@ -75,6 +75,3 @@ export const ask = <Root, A>(model: ReadModel<Root>, question: (root: Root, load
     }
     return Effect.map(rebuilt(model), (fresh) => fresh.ask(question))
   })
-
-export const isCurrent = (model: ReadModel<unknown>): Query<boolean> =>
-  Effect.map(unchanged(model), (opened) => opened !== undefined)
