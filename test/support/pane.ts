@@ -32,7 +32,9 @@ export const paneMachine = () => {
     const { lastLooks } = drawing
     const get = (screens, tab) =>
       screens[tab] ??
-      (Tab.literals.includes(tab) ? ask(folder, { ...place, tab, page: 0, lastLooks }).view.screens[tab] : undefined)
+      (Tab.literals.includes(tab)
+        ? ask(folder, { ...place, tab, page: 0, opened: null, lastLooks }).view.screens[tab]
+        : undefined)
     return { ...drawing, view: { ...drawing.view, screens: new Proxy(drawing.view.screens, { get }) } }
   }
   /** What a SessionStart hook in the project starts, run to its end. */

@@ -63,7 +63,7 @@ export interface Notice {
 
 export interface PaneView {
   readonly tabs: ReadonlyArray<Button & { readonly key: Tab }>
-  /** The screen of the tab that was asked for. The module keeps the others that it has seen. */
+  /** Only the tab that was asked for, and none under an opened item. The module keeps those that it has seen. */
   readonly screens: Readonly<Partial<Record<Tab, Screen>>>
   readonly opened: Screen | null
 }

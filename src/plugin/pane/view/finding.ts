@@ -56,10 +56,10 @@ const answerButtons = ({ id, answer }: Finding): ReadonlyArray<Button> =>
         answerButton(id, "not-agent", "Not agent's fault", "n"),
       ].map((button) => ({ ...button, go: { opened: null, showsAnswered: false } }))
 
-const stepButtons = (walk: ReadonlyArray<ListedFinding>, at: number): ReadonlyArray<Button> => {
+const stepButtons = (previous: ListedFinding | undefined, next: ListedFinding | undefined): ReadonlyArray<Button> => {
   const step = (to: ListedFinding | undefined, label: string, hotkey: string): ReadonlyArray<Button> =>
     to ? [{ key: label, label, hotkey, go: { opened: { type: "finding", id: to.id } } }] : []
-  return at < 0 ? [] : [...step(walk[at + 1], "Next", "j"), ...step(walk[at - 1], "Prev", "k")]
+  return [...step(next, "Next", "j"), ...step(previous, "Prev", "k")]
 }
 
 /** With no turns left in the log, the stored quotes are the whole account. */
@@ -67,8 +67,11 @@ export const findingScreen = (context: PaneContext, listed: ListedFinding): Scre
   const { conversation } = context
   const finding = inFull(listed, context.findings.load)
   const isIt = ({ id }: ListedFinding): boolean => id === finding.id
-  const repeats = context.problems.find(({ findings }) => findings.some(isIt))?.findings ?? [listed]
-  const walk = finding.answer ? context.answered : context.problems.flatMap(({ findings }) => findings)
+  const row = context.problems.findIndex(({ findings }) => findings.some(isIt))
+  const repeats = context.problems[row]?.findings ?? [listed]
+  const nearby = context.problems.slice(Math.max(0, row - 1), row + 2).flatMap(({ findings }) => findings)
+  const walk = finding.answer ? context.answered : nearby
+  const at = walk.findIndex(isIt)
   const where = whereOf(finding)
   const times = describeRepeats(occurrencesOf(repeats))
   const fix = fixOfFinding(context.fixes, finding.id)
@@ -91,6 +94,11 @@ export const findingScreen = (context: PaneContext, listed: ListedFinding): Scre
       section("Conversation", conversationBlocks(conversation)),
       hookToCopy(fix),
     ]),
-    buttons: [BACK, ...fixButtons(fix), ...answerButtons(finding), ...stepButtons(walk, walk.findIndex(isIt))],
+    buttons: [
+      BACK,
+      ...fixButtons(fix),
+      ...answerButtons(finding),
+      ...(at < 0 ? [] : stepButtons(walk[at - 1], walk[at + 1])),
+    ],
   }
 }

@@ -46,7 +46,7 @@ export const paneView = (context: PaneContext): PaneView => {
       tab("fixes", "2", "Fixes", waiting > 0 && `(${grouped(waiting)})`),
       tab("health", "3", "Health", troubleLines(context).length > 0 && "(!)"),
     ],
-    screens: { [context.place.tab]: tabScreen(context) },
+    screens: context.place.opened ? {} : { [context.place.tab]: tabScreen(context) },
     opened: openedScreen(context),
   }
 }
