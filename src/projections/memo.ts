@@ -2,9 +2,11 @@
 export const memo = <Key, A>(make: (key: Key) => A): ((key: Key) => A) => {
   const made = new Map<Key, { readonly value: A }>()
   return (key) => {
-    const known = made.get(key) ?? { value: make(key) }
-    made.set(key, known)
-    return known.value
+    const known = made.get(key)
+    if (known) return known.value
+    const value = make(key)
+    made.set(key, { value })
+    return value
   }
 }
 

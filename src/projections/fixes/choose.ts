@@ -74,7 +74,6 @@ export type Choose = (finding: FixableFinding, current?: string) => ChosenFix | 
 /** Chooses its own fix if built in the project that the user is in, else its kind's, else its own from the other. */
 export const makeChooser = (projectAt: (path: string) => Project): Choose => {
   const chooserIn = memo((path: string) => ownFixChooser(projectAt(path)))
-  const ownFix = memo((finding: FixableFinding) => chooserIn(finding.project)(finding))
   const kindFixes = new Map<string, FixIdea>()
   const kindFix = (finding: FixableFinding): FixIdea | undefined => {
     const rule = kindRule(finding)
@@ -82,13 +81,16 @@ export const makeChooser = (projectAt: (path: string) => Project): Choose => {
     if (!kindFixes.has(rule)) kindFixes.set(rule, { _tag: "KindRule", key: kindKey(finding.kind), rule })
     return kindFixes.get(rule)
   }
-  return (finding, project = finding.project) => {
+  const chooseIn = (finding: FixableFinding, project: string): ChosenFix | undefined => {
     const ofKind = kindFix(finding)
     const isHome = project === finding.project
     if (finding.method === "free" || (ofKind && !isHome))
       return ofKind && { finding, project, idea: ofKind, ignored: undefined }
-    const own = ownFix(finding)
+    const own = chooserIn(finding.project)(finding)
     const idea = own.idea ?? ofKind
     return idea && { finding, project, idea, ignored: isHome ? own.ignored : undefined }
   }
+  const atHome = memo((finding: FixableFinding) => chooseIn(finding, finding.project))
+  return (finding, project = finding.project) =>
+    project === finding.project ? atHome(finding) : chooseIn(finding, project)
 }

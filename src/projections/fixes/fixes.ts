@@ -123,10 +123,8 @@ export const listFixes = (
   const byProject = new Map<string, Map<string, [ChosenFix, ...Array<ChosenFix>]>>()
   for (const finding of findings) {
     const choice = isEvidence(finding) && choose(finding, current)
-    if (!choice) continue
-    const byKey = byProject.get(choice.project) ?? new Map()
-    byProject.set(choice.project, byKey)
-    if (!byKey.get(choice.idea.key)?.push(choice)) byKey.set(choice.idea.key, [choice])
+    if (!choice || byProject.get(choice.project)?.get(choice.idea.key)?.push(choice)) continue
+    byProject.set(choice.project, (byProject.get(choice.project) ?? new Map()).set(choice.idea.key, [choice]))
   }
   return [...byProject].flatMap(([path, byKey]) => {
     const project = projectAt(path)

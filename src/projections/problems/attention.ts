@@ -1,7 +1,8 @@
 import { Kind } from "../../events/kinds.ts"
 import type { ListedFinding } from "../findings/listed.ts"
 import { isRepeat, occurrencesOf } from "../findings/repeat.ts"
-import type { Choose, FixIdea } from "../fixes/choose.ts"
+import type { Choose } from "../fixes/choose.ts"
+import { memo } from "../memo.ts"
 
 /** When the user last looked at each project's findings. The empty key stands for a look at all projects. */
 export type LastLooks = ReadonlyMap<string, number>
@@ -26,13 +27,29 @@ export interface Problem {
 
 const PLACES: ReadonlyArray<Problem["place"]> = ["repeats", "new", ...Kind.literals]
 
+interface Group {
+  readonly hasFix: boolean
+  readonly alike: [ListedFinding, ...Array<ListedFinding>]
+}
+
 /**
- * What a finding shares with those like it: one fix, made for them. Two misreadings are not one problem for having
- * their kind's general rule in common, though two refused edits are.
+ * Findings are alike if one fix was made for them. Two misreadings are not one problem for having their kind's general
+ * rule in common, though two refused edits are, even in different projects.
  */
-const likenessOf = (finding: ListedFinding, idea: FixIdea | undefined): string => {
-  if (finding.method === "free") return `${finding.kind} ${idea?.key}`
-  return idea && idea._tag !== "KindRule" ? `${finding.project} ${idea.key}` : finding.id
+const groupsOf = (choose: Choose, findings: ReadonlyArray<ListedFinding>): ReadonlyArray<Group> => {
+  const groups: Array<Group> = []
+  const ofKind = memo((_: Kind) => new Map<string | undefined, Group>())
+  const ofProject = memo((_: string) => new Map<string | undefined, Group>())
+  for (const finding of findings) {
+    const idea = choose(finding)?.idea
+    const hasOwnFix = idea !== undefined && idea._tag !== "KindRule"
+    const byKey = finding.method === "free" ? ofKind(finding.kind) : hasOwnFix ? ofProject(finding.project) : undefined
+    if (byKey?.get(idea?.key)?.alike.push(finding)) continue
+    const group: Group = { hasFix: idea !== undefined, alike: [finding] }
+    byKey?.set(idea?.key, group)
+    groups.push(group)
+  }
+  return groups
 }
 
 /**
@@ -43,21 +60,12 @@ export const byAttention = (
   choose: Choose,
   findings: ReadonlyArray<ListedFinding>,
   looks: LastLooks,
-): ReadonlyArray<Problem> => {
-  const groups = new Map<
-    string,
-    { readonly hasFix: boolean; readonly alike: [ListedFinding, ...Array<ListedFinding>] }
-  >()
-  for (const finding of findings) {
-    const idea = choose(finding)?.idea
-    const likeness = likenessOf(finding, idea)
-    if (!groups.get(likeness)?.alike.push(finding))
-      groups.set(likeness, { hasFix: idea !== undefined, alike: [finding] })
-  }
-  return Array.from(groups.values(), ({ hasFix, alike }) => {
-    const [newest] = alike
-    const repeats = hasFix && isRepeat(occurrencesOf(alike))
-    const place: Problem["place"] = repeats ? "repeats" : isNewSince(looks, newest) ? "new" : newest.kind
-    return { place, findings: alike, rank: PLACES.indexOf(place) * 2 + Number(newest.method === "free") }
-  }).sort((a, b) => a.rank - b.rank || b.findings.length - a.findings.length)
-}
+): ReadonlyArray<Problem> =>
+  groupsOf(choose, findings)
+    .map(({ hasFix, alike }) => {
+      const [newest] = alike
+      const repeats = hasFix && isRepeat(occurrencesOf(alike))
+      const place: Problem["place"] = repeats ? "repeats" : isNewSince(looks, newest) ? "new" : newest.kind
+      return { place, findings: alike, rank: PLACES.indexOf(place) * 2 + Number(newest.method === "free") }
+    })
+    .sort((a, b) => a.rank - b.rank || b.findings.length - a.findings.length)

@@ -28,8 +28,8 @@ import { projectsModel } from "./store-facts.ts"
 
 interface SavedProject {
   readonly path: string
-  /** Newest first. */
-  readonly findings: Part<ReadonlyArray<FixableFinding>>
+  /** Newest first. Their project is filled in on loading, so that they all share one string. */
+  readonly findings: Part<ReadonlyArray<Omit<FixableFinding, "project">>>
   readonly rebuilds: Part<ReadonlyArray<Rebuild>>
   readonly rebuildTotals: RebuildTotals
   readonly facts: Part<ProjectFacts>
@@ -81,7 +81,9 @@ export const findingsModel: ReadModel<SavedFindings> = {
       const rebuilds = rebuildsIn.get(path) ?? []
       return {
         path,
-        findings: save(own.map((finding) => ({ ...saveFinding(finding), ...options.get(finding.id) }))),
+        findings: save(
+          own.map((finding) => ({ ...saveFinding(finding), ...options.get(finding.id), project: undefined })),
+        ),
         rebuilds: save(rebuilds),
         rebuildTotals: rebuildTotals(rebuilds),
         facts: save(facts),
@@ -126,7 +128,7 @@ export const askFindings = <A>(question: (findings: Findings) => A): Query<A> =>
           given.has(finding.id) ? { ...finding, answer: given.get(finding.id) } : finding
         const listedIn = memo((path: string) => {
           const project = saved.get(path)
-          return project ? load(project.findings).map(answered) : []
+          return project ? load(project.findings).map((entry) => answered(Object.assign(entry, { project: path }))) : []
         })
         const unsorted = once(() => {
           const all: Array<FixableFinding> = []
