@@ -40,7 +40,12 @@ const makeUser = (folder, measure) => {
   }
   const logSince = (offset) => readLog(() => offset, product.logBytes() - offset)
   const fire = (hook, shows) => {
-    const input = JSON.stringify({ hook_event_name: hook, source: "startup", transcript_path: transcript })
+    const input = JSON.stringify({
+      hook_event_name: hook,
+      source: "startup",
+      session_id: "live",
+      transcript_path: transcript,
+    })
     const result = measure([HOOK, hook], { env, input, usage: false })
     if (shows.test(result.stdout)) return result
     throw new Error(`the ${hook} hook printed ${JSON.stringify(result.stdout)}`)

@@ -36,7 +36,11 @@ describe("a slash command whose time has run out", () => {
       }`,
     )
     const env = { NODE_OPTIONS: `--require ${JSON.stringify(preload)}` }
-    const { stdout } = user.runWith({ input: JSON.stringify({ command_args: args }), env, timeout: 60_000 }, "slash", name)
+    const { stdout } = user.runWith(
+      { input: JSON.stringify({ command_args: args }), env, timeout: 60_000 },
+      "slash",
+      name,
+    )
     const release = () => writeFile(go, "") && eventually(() => existsSync(done))
     return { ...JSON.parse(stdout), release }
   }

@@ -166,7 +166,7 @@ describe("explain", () => {
     const [{ id }] = user.json("insights", "--all").findings
     const { findings, requests, tokens, events } = user.json("explain", id)
     expect({ requests, tokens, judgement: findings[0].judgement }).toEqual({ requests: [], tokens: 0, judgement: null })
-    expect(events.map(({ _tag, turn }) => turn ?? _tag)).toEqual(["FindingRaised", 1, 2, 3, 4])
+    expect(events.map(({ _tag, turn }) => turn ?? _tag)).toEqual([1, 2, 3, 4, "FindingRaised"])
     expect(flat(user.ok("explain", id))).toMatch(/A free check, with no model. Confidence: certain.* Rename it/)
     expect(user.run("explain", "zz")).toMatchObject({ status: 1, stderr: expect.stringContaining('has the id "zz"') })
   })
