@@ -54,6 +54,7 @@ export const memoryDisk = ({ ignores = [] } = {}) => {
       files.set(name, fileAt(existing))
     },
     remove: (path) => void files.delete(path),
+    freeBytes: () => Number.POSITIVE_INFINITY,
 
     bytes: (path) => fileAt(path).bytes,
     put: (path, bytes) => {

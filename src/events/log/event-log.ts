@@ -44,6 +44,9 @@ export interface Appended {
 
 export type LogError = StoreFailed | LogMoved
 
+/** A successor can be larger than its log: an upgrade adds fields, and an erasure lists hashes. */
+const SUCCESSOR_GROWTH = 1.2
+
 export const newId = (): string => randomBytes(8).toString("hex")
 
 const eventsJson = ({ events, entriesJson }: Draft): ReadonlyArray<string | Uint8Array> => {
@@ -141,9 +144,26 @@ const make = Effect.fnUntraced(function* (home: string, upcaster: Upcaster) {
     return appended
   })
 
+  /** A sealed log is unusable until its successor is written, so what would prevent that is found before the seal. */
+  const requireRoomForSuccessor = ({ file, offset }: Cursor): Effect.Effect<void, StoreFailed> =>
+    attempt(() => {
+      if (offset === 0) return
+      if (disk.freeBytes(home) < offset * SUCCESSOR_GROWTH)
+        throw Object.assign(new Error("there is no room for a second copy of the log"), { code: "ENOSPC" })
+      // Some file systems, such as FAT, cannot make the link that puts a successor in place.
+      // With this name, a trial that a kill leaves behind is removed as a leftover.
+      const trial = `${logFilePath(home, file)}.${newId()}.tmp`
+      disk.link(logFilePath(home, file), trial)
+      disk.remove(trial)
+    }).pipe(
+      // Another process has finished an erasure meanwhile, which shows that it can be done.
+      Effect.catch((error) => (error.code === "ENOENT" ? Effect.void : Effect.fail(error))),
+    )
+
   return {
     home,
     upcaster,
+    requireRoomForSuccessor,
     append,
     /** The start of the newest file. Removes what an interrupted erasure left behind. */
     start: newest.pipe(

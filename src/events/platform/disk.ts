@@ -27,6 +27,7 @@ export interface Disk {
   /** Gives a file a second name, and fails if that name is taken. */
   readonly link: (existing: string, name: string) => void
   readonly remove: (path: string) => void
+  readonly freeBytes: (directory: string) => number
 }
 
 const { O_APPEND, O_CREAT, O_RDONLY, O_RDWR } = fs.constants
@@ -65,6 +66,10 @@ export const nodeDisk: Disk = {
   },
   link: fs.linkSync,
   remove,
+  freeBytes: (directory) => {
+    const { bavail, bsize } = fs.statfsSync(directory)
+    return bavail * bsize
+  },
 }
 
 export const Disk = Context.Reference<Disk>("vibesenpai/events/Disk", { defaultValue: () => nodeDisk })

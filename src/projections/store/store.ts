@@ -114,9 +114,20 @@ const make = Effect.fnUntraced(function* (options: StoreOptions) {
     /** Records something the user did. It always counts, and is on disk when this returns. */
     record: (...events: ReadonlyArray<Event>): Effect.Effect<void, LogError> =>
       Effect.asVoid(commit({ stream: "user", events, sync: true })),
-    erase: (erase: Erasure): Effect.Effect<void, LogError> => rewrite(erase),
-    /** Rewrites a log that holds an earlier release's text, so that the secrets it missed leave the disk. */
-    upgrade: rewrite({ sessions: [], projects: [] }, ({ hasOldText }) => hasOldText),
+    erase: (erase: Erasure): Effect.Effect<void, LogError> =>
+      viewed(statusProjection).pipe(
+        Effect.flatMap(({ cursor }) => log.requireRoomForSuccessor(cursor)),
+        Effect.andThen(rewrite(erase)),
+      ),
+    /**
+     * Rewrites a log that holds an earlier release's text, so that the secrets it missed leave the disk. On a disk that
+     * cannot take that, the log stays as it is, and readers go on cleaning its text.
+     */
+    upgrade: Effect.gen(function* () {
+      const { cursor } = yield* viewed(statusProjection)
+      if (cursor.hasOldText && (yield* Effect.isSuccess(log.requireRoomForSuccessor(cursor))))
+        yield* rewrite({ sessions: [], projects: [] }, ({ hasOldText }) => hasOldText)
+    }),
     readAt: log.readAt,
     /** For a read model that keeps its own snapshot. Gives only one whose cursor is a place in the log. */
     loadSnapshot: Effect.fnUntraced(function* (name: SnapshotName) {

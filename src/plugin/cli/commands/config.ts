@@ -93,11 +93,13 @@ const get = Command.make("get", { key: key.pipe(Argument.withDefault(undefined))
 const change = Effect.fnUntraced(
   function* (key: SettingKey, value: SettingValue) {
     yield* (yield* Store).record({ _tag: "SettingChanged", key, value })
-    const { settings, excluded } = yield* readJudgeState
+    const { settings, excluded, judge } = yield* readJudgeState
     const now = shown(settings[key])
     // A mistyped folder would exclude nothing, and its project would be sent.
     const effect = key === "judge.exclude" && now ? ` That covers ${counted(excluded.size, "session")} so far.` : ""
-    yield* say(`${key} is now ${now || "empty"}.${effect}`)
+    const isTooLate = key === "judge.catchUp" && judge.catchUp !== null
+    const remark = isTooLate ? " The catch-up has already been chosen, so that changes nothing." : effect
+    yield* say(`${key} is now ${now || "empty"}.${remark}`)
   },
   (effect) => withStore(effect),
 )
