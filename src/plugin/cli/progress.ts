@@ -13,7 +13,7 @@ export interface Progress<A> {
 }
 
 /** Shows long work's progress on stderr: one line redrawn in a terminal, a line every few seconds elsewhere. */
-export const progressLine = <A>(describe: (progress: A) => string): Progress<A> => {
+const progressLine = <A>(describe: (progress: A) => string): Progress<A> => {
   const { stderr } = process
   let nextAt = performance.now() + (stderr.isTTY ? QUIET_MS : 2000)
   let isDrawn = false
