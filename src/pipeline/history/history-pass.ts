@@ -126,11 +126,13 @@ export const historyPass = Effect.fnUntraced(function* (lease: Lease, options: S
   const due = files
     .filter((file) => !isUpToDate(file, catalog.readings.get(file.thread)?.position))
     .sort((a, b) => b.modifiedAt - a.modifiedAt || b.size - a.size)
+  const unreadBytesOf = ({ thread, size }: TranscriptFile): number => {
+    const position = catalog.readings.get(thread)?.position
+    // A newer parser reads the file again from its start.
+    return position?.parser === PARSER_VERSION ? Math.max(0, size - position.offset) : size
+  }
   const unreadBytes = (some: ReadonlyArray<TranscriptFile>): number =>
-    some.reduce(
-      (sum, { thread, size }) => sum + Math.max(0, size - (catalog.readings.get(thread)?.position.offset ?? 0)),
-      0,
-    )
+    some.reduce((sum, file) => sum + unreadBytesOf(file), 0)
   const totalBytes = unreadBytes(due)
   let progress: ScanProgress = { files: 0, totalFiles: due.length, bytes: 0, totalBytes }
   const failures = [...unreadable]

@@ -44,9 +44,15 @@ export const sessionGroups = (threads: ReadonlyArray<ThreadOpened>): ReadonlyArr
     byName.set(name, [...(byName.get(name) ?? []), group])
     return group
   }
-  for (const thread of threads.filter(({ subagent }) => !subagent)) {
+  const mains = threads.filter(({ subagent }) => !subagent)
+  const fileNames = new Set<string>(mains.map(({ session }) => session))
+  for (const thread of mains) {
     const name = writtenName(thread)
-    const group = conversationOf(thread, byName.get(name) ?? []) ?? begin(thread, name)
+    // A copy joins its original. With no original, each file keeps the name that its owner gave it, as a fork does.
+    const candidates = (byName.get(name) ?? []).filter(
+      ({ first }) => fileNames.has(name) || first.session === thread.session,
+    )
+    const group = conversationOf(thread, candidates) ?? begin(thread, name)
     group.mains.push(thread)
     byPath.set(thread.path, group)
   }

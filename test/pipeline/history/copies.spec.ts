@@ -125,3 +125,11 @@ it("keeps one source's warnings through a scan of another", async () => {
   writeFile(`${path}.gone`, "")
   expect((await scan()).coverage.problems).toEqual([])
 })
+
+it("keeps the names of exported files that have no original, and counts their finding once", async () => {
+  const { save, scan } = scanner()
+  const exported = transcript(ID).prompt("Fix it.").refusedEdit("a.ts").edit("a.ts")
+  save(exported, "exports/monday.jsonl")
+  save(exported.prompt("Go on."), "exports/tuesday.jsonl")
+  expect(await scan()).toMatchObject({ coverage: { sessions: 2 }, findings: [{ sessionId: "monday" }] })
+})

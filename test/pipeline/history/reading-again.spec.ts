@@ -244,7 +244,7 @@ describe("a later pass", () => {
       { _tag: "ThreadRead", thread, position: { ...position, ...versions } },
     ]
     await inStore(underLease((lease) => lease.append({ events })))
-    return { first, ...rest }
+    return { first, inStore, underLease, ...rest }
   }
 
   it("leaves closed rounds alone while the versions are the same", async () => {
@@ -256,6 +256,13 @@ describe("a later pass", () => {
     const { first, projects, scan } = await asOlderRelease({ detectors: DETECTORS_VERSION - 1 })
     rmSync(projects, { recursive: true })
     expect(outcome(await scan())).toEqual(outcome(first))
+  })
+
+  it("with a newer parser counts the whole file as unread", async () => {
+    const { first, projects, inStore, underLease } = await asOlderRelease({ parser: PARSER_VERSION - 1 })
+    const [{ position }] = first.history.catalog.readings.values()
+    const read = await inStore(underLease((lease) => historyPass(lease, { sources: [projects] })))
+    expect(read).toMatchObject({ filesRead: 1, bytesRead: position.size })
   })
 
   it("with a newer parser reads the file again, and doubles no turn", async () => {
