@@ -4,6 +4,10 @@ import { FixId, SessionId, ThreadId, turnKey } from "./ids.ts"
 const Text = Schema.String
 const Flag = Schema.optional(Schema.Literal(true))
 
+/**
+ * Who stopped a failed call: a failed call beside it, a rule or mode, the tool itself, a hook, or the developer.
+ * `other` is a call that ran and failed, as with a non-zero exit.
+ */
 export const FailureKind = Schema.Literals(["cascade", "permission", "tool", "hook", "denied", "other"])
 export type FailureKind = typeof FailureKind.Type
 
