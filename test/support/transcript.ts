@@ -44,6 +44,8 @@ export const transcript = (session = "session-1", { cwd = "/work/shop", startAt 
       self
         .call("Edit", { file_path: `${cwd}/${path}` })
         .result(`<tool_use_error>${why}</tool_use_error>`, { failed: true }),
+    /** Makes the file too large to share its commit with another. */
+    padded: () => self.row({ type: "progress", data: " ".repeat(1_000_000) }),
     instructions: (path, content) =>
       self.row({
         type: "attachment",

@@ -12,7 +12,7 @@ import { ended, killed, realProcesses } from "../../support/processes.ts"
 
 const withSessions = (count) => {
   const user = hookedMachine()
-  for (let index = 0; index < count; index++) user.save(retriedEdit(`session-${index}`))
+  for (let index = 0; index < count; index++) user.save(retriedEdit(`session-${index}`).padded())
   return user
 }
 

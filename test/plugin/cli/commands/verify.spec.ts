@@ -6,7 +6,8 @@ import { transcript } from "../../../support/transcript.ts"
 
 it("log finds a line, verify names it once damaged, and replay rebuilds the rest without transcripts", () => {
   const user = machine()
-  for (const id of ["one", "two"]) user.save(transcript(id).prompt(`Task ${id}`).refusedEdit("a.ts").edit("a.ts"))
+  for (const id of ["one", "two"])
+    user.save(transcript(id).prompt(`Task ${id}`).refusedEdit("a.ts").edit("a.ts").padded())
   user.ok("scan")
   rmSync(user.projects, { recursive: true })
   expect(user.ok("verify")).toContain("No damage.")
