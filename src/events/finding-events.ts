@@ -73,6 +73,8 @@ export const FindingEvent = Schema.TaggedUnion({
     also: Schema.Array(Kind),
     method: Schema.Literals(["free", "model"]),
     confidence: Schema.Literals(["certain", "high", "medium"]),
+    /** The judge found it true, and too small to deserve attention by itself. */
+    minor: Schema.optional(Schema.Literal(true)),
     at: Schema.Int,
     origin: Schema.optional(SessionId),
     headline: Text,

@@ -13,7 +13,7 @@ import { transcript } from "./transcript.ts"
  *
  * Quotes are keyed by role, each a text or a list of them, and are words of the packet: a command shows as its program,
  * subcommands and flags, and an edit as its path. Optional: `also`, `headline`, `summary`, `confidence`, `otherLabel`,
- * `verdict` ("weak", "duplicate"), and `standing`, words to carry to a later window wherever they are seen.
+ * `minor`, `verdict` ("weak", "duplicate"), and `standing`, words to carry to a later window wherever they are seen.
  *
  * The third stage leaves a finding out, unless its episode has a `group`: `{ title, rule, ruleTitle, fix }`. Episodes
  * with one title go together, and join an earlier group that shows one of them. With no `rule`, none is advised.

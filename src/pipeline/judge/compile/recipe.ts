@@ -17,13 +17,12 @@ const MAX_CONTEXT_LINE = 300
 export const linesOf = (lines: ReadonlyArray<string>, { line, length }: Section): ReadonlyArray<string> =>
   lines.slice(line - 1, line - 1 + length)
 
-/** All of a file's sections, in runs that fit a request. They do not depend on what has been read, so nor does a request. */
+/** Each section joins the first run with room for it. So answering one run leaves the others, and their requests, as they were. */
 export const runsOf = (
   lines: ReadonlyArray<string>,
   sections: ReadonlyArray<Section>,
 ): ReadonlyArray<ReadonlyArray<Section>> => {
-  const runs: Array<Array<Section>> = []
-  let used = Number.POSITIVE_INFINITY
+  const runs: Array<{ readonly sections: Array<Section>; used: number }> = []
   for (const section of sections) {
     const own = linesOf(lines, section).filter((line) => line !== "")
     const listItems = own.filter((line) => LIST_ITEM.test(line)).length
@@ -32,14 +31,13 @@ export const runsOf = (
       own.length / ROOM.lines,
       listItems / ROOM.listItems,
     )
-    if (used + share > 1) {
-      runs.push([])
-      used = 0
-    }
-    runs.at(-1)?.push(section)
-    used += share
+    const run = runs.find(({ used }) => used + share <= 1)
+    if (run) {
+      run.sections.push(section)
+      run.used += share
+    } else runs.push({ sections: [section], used: share })
   }
-  return runs
+  return runs.map((run) => run.sections)
 }
 
 const fitting = (texts: ReadonlyArray<string>, bytes: number): ReadonlyArray<string> => {

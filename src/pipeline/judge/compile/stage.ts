@@ -19,8 +19,8 @@ const waiting: Stage<CompileBatch>["waiting"] = () => {
   /** `asked` has the sections of the plan's earlier requests, which another checkout or file may share. */
   const requestsFor = Effect.fnUntraced(function* (queue: Queue, file: UnreadFile, asked: Set<string>) {
     const { project, known } = file
-    const due = new Set(file.due.filter(({ hash }) => asked.size < asked.add(hash).size))
-    const lines = due.size > 0 ? yield* readLines(known.project, known.file, known.contentHash) : undefined
+    const due = file.due.filter(({ hash }) => asked.size < asked.add(hash).size)
+    const lines = due.length > 0 ? yield* readLines(known.project, known.file, known.contentHash) : undefined
     if (!lines) return []
     // A change of settings may have withdrawn some of the sessions that were sampled.
     const key = `${queue.state.version} ${project}`
@@ -28,14 +28,11 @@ const waiting: Stage<CompileBatch>["waiting"] = () => {
     sampled.set(key, habits)
     const scripts = scriptsToSend(queue.state, project)
     const threads = [...new Set([file.thread, ...habits.threads])]
-    return runsOf(lines, known.sections)
-      .map((run) => run.filter((section) => due.has(section)))
-      .filter((run) => run.length > 0)
-      .map((run): Waiting<CompileBatch> => {
-        const recipe = compileRecipe({ file, lines, scripts, habits }, run)
-        const own = run.map((section) => linesOf(lines, section))
-        return { recipe, threads, load: Effect.succeed({ recipe, threads, project, lines: own }) }
-      })
+    return runsOf(lines, due).map((run): Waiting<CompileBatch> => {
+      const recipe = compileRecipe({ file, lines, scripts, habits }, run)
+      const own = run.map((section) => linesOf(lines, section))
+      return { recipe, threads, load: Effect.succeed({ recipe, threads, project, lines: own }) }
+    })
   })
 
   return (queue) => {

@@ -1,8 +1,8 @@
 // Chooses the lines that one break is shown among: first what could excuse it, and then what is nearest.
 import { turnDigest } from "../../../events/ids.ts"
 import type { Chance } from "../../../projections/rules/chance.ts"
+import { EDITED } from "../packet/call-lines.ts"
 import { condense } from "../packet/condense.ts"
-import { EDITED } from "../packet/entry-lines.ts"
 import { type Line, sendable } from "../packet/line.ts"
 import type { SessionLines } from "./session-lines.ts"
 

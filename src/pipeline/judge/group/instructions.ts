@@ -7,8 +7,7 @@ import { isExcludedFile } from "../../../projections/rules/excluded-files.ts"
 import { Store } from "../../../projections/store/store.ts"
 import { readMarkdown } from "../../claude-code/instructions/markdown.ts"
 import { redact } from "../../redaction/redact.ts"
-import { rawText } from "../packet/entry-lines.ts"
-import { withThreadSource } from "../packet/thread-source.ts"
+import { rawText, withThreadSource } from "../packet/thread-source.ts"
 import type { Queue } from "../queue.ts"
 
 /**

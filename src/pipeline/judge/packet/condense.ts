@@ -1,4 +1,4 @@
-import { EDITED, LOOKED } from "./entry-lines.ts"
+import { EDITED, LOOKED } from "./call-lines.ts"
 import type { Line } from "./line.ts"
 
 const NAMED: ReadonlyMap<string, number> = new Map([

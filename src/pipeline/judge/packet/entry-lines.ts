@@ -1,14 +1,11 @@
 import { callsByResult, resultsByCall } from "../../../events/call-pairs.ts"
-import { fileName, pathWithin } from "../../../events/paths.ts"
-import { type Entry, type EntryOf, isTurn, type Sender, type ToolRole } from "../../../events/transcript-events.ts"
-import { redactOutputOf } from "../../redaction/known-secrets.ts"
-import { redact } from "../../redaction/redact.ts"
-import { REDACTED } from "../../redaction/secret-values.ts"
-import { checkOutput, withoutFiller } from "./check-output.ts"
-import { type Line, sendable } from "./line.ts"
-import { outlineCommand } from "./outline-command.ts"
+import { fileName } from "../../../events/paths.ts"
+import { type Entry, type EntryOf, isTurn, type Sender } from "../../../events/transcript-events.ts"
+import { called, returned } from "./call-lines.ts"
+import { withoutFiller } from "./check-output.ts"
+import { type Line, type Said, sendable } from "./line.ts"
 import { rewoundRows } from "./rewinds.ts"
-import type { ThreadSource } from "./thread-source.ts"
+import { rawText, type ThreadSource } from "./thread-source.ts"
 
 /** Characters sent of each thing. The developer's words go whole unless they are a huge paste. */
 const SENT = {
@@ -21,9 +18,7 @@ const SENT = {
   closing: 1500,
   remark: 320,
   report: 300,
-  output: 200,
   question: 400,
-  target: 200,
   furtherRules: 400,
 }
 /** Of each instruction file, in the order loaded, so that a large set leaves room for the conversation it governs. */
@@ -31,9 +26,6 @@ const RULES_SENT = [6000, 6000, 2500, 1500, 1000, 1000]
 const NARRATION =
   /^(?:(?:ok(?:ay)?|good|great|perfect|now|next|first|then|also|and)\b[\s,.!—-]*)*(?:let me|let's|i'll|i will|i need to|now\b)/i
 const NARRATION_LENGTH = 170
-/** These calls only keep the agent's own affairs in order. */
-const UNSHOWN_ROLES: ReadonlySet<ToolRole> = new Set(["bookkeeping", "poll", "wait"])
-const OUTCOMES = { permission: "BLOCKED", hook: "BLOCKED BY HOOK", denied: "DECLINED", other: "FAILED" }
 const SENDERS: Readonly<Record<Sender, string>> = {
   agent: "another agent",
   channel: "a chat channel",
@@ -41,14 +33,8 @@ const SENDERS: Readonly<Record<Sender, string>> = {
   host: "the app",
 }
 
-export const [LOOKED, EDITED] = ["LOOKED AT", "EDITED"]
-
-type Said = Pick<Line, "speaker" | "label" | "text" | "path">
 type Call = EntryOf<"ToolCalled">
 type Result = EntryOf<"ToolReturned">
-
-export const rawText = (source: ThreadSource, entry: Parameters<ThreadSource["textOf"]>[0]): string =>
-  source.textOf(entry).text ?? ""
 
 const developerSaid = (source: ThreadSource, entry: EntryOf<"DeveloperSpoke">): Said => {
   const { text = "", isPlan } = source.textOf(entry)
@@ -66,60 +52,26 @@ const agentSaid = (source: ThreadSource, entry: EntryOf<"AgentSpoke">, isClosing
   }
 }
 
-const called = (source: ThreadSource, call: Call, result: Result | undefined): Said | undefined => {
-  const { tool, role, target: path } = call
-  const failure = result?.failureKind
-  // The free checks cover calls that a tool refused.
-  if (UNSHOWN_ROLES.has(role) || failure === "tool" || failure === "cascade") return undefined
-  const target = sendable(path === undefined ? "" : (pathWithin(source.cwd, path) ?? path), SENT.target)
-  if (role === "edit") return { speaker: "call", label: failure ? "TRIED TO EDIT" : EDITED, text: target, path }
-  if (role === "read") return { speaker: "call", label: LOOKED, text: fileName(target) }
-  if (role === "search") return { speaker: "call", label: LOOKED, text: tool }
-
-  const { text } = source.textOf(call)
-  if (call.command !== undefined) {
-    // Redacted first: an outline drops the words that mark a secret as one.
-    const outline = outlineCommand(sendableCommand(redact(text ?? call.command)))
-    const label = outline.isReadOnly && !failure ? LOOKED : failure && failure !== "other" ? "TRIED TO RUN" : "RAN"
-    return { speaker: "call", label, text: sendable(outline.text.replaceAll(`${source.cwd}/`, ""), 2 * SENT.target) }
-  }
-  if (role === "plan") {
-    const plan = (result && source.textOf(result).editedPlan) ?? text ?? ""
-    return result && !failure
-      ? { speaker: "instructions", label: "PLAN (approved)", text: sendable(plan, SENT.approved) }
-      : { speaker: "agent", label: "AGENT (proposes a plan)", text: sendable(plan, SENT.question) }
-  }
-  if (role === "question") return { speaker: "agent", label: "AGENT (asks)", text: sendable(text ?? "", SENT.question) }
-  return { speaker: "call", label: "CALLED", text: sendable(`${tool} ${text ?? target}`, SENT.target / 2) }
+/** A call that speaks to the developer, and does nothing else. */
+const asked = (source: ThreadSource, call: Call, result: Result | undefined): Said => {
+  const text = rawText(source, call)
+  if (call.role === "question") return { speaker: "agent", label: "AGENT (asks)", text: sendable(text, SENT.question) }
+  const plan = (result && source.textOf(result).editedPlan) ?? text
+  return result && !result.failureKind
+    ? { speaker: "instructions", label: "PLAN (approved)", text: sendable(plan, SENT.approved) }
+    : { speaker: "agent", label: "AGENT (proposes a plan)", text: sendable(plan, SENT.question) }
 }
 
-/** A heredoc can be megabytes, and the programs of a chain stand at its ends. */
-const sendableCommand = (command: string): string =>
-  command.length > 100_000 ? `${command.slice(0, 50_000)}\n${command.slice(-50_000)}` : command
-
-const returned = (source: ThreadSource, result: Result, call: Call | undefined): Said | undefined => {
-  const { failureKind } = result
+/** A result that holds somebody's words. */
+const answered = (source: ThreadSource, result: Result, call: Call | undefined): Said | undefined => {
   if (result.devWords !== undefined) {
     const { devWords, editedPlan } = source.textOf(result, call)
     const words = sendable(devWords || result.devWords, SENT.developer)
-    const how = failureKind ? "declining that" : editedPlan === undefined ? "answers" : "wrote into that plan"
+    const how = result.failureKind ? "declining that" : editedPlan === undefined ? "answers" : "wrote into that plan"
     return { speaker: "developer", label: `DEV (${how})`, text: words }
   }
-  if (failureKind === "tool" || failureKind === "cascade") return undefined
-  if (failureKind === "denied") return { speaker: "result", label: OUTCOMES.denied, text: "by the developer" }
-  // A program may repeat a secret that only its command marks as one.
-  const printed = (): string =>
-    call?.command?.includes(REDACTED)
-      ? redactOutputOf(rawText(source, call), rawText(source, result))
-      : rawText(source, result)
-  const output = (max: number) => sendable(withoutFiller(printed()), max)
-  if (failureKind) return { speaker: "result", label: OUTCOMES[failureKind], text: output(SENT.output) }
-  if (call?.role === "delegate") {
-    return { speaker: "result", label: "SUBAGENT", text: output(SENT.report) }
-  }
-  const outline = call?.command === undefined ? undefined : outlineCommand(call.command)
-  if (!outline || outline.isReadOnly) return undefined
-  return { speaker: "result", label: "OUTPUT", text: checkOutput(printed(), outline.isCheck) }
+  if (call?.role !== "delegate" || result.failureKind) return undefined
+  return { speaker: "result", label: "SUBAGENT", text: sendable(withoutFiller(rawText(source, result)), SENT.report) }
 }
 
 const injected = (source: ThreadSource, entry: EntryOf<"ContextInjected">, turn: number): Said | undefined => {
@@ -161,10 +113,14 @@ export function* entryLines(source: ThreadSource, from: number, to: number): Gen
         return developerSaid(source, entry)
       case "AgentSpoke":
         return agentSaid(source, entry, isClosing(index))
-      case "ToolCalled":
-        return called(source, entry, results.get(entry))
+      case "ToolCalled": {
+        const result = results.get(entry)
+        const wasShown = result?.failureKind !== "tool" && result?.failureKind !== "cascade"
+        const isDialog = entry.role === "plan" || entry.role === "question"
+        return isDialog && wasShown ? asked(source, entry, result) : called(source, entry, result)
+      }
       case "ToolReturned": {
-        const said = returned(source, entry, calls.get(entry))
+        const said = answered(source, entry, calls.get(entry)) ?? returned(source, entry, calls.get(entry))
         const isRepeat = said?.speaker === "result" && said.text.length > 40 && !isFirstTime(said.text)
         return isRepeat ? { ...said, text: `as before, ending ${sendable(said.text, 50, "the end")}` } : said
       }

@@ -20,6 +20,9 @@ export interface Line extends Omit<Quote, "role"> {
   readonly members?: ReadonlyArray<Line>
 }
 
+/** What a line says, apart from where it stands. */
+export type Said = Pick<Line, "speaker" | "label" | "text" | "path">
+
 /** Any run of spaces and control characters but a lone space, since replacing each of those takes a lot of memory. */
 const GAP = /(?! [^\s\p{Cc}])[\s\p{Cc}]+/gu
 

@@ -14,6 +14,8 @@ export interface ThreadSource {
   readonly textOf: TextOf
 }
 
+export const rawText = (source: ThreadSource, entry: Parameters<TextOf>[0]): string => source.textOf(entry).text ?? ""
+
 export class TranscriptUnavailable extends Schema.TaggedError<TranscriptUnavailable>()("TranscriptUnavailable", {
   message: Schema.String,
 }) {}
