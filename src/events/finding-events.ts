@@ -29,6 +29,12 @@ export const Quote = Schema.Struct({
   text: Text,
   /** The instruction file, or the target of the call. */
   path: Schema.optional(Text),
+  /** The row is a subagent's. `turn` is then the next turn of the conversation, and `startedAt` the call that started it. */
+  subagent: Schema.optional(
+    Schema.Struct({ thread: ThreadId, startedAt: Schema.Struct({ turn: Schema.Int, uuid: Text, block: Schema.Int }) }),
+  ),
+  /** The developer said it in another session, and `turn` is 0. */
+  earlierSession: Schema.optional(Schema.Struct({ thread: ThreadId, at: Schema.Int })),
 })
 export type Quote = typeof Quote.Type
 

@@ -8,6 +8,21 @@ const Texts = Schema.Array(Text)
 export const Transport = Schema.Literals(["sdk", "claude", "exchange"])
 export type Transport = typeof Transport.Type
 
+/** The lines of one version of an instruction file, counted from 0, that hold rules with and without a check. */
+export const KnownRules = Schema.Struct({
+  contentHash: Text,
+  checked: Schema.Array(Schema.Int),
+  unchecked: Schema.Array(Schema.Int),
+})
+export type KnownRules = typeof KnownRules.Type
+
+/** Indexes into a subagent's entries. */
+export const SubagentRange = Schema.Struct({ thread: ThreadId, from: Schema.Int, to: Schema.Int })
+export type SubagentRange = typeof SubagentRange.Type
+
+/** Words that the developer meant for all future work, and when they were said. */
+export const LastingRule = Schema.Struct({ quote: Quote, at: Schema.Int })
+
 /** Which entries of a thread a window shows, and what it carries from earlier ones. */
 export const WindowRecipe = Schema.Struct({
   thread: ThreadId,
@@ -17,6 +32,10 @@ export const WindowRecipe = Schema.Struct({
   to: Schema.Int,
   standing: Schema.Array(Quote),
   problems: Texts,
+  rules: Schema.optional(Schema.Array(KnownRules)),
+  subagents: Schema.optional(Schema.Array(SubagentRange)),
+  /** Rules that the developer gave in the project's earlier sessions. */
+  remembered: Schema.optional(Schema.Array(Quote)),
 })
 export type WindowRecipe = typeof WindowRecipe.Type
 
@@ -127,7 +146,10 @@ export const Gate = Schema.Literals([
   "nothing_new",
   "too_many",
   "no_agent_evidence",
+  // Version 0.1.0 gave this for the next two, and for what was true but small.
   "weak",
+  "untrue",
+  "no_fault",
   "duplicate",
   "no_prior_expectation",
   "no_claim",
@@ -160,6 +182,8 @@ export const JudgeEvent = Schema.TaggedUnion({
     detail: Text,
     /** The fault may lie in these sessions, and not in every request. */
     strike: Schema.Boolean,
+    /** The threads that it was about, where others only lent it some context. */
+    subjects: Schema.optional(Schema.Array(ThreadId)),
     /** Set for a stage whose failure says nothing of its sessions. */
     stage: Schema.optional(Schema.Literals(["group", "compile", "confirm"])),
   },
@@ -174,7 +198,12 @@ export const JudgeEvent = Schema.TaggedUnion({
     keys: Texts,
   },
   /** Rules and requests that still bind after a window, for the next one to see. */
-  ConstraintsCarried: { thread: ThreadId, standing: Schema.Array(Quote) },
+  ConstraintsCarried: {
+    thread: ThreadId,
+    standing: Schema.Array(Quote),
+    /** Those of this window that the project's later sessions are shown too. */
+    lasting: Schema.optional(Schema.Array(LastingRule)),
+  },
   /** A breakdown from the first stage whose quotes were all found, with what the second stage needs to weigh it. */
   RecordDescribed: {
     ...aboutRecord,

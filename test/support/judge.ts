@@ -13,7 +13,8 @@ import { transcript } from "./transcript.ts"
  *
  * Quotes are keyed by role, each a text or a list of them, and are words of the packet: a command shows as its program,
  * subcommands and flags, and an edit as its path. Optional: `also`, `headline`, `summary`, `confidence`, `otherLabel`,
- * `minor`, `verdict` ("weak", "duplicate"), and `standing`, words to carry to a later window wherever they are seen.
+ * `cost` ("little" makes it minor), `verdict` ("untrue", "no_fault", "duplicate"), and `standing`, words to carry to a
+ * later window wherever they are seen, and with `forGood` to later sessions.
  *
  * The third stage leaves a finding out, unless its episode has a `group`: `{ title, rule, ruleTitle, fix }`. Episodes
  * with one title go together, and join an earlier group that shows one of them. With no `rule`, none is advised.
@@ -87,7 +88,7 @@ const describe = (request, episodes) => {
     standing: pairs.flatMap(({ session, episode }) =>
       (episode.standing ?? []).flatMap((quote) => {
         const found = session.lines.find(({ text }) => text.includes(quote))
-        return found ? [{ session: session.name, line: found.line, quote }] : []
+        return found ? [{ session: session.name, line: found.line, quote, forGood: episode.forGood }] : []
       }),
     ),
   }
@@ -97,8 +98,8 @@ const label = ({ prompt }, episodes) => ({
   verdicts: sectionsOf(prompt, "RECORD").map(({ name, text }) => {
     const described = episodes.filter((episode) => text.includes(summaryOf(episode)))
     const episode = described.find((one) => quotesOf(one).every(({ quote }) => text.includes(quote))) ?? described[0]
-    const { verdict = "keep", remedy, ...labels } = episode ?? { verdict: "weak" }
-    const finding = verdict === "keep" ? { headline: summaryOf(episode), ...labels, ...remedy } : null
+    const { verdict = "keep", remedy, ...labels } = episode ?? { verdict: "untrue" }
+    const finding = verdict === "keep" ? { cost: "rework", headline: summaryOf(episode), ...labels, ...remedy } : null
     return { record: name, reasons: "The log shows it.", verdict, finding }
   }),
 })

@@ -7,7 +7,7 @@ import type { EachCommit } from "./cursor.ts"
 const ROWS_PER_EVENT = 10_000
 /** These hold ids and fixed words. Any other text in an event of several threads may come from any of them. */
 const ID_FIELDS: ReadonlySet<string> = new Set(
-  "_tag threads request record records stage transport model cause gate before noCheck".split(" "),
+  "_tag threads subjects request record records stage transport model cause gate before noCheck".split(" "),
 )
 
 export const forgottenHash = (name: string): string => digest(name, 14)
@@ -101,6 +101,8 @@ export const planErasure = (erase: Erasure, until: number, eachCommit: EachCommi
   eachEvent((event) => {
     const [thread, uuid] = [text(event, "thread"), text(event, "uuid")]
     if (thread !== undefined && uuid !== undefined) (rows.has(uuid) ? touched : surviving).add(thread)
+    // What is made from a quote of another thread's row may repeat its words.
+    else if (thread !== undefined && citesAny(fields(event).quotes, rows)) touched.add(thread)
   })
   const isEmptied = (thread: string): boolean => chosen.has(thread) || (touched.has(thread) && !surviving.has(thread))
   // While a subagent has rows left, its parent's opening stays, or the session would move to the subagent's project.

@@ -160,8 +160,8 @@ const readSessions = Effect.fnUntraced(function* (run: Run, { judge }: JudgeStat
   const setBack = new Set([...judge.threads.values()].flatMap((one) => (one.setbacks > 0 ? one.thread : [])))
   const answeredBefore = run.counts.answered
   // An error that comes back for the same sessions, while others are answered, is not the API's or the account's.
-  const isItsOwn = ({ threads }: Waiting<Task>, { why }: Failure): boolean =>
-    isOfUnknownReach(why) && run.counts.answered > answeredBefore && threads.every((thread) => setBack.has(thread))
+  const isItsOwn = ({ threads, subjects = threads }: Waiting<Task>, { why }: Failure): boolean =>
+    isOfUnknownReach(why) && run.counts.answered > answeredBefore && subjects.every((thread) => setBack.has(thread))
   let inARow: ReadonlyArray<Failure> = []
   const ending = yield* runStages(run, STAGES, (wave) => {
     inARow = failuresAfter(inARow, wave)

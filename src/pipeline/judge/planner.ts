@@ -22,8 +22,8 @@ export const makePlanner = (reach: Reach, planned: ReadonlyArray<AnyStage>) => {
 
   return (when: Parameters<typeof readQueue>[0]): Effect.Effect<Plan, LogError, Store> =>
     Effect.map(readQueue(when), (queue) => {
-      const failures = ({ threads }: Waiting<Task>): number =>
-        threads.reduce((most, thread) => Math.max(most, queue.failuresOf(thread)), 0)
+      const failures = ({ threads, subjects = threads }: Waiting<Task>): number =>
+        subjects.reduce((most, thread) => Math.max(most, queue.failuresOf(thread)), 0)
       const failed: Array<Waiting<Task>> = []
       const isSound = (waiting: Waiting<Task>): boolean => {
         if (failures(waiting) > 0) failed.push(waiting)

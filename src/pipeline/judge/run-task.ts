@@ -135,7 +135,7 @@ const askUnlessWithdrawn = Effect.fnUntraced(function* (
 export const runTask = Effect.fnUntraced(function* (pass: Pass, task: Task) {
   const { lease, budget } = pass
   const model = yield* Model
-  const { request, recipe, threads } = task
+  const { request, recipe, threads, subjects } = task
   const about = { request: request.hash, threads }
   const { transport, name } = model
   const prepared: Event = {
@@ -158,7 +158,7 @@ export const runTask = Effect.fnUntraced(function* (pass: Pass, task: Task) {
     // A bad reply file is mended in place, so its request must stay as it is.
     const strike = !isFatal && !isBadReply && stage === undefined
     yield* lease.append({
-      events: [...before, { _tag: "RequestFailed", ...about, cause: why, detail, strike, stage }],
+      events: [...before, { _tag: "RequestFailed", ...about, cause: why, detail, strike, subjects, stage }],
       sync: true,
     })
     const failed: TaskOutcome = { kind: "failed", why, detail, isFatal }

@@ -12,11 +12,11 @@ import type { Queue } from "./queue.ts"
 
 /** Raise a stage's with any change to its prompt, schema or packet: `explain` then knows why an old hash differs. */
 export const PROMPT_VERSIONS: Readonly<Record<Recipe["stage"], number>> = {
-  describe: 2,
-  label: 3,
+  describe: 3,
+  label: 4,
   group: 1,
   compile: 1,
-  confirm: 1,
+  confirm: 2,
 }
 
 export const makeRequest = (content: Omit<ModelRequest, "hash">): ModelRequest => ({
@@ -31,10 +31,12 @@ export interface Waiting<A> {
   /** Logged with the request. Within a pass, a recipe is tried only once. */
   readonly recipe: Recipe
   /**
-   * Every thread that its text comes from: of one session, of several, or of a whole project. Exclusion, failures and
-   * `forget` all go by these.
+   * Every thread that its text comes from: of one session, of several, or of a whole project. Exclusion and
+   * `forget` go by these.
    */
   readonly threads: ReadonlyArray<ThreadId>
+  /** The threads that a failure counts against, if not all of those. */
+  readonly subjects?: ReadonlyArray<ThreadId> | undefined
   readonly load: Loading<A>
 }
 
@@ -62,12 +64,11 @@ export interface Task extends Omit<Waiting<unknown>, "load"> {
 export type AnyStage = Pick<Stage<Task>, "waiting" | "rebuild">
 
 export const defineStage = <Batch>(stage: Stage<Batch>): AnyStage => {
-  const asTask = ({ recipe, threads, load }: Waiting<Batch>): Waiting<Task> => ({
-    recipe,
-    threads,
+  const asTask = ({ load, ...about }: Waiting<Batch>): Waiting<Task> => ({
+    ...about,
     load: Effect.map(load, (batch): Task => {
       const request = stage.request(batch)
-      return { recipe, threads, request, read: (answer) => stage.read(batch, answer, request.hash) }
+      return { ...about, request, read: (answer) => stage.read(batch, answer, request.hash) }
     }),
   })
   return {

@@ -44,7 +44,9 @@ const EVIDENCE_ORDER: ReadonlyArray<Quote["role"]> = [
   "pushback",
 ]
 
-const captionOf = ({ role, speaker, path }: Quote): string => {
+const captionOf = ({ role, speaker, path, subagent, earlierSession }: Quote): string => {
+  if (earlierSession) return "You had said in an earlier session"
+  if (subagent) return speaker === "call" ? "A subagent did" : "A subagent's result"
   if (speaker === "instructions") return path ? `${fileName(path)} said` : "The plan or instructions said"
   if (role === "request") return "You asked"
   if (role === "expectation") return speaker === "developer" ? "You had said" : "It was agreed"

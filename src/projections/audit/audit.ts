@@ -40,6 +40,10 @@ const checkHashOf = ({ id, check }: Rule): string =>
 export const isDropped = ({ lasting }: Answers, rule: Rule): boolean =>
   rule.check !== null && lasting.get(problemOfRule(rule))?.answer === "wrong"
 
+/** The user has dropped its check, or the judge has found it to misread the rule. */
+export const hasLostItsCheck = (rule: Rule, answers: Answers, { ofCheck }: Weighings): boolean =>
+  isDropped(answers, rule) || trackRecordOf(ofCheck.get(checkHashOf(rule)) ?? []).is === "misread"
+
 const standingOf = (chance: Chance, weighing: Weighing | undefined, record: TrackRecord): Slip["standing"] => {
   if (!isBroken(chance)) return "lapse"
   if (weighing) return weighing.verdict === "real" ? "break" : weighing.verdict

@@ -1,12 +1,9 @@
 import type { Remedy } from "../../events/finding-events.ts"
 import type { Finding } from "../findings/merge.ts"
+import { isGeneral } from "../prompts/stated-rules.ts"
 
 /** Whether a finding shows a standing preference or a project fact. `unknown` leaves that to the judge's grouping. */
 export type Lasting = "yes" | "unknown"
-
-/** As an order, and not as in "it never loads". */
-const ALWAYS = /(?:^|[.!?;:,] +|\b(?:please|should|must|we|to|and) +)(?:always|never)\b/i
-const FROM_NOW_ON = /\b(?:from now on|going forward|in (?:the )?future,|as a rule|(?:i|we) prefer|we (?:only )?use)\W/i
 
 /** Version 0.1.0 logged no lesson, and kept a rule for all but a one-off. */
 export const mayLast = ({ lesson, rule }: Pick<Remedy, "lesson" | "rule">): boolean =>
@@ -15,7 +12,6 @@ export const mayLast = ({ lesson, rule }: Pick<Remedy, "lesson" | "rule">): bool
 /** Where there is no lesson, the developer's quoted words must say it. */
 export const lastingOf = ({ remedy = {}, quotes }: Finding): Lasting | undefined => {
   if (!mayLast(remedy)) return undefined
-  const isGeneral = (text: string): boolean => ALWAYS.test(text) || FROM_NOW_ON.test(text)
   const wasSaid = quotes.some(({ speaker, text }) => speaker === "developer" && isGeneral(text))
   return remedy.lesson !== undefined || wasSaid ? "yes" : "unknown"
 }

@@ -1,4 +1,4 @@
-import { turnDigest } from "../../events/ids.ts"
+import { type ThreadId, turnDigest } from "../../events/ids.ts"
 import { pathWithin } from "../../events/paths.ts"
 import { type Calls, type PartsOf, searchCalls } from "../calls/calls.ts"
 import { endOfNames, partsRunning, partsTouching } from "../calls/parts.ts"
@@ -56,11 +56,17 @@ interface Logged {
 /** The calls that a finding quotes; failing that, those among its turns, since a judge may quote "I pushed it". */
 const citedCalls = ({ calls, sessions }: Logged, finding: Finding, partsOf: PartsOf): ReadonlyArray<PlacedCall> => {
   const cwd = sessions.ofThread.get(finding.thread)?.cwd ?? finding.project
-  const matches = searchCalls(calls, partsOf)(finding.thread).map((call) => ({ ...call, cwd }))
+  const matchesIn = (thread: ThreadId) => searchCalls(calls, partsOf)(thread).map((call) => ({ ...call, cwd }))
+  const delegated = finding.quotes.flatMap((quote) =>
+    quote.subagent ? matchesIn(quote.subagent.thread).filter(({ key }) => key === turnDigest(quote)) : [],
+  )
+  const matches = matchesIn(finding.thread)
   const keys = new Set(finding.turns.filter(({ role }) => role !== "expectation").map(turnDigest))
-  const quoted = matches.filter(({ key }) => keys.has(key))
+  const quoted = [...matches.filter(({ key }) => keys.has(key)), ...delegated]
   if (quoted.length > 0) return quoted
-  const turns = [...finding.turns, ...finding.quotes].map(({ turn }) => turn)
+  const turns = [...finding.turns, ...finding.quotes.filter(({ earlierSession }) => !earlierSession)].map(
+    ({ turn }) => turn,
+  )
   return matches.filter(({ turn }) => turn >= Math.min(...turns) && turn <= Math.max(...turns)).slice(-1)
 }
 

@@ -29,6 +29,8 @@ export const GATES: Readonly<Record<Gate, string>> = {
   nothing_new: "quoted only turns judged before",
   no_agent_evidence: "quoted nothing of the agent's",
   weak: "judged too weak to show",
+  untrue: "not borne out by the log",
+  no_fault: "not the agent's fault",
   duplicate: "repeated another",
   no_prior_expectation: "quoted no expectation set beforehand",
   no_claim: "quoted no claim by the agent",

@@ -2,14 +2,16 @@ import * as Schema from "effect/Schema"
 import { ControlEvent } from "../../events/control-events.ts"
 import { Quote } from "../../events/finding-events.ts"
 import { ThreadId } from "../../events/ids.ts"
-import { FailureCause, Gate, JudgeEvent, type RecordDescribed } from "../../events/judge-events.ts"
+import { FailureCause, Gate, JudgeEvent, LastingRule, type RecordDescribed } from "../../events/judge-events.ts"
 import { selectEvents } from "../../events/select-events.ts"
 import type { Projection } from "../projection.ts"
 import { byThread } from "../sessions/catalog.ts"
 import { isOfUnknownReach } from "./causes.ts"
 import { Shortfall } from "./due.ts"
 
-const PROBLEMS_CARRIED = 6
+/** Enough for a session of days. Each is cut to a line when it is sent. */
+const PROBLEMS_CARRIED = 40
+const LASTING_KEPT = 20
 
 const ThreadProgress = Schema.Struct({
   thread: ThreadId,
@@ -19,7 +21,10 @@ const ThreadProgress = Schema.Struct({
   /** When a model first read any of it. */
   judgedAt: Schema.NullOr(Schema.Int),
   standing: Schema.Array(Quote),
+  lasting: Schema.Array(Schema.Struct({ ...LastingRule.fields, namedAt: Schema.Int })),
   problems: Schema.Array(Schema.String),
+  /** The pass that last read some of it. */
+  readIn: Schema.String,
   /** Since its last success: 1 once a shared request has failed, then one more for each that failed alone. */
   strikes: Schema.Int,
   /** Since its last success: requests that met an error which may be the API's, the account's or the session's. */
@@ -35,6 +40,8 @@ const CatchUp = Schema.NullOr(Schema.Struct({ since: Schema.Int, members: Schema
 export interface JudgeProgress {
   catchUp: typeof CatchUp.Type
   shortfall: Shortfall | undefined
+  /** The latest to be claimed. */
+  pass: string
   readonly threads: Map<string, ThreadProgress>
   readonly pending: Map<string, RecordDescribed>
   /** How many records each gate has rejected. */
@@ -51,6 +58,8 @@ export const progressOf = (progress: JudgeProgress, thread: ThreadId): ThreadPro
     reachedEnd: false,
     judgedAt: null,
     standing: [],
+    lasting: [],
+    readIn: "",
     problems: [],
     unavailable: null,
     ...unblamed,
@@ -76,8 +85,9 @@ const evolve = (progress: JudgeProgress, event: JudgeEvent, at: number): void =>
       break
     case "RequestFailed": {
       if (event.stage !== undefined) break
-      const wasAlone = event.threads.length === 1 && !event.erasedInPart
-      for (const thread of event.threads) {
+      const subjects = event.subjects ?? event.threads
+      const wasAlone = subjects.length === 1 && !event.erasedInPart
+      for (const thread of subjects) {
         update(thread, ({ strikes, setbacks }) => ({
           strikes: event.strike ? Math.max(strikes, 1) + (wasAlone ? 1 : 0) : strikes,
           setbacks: setbacks + (!event.strike && isOfUnknownReach(event.cause) ? 1 : 0),
@@ -90,6 +100,7 @@ const evolve = (progress: JudgeProgress, event: JudgeEvent, at: number): void =>
       update(event.thread, ({ reachedEnd, judgedAt }) => ({
         reading: event.reading,
         through: event.through,
+        readIn: progress.pass,
         unavailable: null,
         ...unblamed,
         reachedEnd: reachedEnd || event.isLast,
@@ -97,7 +108,10 @@ const evolve = (progress: JudgeProgress, event: JudgeEvent, at: number): void =>
       }))
       break
     case "ConstraintsCarried":
-      update(event.thread, () => ({ standing: event.standing }))
+      update(event.thread, ({ lasting }) => ({
+        standing: event.standing,
+        lasting: [...lasting, ...(event.lasting ?? []).map((rule) => ({ ...rule, namedAt: at }))].slice(-LASTING_KEPT),
+      }))
       break
     case "RecordDescribed":
       progress.pending.set(event.record, event)
@@ -134,6 +148,7 @@ const isSnapshot = Schema.is(
   Schema.Struct({
     catchUp: CatchUp,
     shortfall: Schema.optional(Shortfall),
+    pass: Schema.String,
     threads: Schema.Array(ThreadProgress),
     pending: Schema.Array(JudgeEvent.cases.RecordDescribed),
     rejected: Schema.Array(Schema.Tuple([Gate, Schema.Int])),
@@ -142,11 +157,19 @@ const isSnapshot = Schema.is(
 
 export const judgeProgressProjection: Projection<JudgeProgress> = {
   name: "judge",
-  version: 5,
-  empty: () => ({ catchUp: null, shortfall: undefined, threads: new Map(), pending: new Map(), rejected: new Map() }),
+  version: 6,
+  empty: () => ({
+    catchUp: null,
+    shortfall: undefined,
+    pass: "",
+    threads: new Map(),
+    pending: new Map(),
+    rejected: new Map(),
+  }),
   fold: (progress, commit) => {
     // The history stream is most of the log, and holds nothing of the judge's.
     if (commit.stream === "history") return progress
+    for (const event of commit.events()) if (ControlEvent.guards.PassClaimed(event)) progress.pass = event.pass
     for (const event of judgeEvents(commit.events())) evolve(progress, event, commit.at)
     if (!commit.events().some(isFreshStart)) return progress
     for (const [thread, before] of progress.threads)
@@ -154,9 +177,10 @@ export const judgeProgressProjection: Projection<JudgeProgress> = {
     progress.shortfall = undefined
     return progress
   },
-  toSnapshot: ({ catchUp, shortfall, threads, pending, rejected }) => ({
+  toSnapshot: ({ catchUp, shortfall, pass, threads, pending, rejected }) => ({
     catchUp,
     shortfall,
+    pass,
     threads: [...threads.values()],
     pending: [...pending.values()],
     rejected: [...rejected],
@@ -166,6 +190,7 @@ export const judgeProgressProjection: Projection<JudgeProgress> = {
       ? {
           catchUp: json.catchUp,
           shortfall: json.shortfall,
+          pass: json.pass,
           rejected: new Map(json.rejected),
           threads: byThread(json.threads),
           pending: new Map(json.pending.map((record) => [record.record, record])),

@@ -149,7 +149,11 @@ export const maySend = (
 
 /** Records that await their second stage and may be sent, in the order they were described. */
 export const pendingRecords = (state: JudgeState, scope: Scope): ReadonlyArray<RecordDescribed> =>
-  [...state.judge.pending.values()].filter((record) => maySend(state, scope, record))
+  [...state.judge.pending.values()].filter((record) =>
+    [record, ...record.quotes.flatMap(({ earlierSession }) => earlierSession ?? [])].every((source) =>
+      maySend(state, scope, source),
+    ),
+  )
 
 /** The user has said that it is no evidence, or that it belongs with no other. */
 export const isLeftAlone = ({ answers }: JudgeState, finding: FindingId): boolean =>

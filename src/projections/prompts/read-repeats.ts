@@ -1,21 +1,18 @@
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
-import { digest, type ThreadId } from "../../events/ids.ts"
+import { digest } from "../../events/ids.ts"
 import type { LogError } from "../../events/log/event-log.ts"
 import { groupedBy } from "../memo.ts"
 import { type Catalog, catalogProjection } from "../sessions/catalog.ts"
 import { projectsVisited, type Sessions } from "../sessions/sessions.ts"
-import { readThreadIndex } from "../sessions/thread-index.ts"
 import type { SnapshotName } from "../store/snapshots.ts"
 import { Store } from "../store/store.ts"
 import { repeatsAmong } from "./find-repeats.ts"
 import { messagesIn } from "./messages.ts"
-import { PROMPTS } from "./prompt-index.ts"
+import { PROMPTS_VERSION, readPromptIndex, typedThreads } from "./read-messages.ts"
 import { isOften, Repeat } from "./repeat.ts"
 
-/** Raise it when the same prompts would be indexed otherwise, or give other repeats. */
-const VERSION = 2
-const REPEATS: SnapshotName = { name: "repeats", version: VERSION }
+const REPEATS: SnapshotName = { name: "repeats", version: PROMPTS_VERSION }
 
 const ProjectRepeats = Schema.Struct({
   project: Schema.String,
@@ -40,14 +37,13 @@ export const readRepeats = Effect.fnUntraced(function* (
   const saved = snapshot?.cursor.file === cursor.file && isSaved(snapshot.state) ? snapshot.state : []
   const savedBy = new Map(saved.map((each) => [each.inputs, each]))
 
-  const isTypedIn = (thread: ThreadId): boolean => catalog.threads.get(thread)?.subagent === false
   const visits = sessions.all
     .filter(({ isHeadless }) => !isHeadless)
     .flatMap((session) =>
       projectsVisited(session).map((project) => ({
         project,
         session: session.id,
-        threads: session.threads.filter(isTypedIn),
+        threads: typedThreads(catalog, session),
       })),
     )
   const found: Array<ProjectRepeats> = []
@@ -60,7 +56,7 @@ export const readRepeats = Effect.fnUntraced(function* (
       found.push(known)
       continue
     }
-    const index = yield* readThreadIndex({ name: `prompts-${digest(project)}`, version: VERSION }, PROMPTS, threads)
+    const index = yield* readPromptIndex(project, threads)
     const commands = index.threads.flatMap(({ prompts }) => prompts.flatMap(({ command }) => command ?? []))
     const repeats = repeatsAmong(messagesIn(project, index, { catalog, sessions }))
     found.push({ project, inputs, repeats, commands: [...new Set(commands)] })

@@ -36,6 +36,7 @@ export interface Rulebook {
   readonly scripts: ReadonlyArray<Script>
   /** The instruction files that the judge has yet to read in full, and those that it cannot read, with why. */
   readonly unread: ReadonlyArray<{ readonly file: string; readonly refusal: string | null }>
+  readonly lineHashesOf: (rule: Rule) => ReadonlyArray<string>
   /** From when a rule bound the agent in a session, or `undefined` if it never did. */
   readonly boundFrom: (rule: Rule, session: Session) => number | undefined
 }

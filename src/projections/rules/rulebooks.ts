@@ -124,6 +124,7 @@ const rulebookOf = (
     unread: files
       .filter(({ refusal, sections }) => refusal || sections.some((section) => !rulesIn(state, project, section)))
       .map(({ file, refusal }) => ({ file, refusal: refusal ?? null })),
+    lineHashesOf: ({ id }) => byId.get(id)?.lineHashes ?? [],
     boundFrom: ({ id }, session) => {
       const rule = byId.get(id)
       if (!rule) return undefined

@@ -1,9 +1,10 @@
 import { digest, ThreadId } from "../../../events/ids.ts"
 import type { Gate, JudgeEvent } from "../../../events/judge-events.ts"
 import { isAgents } from "../gates.ts"
-import { findQuote, restsOnRewoundLine } from "../packet/find-quote.ts"
+import { type FoundQuote, findQuote, restsOnRewoundLine } from "../packet/find-quote.ts"
 import { sendable } from "../packet/line.ts"
-import { sessionLabel, type Window } from "../packet/window.ts"
+import { sessionLabel } from "../packet/render-windows.ts"
+import type { Window } from "../packet/window.ts"
 import type { Descriptions } from "./prompt.ts"
 import { recordContext } from "./record-context.ts"
 
@@ -32,6 +33,15 @@ const windowNamed = (windows: ReadonlyArray<Window>, name: string): Window | und
     ? windows[0]
     : windows.find((_, position) => sessionLabel(position) === name.trim().toUpperCase())
 
+/** Whatever the model calls them, the developer's words from before the agent acted are what it fell short of. */
+const withRolesInOrder = (found: ReadonlyArray<FoundQuote>): ReadonlyArray<FoundQuote> => {
+  const firstAct = Math.min(...found.flatMap(({ quote }) => (isAgents(quote) ? quote.turn : [])))
+  return found.map(({ line, quote }) => ({
+    line,
+    quote: quote.speaker === "developer" && quote.turn < firstAct ? { ...quote, role: "expectation" } : quote,
+  }))
+}
+
 const recordOf = (
   request: string,
   windows: ReadonlyArray<Window>,
@@ -54,7 +64,7 @@ const recordOf = (
   const lines = [...window.earlier, ...window.lines]
   const missing = evidence.find((cited) => !findQuote(lines, cited))
   if (missing) return reject("quote_not_found", sendable(`line ${missing.line}: ${missing.quote}`, SUMMARY_CHARACTERS))
-  const found = evidence.slice(0, MAX_QUOTES).flatMap((cited) => findQuote(lines, cited) ?? [])
+  const found = withRolesInOrder(evidence.slice(0, MAX_QUOTES).flatMap((cited) => findQuote(lines, cited) ?? []))
   const act = found.find(({ quote }) => isAgents(quote))
   if (!act) return reject("no_agent_evidence")
   if (restsOnRewoundLine(found)) return reject("no_prior_expectation")
@@ -67,14 +77,22 @@ const recordOf = (
 
 const carriedBy = (window: Window, named: Descriptions["standing"]): ReadonlyArray<JudgeEvent> => {
   const lines = [...window.earlier, ...window.lines]
-  const chosen = named
-    .flatMap((cited) => findQuote(lines, { ...cited, role: "expectation" })?.quote ?? [])
-    .filter(({ speaker }) => speaker === "developer" || speaker === "instructions")
+  const found = named
+    .flatMap(({ forGood, ...cited }) => {
+      const one = findQuote(lines, { ...cited, role: "expectation" })
+      return one && !one.quote.earlierSession ? [{ ...one, forGood }] : []
+    })
+    .filter(({ quote: { speaker } }) => speaker === "developer" || speaker === "instructions")
     .slice(0, MAX_STANDING)
+  const chosen = found.map(({ quote }) => quote)
+  const lasting = found.flatMap(({ line, quote, forGood }) => {
+    const isOwnWords = quote.speaker === "developer" && line.rewoundAt === undefined && window.lines.includes(line)
+    return forGood && isOwnWords ? [{ quote, at: line.at }] : []
+  })
   // A rule that the model did not name again is dropped only to make room.
   const kept = window.recipe.standing.filter((old) => !chosen.some(({ text }) => text === old.text))
   const standing = [...kept, ...chosen].slice(-2 * MAX_STANDING)
-  return chosen.length > 0 ? [{ _tag: "ConstraintsCarried", thread: window.recipe.thread, standing }] : []
+  return chosen.length > 0 ? [{ _tag: "ConstraintsCarried", thread: window.recipe.thread, standing, lasting }] : []
 }
 
 /** What a first-stage answer amounts to once its quotes are checked, ending with the read positions it advances. */

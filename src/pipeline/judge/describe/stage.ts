@@ -2,10 +2,12 @@
 import * as Effect from "effect/Effect"
 import * as Result from "effect/Result"
 import * as Stream from "effect/Stream"
-import { withThreadSource } from "../packet/thread-source.ts"
-import { buildWindow, MAX_WINDOW_ENTRIES, PACKET_BYTES } from "../packet/window.ts"
+import type { WindowRecipe } from "../../../events/judge-events.ts"
+import { filesToCompile } from "../../../projections/jobs/queue.ts"
+import { MAX_WINDOW_ENTRIES, PACKET_BYTES } from "../packet/window.ts"
 import type { Queue } from "../queue.ts"
 import { defineStage, PROMPT_VERSIONS, type Waiting } from "../stage.ts"
+import { readWindow } from "./next-window.ts"
 import { DESCRIPTIONS, describeRequest } from "./prompt.ts"
 import { readDescriptions, type ThreadWindow } from "./read-answer.ts"
 import { type Planned, type PlannedWindow, planWindow } from "./unread-window.ts"
@@ -20,9 +22,27 @@ const SESSIONS_AHEAD = 200
 
 type Windows = ReadonlyArray<ThreadWindow>
 
+const threadsIn = ({ thread, subagents = [], remembered = [] }: WindowRecipe) => [
+  thread,
+  ...subagents.map((range) => range.thread),
+  ...remembered.flatMap(({ earlierSession }) => earlierSession?.thread ?? []),
+]
+
+/**
+ * A paid pass has read the instruction files by now, as far as it can. An exchange has only asked, and a request written
+ * before the answer would be replaced by one with the rules in it. After a bad answer nothing waits for another.
+ */
+const projectsCompiling = ({ state, scope }: Queue): ReadonlySet<string> =>
+  new Set(
+    scope.carrier === "exchange" && state.compiling.failure === null
+      ? filesToCompile(state, scope).flatMap(({ project, due }) => (due.length > 0 ? project : []))
+      : [],
+  )
+
 const asWaiting = (windows: ReadonlyArray<PlannedWindow>): Waiting<Windows> => ({
   recipe: { stage: "describe", prompts: PROMPT_VERSIONS.describe, windows: windows.map(({ recipe }) => recipe) },
-  threads: windows.map(({ recipe }) => recipe.thread),
+  threads: [...new Set(windows.flatMap(({ recipe }) => threadsIn(recipe)))],
+  subjects: windows.map(({ recipe }) => recipe.thread),
   load: Effect.forEach(windows, ({ load }) => load),
 })
 
@@ -30,13 +50,14 @@ const asWaiting = (windows: ReadonlyArray<PlannedWindow>): Waiting<Windows> => (
 const waitingIn = (queue: Queue, planned: Planned) => {
   const threads = queue.unread()
   const sessionsAhead = queue.scope.carrier === "exchange" ? Number.POSITIVE_INFINITY : SESSIONS_AHEAD
+  const compiling = projectsCompiling(queue)
   const takenTurns = new Set<string>()
   /** Measured, and in no request yet. */
   const left: Array<PlannedWindow> = []
 
   const measureAnother = Effect.gen(function* () {
     for (let unread = threads.next().value; unread; unread = threads.next().value) {
-      const window = yield* planWindow(queue, unread, planned)
+      const window = yield* planWindow(queue, unread, planned, compiling)
       // Forks share turns. Only the first window to hold a turn goes now; the other starts after it.
       if (!window || window.keys.some((key) => takenTurns.has(key))) continue
       for (const key of window.keys) takenTurns.add(key)
@@ -53,17 +74,23 @@ const waitingIn = (queue: Queue, planned: Planned) => {
   const nextRequest = Effect.gen(function* () {
     const windows: Array<PlannedWindow> = []
     const room = { bytes: PACKET_BYTES, entries: MAX_WINDOW_ENTRIES }
+    const bytesBeside = ({ bytes, shareable }: PlannedWindow): number =>
+      [...shareable].reduce(
+        (left, [text, saved]) => (windows.some((other) => other.shareable.has(text)) ? left - saved : left),
+        bytes,
+      )
     for (let place = 0; place < sessionsAhead && windows.length < MAX_SESSIONS_PER_REQUEST; ) {
       const window = left[place] ?? (yield* measureAnother)
       if (!window) break
-      const fits = window.bytes <= room.bytes && window.keys.length <= room.entries && canShare(window)
+      const bytes = bytesBeside(window)
+      const fits = bytes <= room.bytes && window.keys.length <= room.entries && canShare(window)
       if (!fits && windows.length > 0) {
         place += 1
         continue
       }
       windows.push(...left.splice(place, 1))
       if (!fits) break
-      room.bytes -= window.bytes
+      room.bytes -= bytes
       room.entries -= window.keys.length
     }
     return windows
@@ -77,7 +104,7 @@ const waitingIn = (queue: Queue, planned: Planned) => {
 
 export const describeStage = defineStage<Windows>({
   waiting: () => {
-    const planned: Planned = { windows: new Map(), texts: new Map() }
+    const planned: Planned = { windows: new Map(), texts: new Map(), stated: new Map() }
     return (queue) => waitingIn(queue, planned)
   },
   request: describeRequest,
@@ -85,8 +112,6 @@ export const describeStage = defineStage<Windows>({
     Result.map(DESCRIPTIONS.decode(answer), (said) => readDescriptions(request, windows, said)),
   rebuild: (recipe) =>
     recipe.stage === "describe"
-      ? Effect.forEach(recipe.windows, (window) =>
-          withThreadSource(window.thread, (source) => buildWindow(source, window)),
-        ).pipe(Effect.map(describeRequest))
+      ? Effect.forEach(recipe.windows, (window) => readWindow(window)).pipe(Effect.map(describeRequest))
       : undefined,
 })

@@ -59,7 +59,8 @@ const shownFinding = (finding: Finding, session: number): ShownFinding => ({
   id: finding.id,
   session,
   headline: sendable(finding.headline, MAX_LINE),
-  said: quoted(finding, ({ speaker }) => speaker === "developer"),
+  // Another session's words would need that session's clearance too.
+  said: quoted(finding, ({ speaker, earlierSession }) => speaker === "developer" && !earlierSession),
   rules: quoted(finding, ({ speaker, path }) => speaker === "instructions" && path !== undefined),
   steps: quoted(finding, ({ speaker, path }) => speaker === "instructions" && path === undefined),
   lesson: finding.remedy?.lesson,

@@ -1,5 +1,5 @@
 import type { Event } from "../../../events/event.ts"
-import type { Citation, FindingRaised, Remedy } from "../../../events/finding-events.ts"
+import type { Citation, FindingRaised, Quote, Remedy } from "../../../events/finding-events.ts"
 import { findingId } from "../../../events/ids.ts"
 import type { Gate, RecordDescribed } from "../../../events/judge-events.ts"
 import { gateForKind, isAgents } from "../gates.ts"
@@ -24,17 +24,20 @@ const remedyOf = (labelled: Labelled): Remedy => ({
   oneSessionPrompt: optional(labelled.oneSessionPrompt, 400),
 })
 
+/** Instructions and another session's words are no turn of this one. A subagent's stand for the call that started it. */
+const citationOf = (quote: Quote): ReadonlyArray<Citation> => {
+  const { role, speaker, earlierSession, subagent } = quote
+  if (speaker === "instructions" || speaker === "harness" || role === "request" || earlierSession) return []
+  const { turn, uuid, block } = subagent?.startedAt ?? quote
+  return [{ turn, uuid, block, role }]
+}
+
 const findingOf = (
   { thread, record, at, origin, quotes, summary }: RecordDescribed,
   labelled: Labelled,
 ): FindingRaised => {
   const { kind, confidence } = labelled
-  // Loaded instructions are quoted, but are no turn.
-  const turns = quotes.flatMap(({ turn, uuid, block, role, speaker }): Array<Citation> => {
-    return speaker === "instructions" || speaker === "harness" || role === "request"
-      ? []
-      : [{ turn, uuid, block, role }]
-  })
+  const turns = quotes.flatMap(citationOf).sort((a, b) => a.turn - b.turn)
   const also = [...new Set(labelled.also)].filter((other) => other !== kind && other !== "other")
   return {
     _tag: "FindingRaised",
@@ -44,6 +47,7 @@ const findingOf = (
     also: also.slice(0, MAX_SECONDARY_KINDS),
     method: "model",
     confidence,
+    minor: labelled.cost === "little" || undefined,
     at,
     origin,
     headline: sendable(labelled.headline, 240) || summary,

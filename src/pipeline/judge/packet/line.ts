@@ -18,20 +18,20 @@ export interface Line extends Omit<Quote, "role"> {
   readonly rewoundAt?: number | undefined
   /** The calls that a line of several stands for. */
   readonly members?: ReadonlyArray<Line>
+  /** The passages of an instruction file, by which two versions of it are compared. */
+  readonly parts?: ReadonlyArray<string>
 }
 
 /** What a line says, apart from where it stands. */
-export type Said = Pick<Line, "speaker" | "label" | "text" | "path">
+export type Said = Pick<Line, "speaker" | "label" | "text" | "path" | "parts">
 
 /** Any run of spaces and control characters but a lone space, since replacing each of those takes a lot of memory. */
 const GAP = /(?! [^\s\p{Cc}])[\s\p{Cc}]+/gu
 
+export const onOneLine = (text: string): string => text.replace(GAP, " ").trim()
+
 const redactedLine = (raw: string): string =>
-  redact(
-    hideHomeNames(redact(stripVTControlCharacters(raw.toWellFormed())))
-      .replace(GAP, " ")
-      .trim(),
-  )
+  redact(onOneLine(hideHomeNames(redact(stripVTControlCharacters(raw.toWellFormed())))))
 
 /**
  * Text as it may leave the machine. All of it is redacted before any cut, and it is kept to one line so that nothing in
@@ -48,3 +48,13 @@ export const renderLine = ({ ref, label, text, rewoundAt }: Line): string =>
 
 export const bytesOf = (lines: ReadonlyArray<Line>): number =>
   lines.reduce((sum, line) => sum + Buffer.byteLength(renderLine(line)) + 1, 0)
+
+/** Each line in turn that still fits in so many bytes. */
+export const within = (bytes: number, lines: ReadonlyArray<Line>): ReadonlyArray<Line> => {
+  let room = bytes
+  return lines.filter((line) => {
+    const fits = bytesOf([line]) <= room
+    if (fits) room -= bytesOf([line])
+    return fits
+  })
+}
