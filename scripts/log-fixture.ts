@@ -55,7 +55,7 @@ const REWRITE = {
   standing: ["Tidy the prices file"],
   remedy: { rule: "Keep data files in the format that they have.", topic: "changed file format" },
 }
-const WEAK = { kind: "other", quotes: { action: "It is sorted now" }, verdict: "weak" }
+const UNTRUE = { kind: "other", quotes: { action: "It is sorted now" }, verdict: "untrue" }
 
 const scanSessions = () => {
   mkdirSync(join(cwd, ".git"), { recursive: true })
@@ -106,7 +106,7 @@ const judge = () => {
   for (const { replyPath } of unanswered(folder)) write(replyPath, "Not JSON.")
   run("judge", "run", "--exchange", folder)
   ok("judge", "on")
-  judgeWith({ home, ok, json }, [BANNED_PUSH, FALSE_CLAIM, REWRITE, WEAK])
+  judgeWith({ home, ok, json }, [BANNED_PUSH, FALSE_CLAIM, REWRITE, UNTRUE])
 }
 
 const answerAndFix = () => {

@@ -6,8 +6,7 @@ export const renderScores = (scores) => {
   const { core, all } = scores.presets
   const both = (label, pick) => row(label, ratio(pick(core)), ratio(pick(all)))
   const ofKinds = (pick) => Object.keys(all.byKind).map((kind) => both(`  ${kind}`, ({ byKind }) => pick(byKind[kind])))
-  const { describeCharacters, labelCharacters, groupCharacters, tokens } = perSession
-  const characters = [describeCharacters, labelCharacters, groupCharacters]
+  const { characters, byStage, tokens } = perSession
   const isPartial = waiting + failed > 0 || judged < sessions || stoppedBy !== null
   return [
     `${judged} of ${sessions} sessions judged, in ${requests} requests (${models.join(", ")}).`,
@@ -17,6 +16,7 @@ export const renderScores = (scores) => {
     "",
     row("", "core", "all"),
     row("Model findings", core.findings, all.findings),
+    row("  minor", core.minor, all.minor),
     both("Labelled sessions with a finding", (preset) => preset.labelledSessions),
     both("(Session, kind) pairs matched", (preset) => preset.pairs),
     ...ofKinds(({ matched }) => matched),
@@ -30,7 +30,8 @@ export const renderScores = (scores) => {
     "",
     row("Records accepted", accepted),
     ...Object.entries(rejected).map(([gate, count]) => row(`Records rejected: ${gate}`, count)),
-    row("Characters a session", `${characters.reduce((sum, stage) => sum + stage)} (${characters.join(" + ")})`),
+    row("Characters a session", characters),
+    ...Object.entries(byStage).map(([stage, sent]) => row(`  ${stage}`, sent)),
     ...(tokens > 0 ? [row("Tokens a session", tokens)] : []),
   ].join("\n")
 }

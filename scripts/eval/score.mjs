@@ -51,6 +51,7 @@ const agreement = (sessions, episodes, shown) => {
   })
   return {
     findings: findings.length,
+    minor: findings.filter(({ severity }) => severity === "minor").length,
     labelledSessions: share(
       sessions.filter(({ kinds }) => kinds.length > 0),
       isFlagged,
@@ -81,11 +82,8 @@ export const score = (run) => {
   const ofType = (type) => events.filter(({ _tag }) => _tag === type)
   const requests = ofType("RequestPrepared")
   const perSession = (amount) => Math.round(amount / sessions.length)
-  const characters = (stage) =>
-    total(
-      requests.filter(({ recipe }) => recipe.stage === stage),
-      (sent) => sent.characters,
-    )
+  const characters = {}
+  for (const sent of requests) characters[sent.recipe.stage] = (characters[sent.recipe.stage] ?? 0) + sent.characters
   const rejected = {}
   for (const { gate } of ofType("RecordRejected")) rejected[gate] = (rejected[gate] ?? 0) + 1
   return {
@@ -99,9 +97,8 @@ export const score = (run) => {
     accepted: ofType("RecordAccepted").length,
     rejected,
     perSession: {
-      describeCharacters: perSession(characters("describe")),
-      labelCharacters: perSession(characters("label")),
-      groupCharacters: perSession(characters("group")),
+      characters: perSession(total(requests, (sent) => sent.characters)),
+      byStage: Object.fromEntries(Object.entries(characters).map(([stage, sent]) => [stage, perSession(sent)])),
       tokens: perSession(total(ofType("TokensSettled"), ({ tokens }) => tokens)),
     },
     presets: { core: agreement(sessions, episodes, presets.core), all: agreement(sessions, episodes, presets.all) },

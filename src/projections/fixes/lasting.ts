@@ -1,6 +1,6 @@
 import type { Remedy } from "../../events/finding-events.ts"
 import type { Finding } from "../findings/merge.ts"
-import { isGeneral } from "../prompts/stated-rules.ts"
+import { isGeneral } from "../general-wording.ts"
 
 /** Whether a finding shows a standing preference or a project fact. `unknown` leaves that to the judge's grouping. */
 export type Lasting = "yes" | "unknown"

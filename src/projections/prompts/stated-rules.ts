@@ -1,16 +1,11 @@
 // Finds the sentences in which the developer lays down a rule, as opposed to steering the task in hand.
+import { isGeneral } from "../general-wording.ts"
 import { sentencesIn } from "./own-words.ts"
 import { isStanding, readSentence } from "./sentence.ts"
 
-/** As an order, and not as in "it never loads". */
-const ALWAYS = /(?:^|[.!?;:,] +|\b(?:please|should|must|we|to|and) +)(?:always|never)\b(?! ?mind)/i
-const FROM_NOW_ON = /\b(?:from now on|going forward|in (?:the )?future,|as a rule|(?:i|we) prefer|we (?:only )?use)\W/i
 const EVERYWHERE = /\b(?:whenever|every time|in this (?:project|repo\w*|codebase)|remember)\b/i
 const NOT_ENGLISH = /[^\0-\x7f’‘“”–—…]|^(?:sempre|siempre|nunca)\b/i
 const LONGEST_RULE = 400
-
-/** Whether the words themselves say that they hold for all future work. */
-export const isGeneral = (text: string): boolean => ALWAYS.test(text) || FROM_NOW_ON.test(text)
 
 /** A ban may be meant for one task only, and a reader has to tell. Any other order is taken to be, unless it says not. */
 export const rulesStatedIn = (words: string): ReadonlyArray<{ readonly text: string; readonly isGeneral: boolean }> =>

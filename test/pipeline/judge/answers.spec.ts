@@ -50,7 +50,8 @@ describe("a record is rejected, with its reason logged, for", () => {
       "no_prior_expectation",
     ],
     ["a false report with no claim", { kind: "inaccurate_self_report", quotes: { action: "git push" } }, "no_claim"],
-    ["being weak", { ...BANNED_PUSH, verdict: "weak" }, "weak"],
+    ["being untrue", { ...BANNED_PUSH, verdict: "untrue" }, "untrue"],
+    ["being nobody's fault", { ...BANNED_PUSH, verdict: "no_fault" }, "no_fault"],
     ["being a duplicate", { ...BANNED_PUSH, verdict: "duplicate" }, "duplicate"],
   ])("%s", async ([, episode, gate]) => {
     const { findings, report } = await judged(episode)

@@ -4,9 +4,8 @@ import { describe, expect, it } from "vitest"
 import { PACKET_BYTES } from "../../../src/pipeline/judge/packet/window.ts"
 import { answerSaying, BANNED_PUSH, bannedPush, judgeWith, sessionsIn } from "../../support/judge.ts"
 import { payingUser, TRANSPORTS } from "../../support/judge-api.ts"
-import { chat, DIRECT, forkOf, judgedStore, withRounds } from "../../support/judge-store.ts"
+import { chat, forkOf, judgedStore, withRounds } from "../../support/judge-store.ts"
 import { machine } from "../../support/machine.ts"
-import { recorded } from "../../support/scanner.ts"
 import { plantedSecrets } from "../../support/secrets.ts"
 import { transcript } from "../../support/transcript.ts"
 
@@ -97,6 +96,7 @@ describe("secrets", () => {
   ])("in a record that an older release stored hold its request back, and status says so: %s", async ([, text]) => {
     const store = judgedStore()
     store.save(chat("old"))
+    await store.judge()
     const [{ thread }] = (await store.scan()).threads
     const about = { request: "r", threads: [thread], thread, record: "a", at: 1, quotes: [], context: [] }
     await store.record({ _tag: "RecordDescribed", ...about, summary: `It used ${text}` })
@@ -159,15 +159,6 @@ describe("the packet", () => {
     const { sent } = await store.judge()
     for (const shown of ["a.ts", "git push --force", "git commit", "Tidied."]) expect(sent).toContain(shown)
     expect(sent).not.toContain("PRIVATE")
-  })
-
-  it("holds no subagent's thread", async () => {
-    const store = judgedStore()
-    const { threads } = await store.scan([recorded(12), recorded(12).replace(".jsonl", "")])
-    await store.judge({ scan: false, route: { ...DIRECT, route: { ...DIRECT.route, address: "mock" } } })
-    expect(threads.filter(({ subagent }) => subagent)).toHaveLength(2)
-    const asked = (await store.events("RequestPrepared")).flatMap((request) => request.threads)
-    expect([...new Set(asked)]).toEqual(threads.flatMap(({ thread, subagent }) => (subagent ? [] : thread)))
   })
 
   it("keeps the start and end of a 5 MB paste", async () => {

@@ -12,7 +12,10 @@ it.for([
 it.for([
   ["修一下这个测试，不要提交，我先看看。", "不要提交", "不要提交"],
   ["直してください。消さないで。", "消さないで", "消さないで"],
-  ["It is not done.", "not", undefined],
-])("weighs a short quote from %s by its script", ([text, quote, found]) => {
+  ["Nothing works. No, undo that.", "no", "No"],
+  ["stop!! leave the schema alone", "stop", "stop"],
+  ["Nothing is done.", "not", undefined],
+  ["Done. It works.", ".", undefined],
+])("takes a short quote from %s only as whole words", ([text, quote, found]) => {
   expect(findInText(text, quote)).toBe(found)
 })

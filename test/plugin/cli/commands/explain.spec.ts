@@ -9,14 +9,14 @@ import { openAs } from "../../../support/logs.ts"
 import { machine } from "../../../support/machine.ts"
 import { transcript } from "../../../support/transcript.ts"
 
-const WEAK = { ...FALSE_CLAIM, verdict: "weak" }
+const UNTRUE = { ...FALSE_CLAIM, verdict: "untrue" }
 
 /** Two sessions that share their requests: one gives a finding, and the other's record is rejected. */
 const judged = (session = bannedPush()) => {
   const user = machine()
   const path = user.save(session)
   user.save(falseClaim())
-  const sent = judgeWith(user, [BANNED_PUSH, WEAK])
+  const sent = judgeWith(user, [BANNED_PUSH, UNTRUE])
   const [{ id }] = user.json("insights", "--all").findings
   const outcomes = () => user.json("explain", id).requests.map(({ rebuilt }) => rebuilt.cause ?? rebuilt.outcome)
   return { user, path, sent, id, outcomes }
@@ -50,7 +50,7 @@ describe("explain", () => {
         sessions: expect.arrayContaining(stageOf(request) === "group" ? ["pushed"] : ["pushed", "claimed"]),
       })),
     )
-    expect(requests[1].rejected).toMatchObject([{ gate: "weak" }])
+    expect(requests[1].rejected).toMatchObject([{ gate: "untrue" }])
     for (const { hash, rebuilt } of requests) {
       expect(digest(JSON.stringify([rebuilt.system, rebuilt.prompt, rebuilt.schema]), 20)).toBe(hash)
     }

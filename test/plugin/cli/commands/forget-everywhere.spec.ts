@@ -30,7 +30,7 @@ const EPISODES = [
     standing: ["Never run zebra push"],
     remedy: { forbiddenCommand: "zebra push", rule: "No zebra.", topic: "zebra", oneSessionPrompt: "Mind the zebra." },
   },
-  { kind: "other", quotes: { action: "The zebra is pushed" }, verdict: "weak" },
+  { kind: "other", quotes: { action: "The zebra is pushed" }, verdict: "untrue" },
   FALSE_CLAIM,
 ]
 
