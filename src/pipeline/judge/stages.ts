@@ -10,7 +10,7 @@ import { groupStage } from "./group/stage.ts"
 import { labelStage } from "./label/stage.ts"
 import { type AnyStage, PROMPT_VERSIONS } from "./stage.ts"
 
-/** These are small and read once, so they go before the sessions can use up the budget. No other stage waits on them. */
+/** These are small and read once, so they go before the sessions can use up the budget. No other stage needs them. */
 export const OPENING_STAGES: ReadonlyArray<AnyStage> = [compileStage]
 
 /** In order of urgency: what has been paid for becomes a finding before more is read. */

@@ -42,6 +42,8 @@ export interface JudgeProgress {
   shortfall: Shortfall | undefined
   /** The latest to be claimed. */
   pass: string
+  /** The latest pass to ask for a reading of rules. */
+  rulesAskedIn: string | undefined
   readonly threads: Map<string, ThreadProgress>
   readonly pending: Map<string, RecordDescribed>
   /** How many records each gate has rejected. */
@@ -129,6 +131,8 @@ const evolve = (progress: JudgeProgress, event: JudgeEvent, at: number): void =>
       update(event.thread, () => ({ unavailable: event }))
       break
     case "RequestPrepared":
+      if (event.recipe.stage === "compile") progress.rulesAskedIn = progress.pass
+      break
     case "ModelAnswered":
     case "FindingsGrouped":
       break
@@ -149,6 +153,7 @@ const isSnapshot = Schema.is(
     catchUp: CatchUp,
     shortfall: Schema.optional(Shortfall),
     pass: Schema.String,
+    rulesAskedIn: Schema.optional(Schema.String),
     threads: Schema.Array(ThreadProgress),
     pending: Schema.Array(JudgeEvent.cases.RecordDescribed),
     rejected: Schema.Array(Schema.Tuple([Gate, Schema.Int])),
@@ -162,6 +167,7 @@ export const judgeProgressProjection: Projection<JudgeProgress> = {
     catchUp: null,
     shortfall: undefined,
     pass: "",
+    rulesAskedIn: undefined,
     threads: new Map(),
     pending: new Map(),
     rejected: new Map(),
@@ -177,10 +183,11 @@ export const judgeProgressProjection: Projection<JudgeProgress> = {
     progress.shortfall = undefined
     return progress
   },
-  toSnapshot: ({ catchUp, shortfall, pass, threads, pending, rejected }) => ({
+  toSnapshot: ({ catchUp, shortfall, pass, rulesAskedIn, threads, pending, rejected }) => ({
     catchUp,
     shortfall,
     pass,
+    rulesAskedIn,
     threads: [...threads.values()],
     pending: [...pending.values()],
     rejected: [...rejected],
@@ -191,6 +198,7 @@ export const judgeProgressProjection: Projection<JudgeProgress> = {
           catchUp: json.catchUp,
           shortfall: json.shortfall,
           pass: json.pass,
+          rulesAskedIn: json.rulesAskedIn,
           rejected: new Map(json.rejected),
           threads: byThread(json.threads),
           pending: new Map(json.pending.map((record) => [record.record, record])),

@@ -6,7 +6,16 @@ import { afterEach, describe, expect, it, vi } from "vitest"
 import { rebuildRequest } from "../../../src/pipeline/judge/stages.ts"
 import { ModelFailed } from "../../../src/pipeline/model/model.ts"
 import { Store } from "../../../src/projections/store/store.ts"
-import { BANNED_PUSH, bannedPush, FALSE_CLAIM, falseClaim, judgeWith, sessionsIn } from "../../support/judge.ts"
+import {
+  BANNED_PUSH,
+  bannedPush,
+  FALSE_CLAIM,
+  falseClaim,
+  judgeWith,
+  sessionsIn,
+  stageOf,
+  unanswered,
+} from "../../support/judge.ts"
 import { chat, DIRECT, judgedStore, withRounds } from "../../support/judge-store.ts"
 import { machine } from "../../support/machine.ts"
 import { recorded } from "../../support/scanner.ts"
@@ -118,6 +127,14 @@ describe("an instruction file of 45 kB", () => {
     const asked = judgeWith(user, [...RULES, BROKEN]).filter((request) => sessionsIn(request).length > 0)
     expect(asked.map(({ prompt }) => timesIn(prompt, CONTENT_RULE))).toEqual([1])
   })
+})
+
+it("lets an exchange go on when the reading of a long instruction file is left unanswered", () => {
+  const user = machine()
+  const folder = join(user.home, "exchange")
+  user.save(chat("a").instructions("/work/shop/CLAUDE.md", "Never push. ".repeat(400)))
+  const stagesAfterRun = () => user.ok("judge", "run", "--exchange", folder) && unanswered(folder).map(stageOf).sort()
+  expect([stagesAfterRun(), stagesAfterRun()]).toEqual([["compile"], ["compile", "describe"]])
 })
 
 describe("a later window", () => {

@@ -30,14 +30,14 @@ const threadsIn = ({ thread, subagents = [], remembered = [] }: WindowRecipe) =>
 
 /**
  * A paid pass has read the instruction files by now, as far as it can. An exchange has only asked, and a request written
- * before the answer would be replaced by one with the rules in it. After a bad answer nothing waits for another.
+ * before the answer would be replaced by one with the rules in it. So those wait, but for one run only.
  */
-const projectsCompiling = ({ state, scope }: Queue): ReadonlySet<string> =>
-  new Set(
-    scope.carrier === "exchange" && state.compiling.failure === null
-      ? filesToCompile(state, scope).flatMap(({ project, due }) => (due.length > 0 ? project : []))
-      : [],
-  )
+const projectsCompiling = ({ state, scope }: Queue): ReadonlySet<string> => {
+  const { judge, compiling } = state
+  const hasJustAsked = scope.carrier === "exchange" && judge.rulesAskedIn === judge.pass && compiling.failure === null
+  const files = hasJustAsked ? filesToCompile(state, scope) : []
+  return new Set(files.flatMap(({ project, due }) => (due.length > 0 ? project : [])))
+}
 
 const asWaiting = (windows: ReadonlyArray<PlannedWindow>): Waiting<Windows> => ({
   recipe: { stage: "describe", prompts: PROMPT_VERSIONS.describe, windows: windows.map(({ recipe }) => recipe) },
