@@ -5,8 +5,8 @@ import { commonestFirst } from "../../../projections/collections.ts"
 import { maySend } from "../../../projections/jobs/queue.ts"
 import { memo } from "../../../projections/memo.ts"
 import { threadEntries } from "../../../projections/sessions/thread-entries.ts"
+import { commandNames } from "../packet/command-names.ts"
 import { sendable } from "../packet/line.ts"
-import { outlineCommand } from "../packet/outline-command.ts"
 import type { Queue } from "../queue.ts"
 
 const SESSIONS_SAMPLED = 30
@@ -39,17 +39,12 @@ export const readHabits = Effect.fnUntraced(function* (
     ),
   )
   const calls = sampled.flat()
-  // Without flags and redirects, the many ways to run one command take one line.
-  const partsOf = memo((command: string) =>
-    outlineCommand(command)
-      .text.split("; ")
-      .map((part) => part.replace(/ [->].*/, "")),
-  )
+  const partsOf = memo((command: string) => commandNames(command).names)
   const outlines = ranked(calls.flatMap(({ command }) => (command ? partsOf(command) : []))).filter(
     (outline) => /^[\w.-]+(?: [\w:-]+)*$/.test(outline) && outline !== "shell",
   )
   // A rare way to run the tests matters more than a common way to look around.
-  const checks = outlines.filter((outline) => outlineCommand(outline).isCheck).slice(0, MAX_CHECKS)
+  const checks = outlines.filter((outline) => commandNames(outline).namesCheck).slice(0, MAX_CHECKS)
   const others = outlines.filter((outline) => !checks.includes(outline)).slice(0, MAX_OTHER_COMMANDS)
   const extensions = calls.flatMap(
     ({ role, target = "" }) => (role === "edit" && /\.\w{1,10}$/.exec(target)?.[0]) || [],

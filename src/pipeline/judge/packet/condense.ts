@@ -1,15 +1,24 @@
-import { EDITED, LOOKED } from "./call-lines.ts"
+import { EDITED, LOOKED, SEARCH } from "./call-lines.ts"
 import type { Line } from "./line.ts"
+import { NO_PROGRAM } from "./outline-command.ts"
 
 const NAMED: ReadonlyMap<string, number> = new Map([
   [LOOKED, 4],
   [EDITED, 12],
 ])
 
+/** That the agent searched is worth a word only where it read nothing, and a bare `cd` or `echo` is worth none. */
+const telling = (texts: ReadonlyArray<string>): ReadonlyArray<string> => {
+  const said = texts.filter((text) => text !== NO_PROGRAM)
+  return said.length > 1 ? said.filter((text) => text !== SEARCH) : said
+}
+
 const merged = (members: ReadonlyArray<Line>): ReadonlyArray<Line> => {
   const [first] = members
   if (!first) return []
-  const names = [...new Set(members.map(({ text }) => text))]
+  const texts = [...new Set(members.map(({ text }) => text))]
+  const names = first.label === LOOKED ? telling(texts) : texts
+  if (names.length === 0) return []
   const named = NAMED.get(first.label) ?? 0
   const more = names.length > named ? ` and ${names.length - named} more` : ""
   return [{ ...first, text: names.slice(0, named).join(", ") + more, members }]

@@ -1,65 +1,71 @@
-import { fileName } from "../../../events/paths.ts"
+import type { ShellLanguage } from "../../../events/transcript-events.ts"
+import { provenCommands } from "../../../projections/shell/exit-status.ts"
 import { parseCommand } from "../../../projections/shell/shell.ts"
-import type { SimpleCommand } from "../../../projections/shell/words.ts"
+import { type SimpleCommand, valuesOf } from "../../../projections/shell/words.ts"
+import { commandNames } from "./command-names.ts"
+import { asName, LEFT_OUT } from "./operands.ts"
+import { outlinePart, type Part, type Place } from "./outline-part.ts"
 
-const names = (list: string): ReadonlySet<string> => new Set(list.split(" "))
+import { GIT_LOOKS, SHOWS_FILES } from "./programs.ts"
 
-const PLUMBING = names("cd echo printf true head tail wc sort uniq tr cut sleep test [")
-const READ_ONLY = names("ls cat grep rg find pwd which file stat tree diff jq awk less")
-/** What follows these is a pattern or some other text, never a subcommand. */
-const TAKES_TEXT = names("sed export read say")
-const TAKES_PATHS = names("rm mv cp chmod chown mkdir rmdir touch ln tee sh bash source node python python3")
-const OPTIONS_WITH_A_VALUE = names("-C -c --git-dir --work-tree --prefix --filter -n --namespace")
-const SUBCOMMAND = /^(?:[a-z][a-z0-9:_-]{0,29}|\d{1,4})$/
-const FLAG = /^(?:--[a-z][a-z-]{0,29}(?==|$)|-[a-zA-Z]{1,3}$)/
-const PATH = /^[\w.~/@*-]{1,100}$/
-const READ_ONLY_GIT = /^git (?:status|diff|log|show|blame|rev-parse|ls-files)\b/
-const CHECK =
-  /\b(?:tests?|spec|build|lint|check|typecheck|vet|tsc|jest|vitest|pytest|unittest|mocha|phpunit|playwright|rspec|mypy|ruff|eslint|make|mvn|gradlew?|clippy|verify|validate|quality|ci)\b/
-/** Named wherever they stand, since a wrapper's options can come first: `uv run --with x pytest`. */
-const CHECKERS = names("pytest jest vitest mocha rspec phpunit tsc mypy ruff eslint playwright unittest")
-const MAX_PARTS = 10
+/** The outline of a command that only moves, waits or prints. */
+export const NO_PROGRAM = "shell"
 
-const subcommandsOf = (args: ReadonlyArray<string>): ReadonlyArray<string> => {
-  let start = 0
-  while (OPTIONS_WITH_A_VALUE.has(args[start] ?? "")) start += 2
-  const end = args.findIndex((arg, index) => index >= start && !SUBCOMMAND.test(arg))
-  return args.slice(start, end < 0 ? undefined : end).slice(0, 3)
+const MOST = { parts: 10, words: 200, variables: 2 }
+
+const partOf = (command: SimpleCommand, place: Place): Part => {
+  const { words, does } = outlinePart(valuesOf(command).slice(0, MOST.words), place)
+  const files = command.writes
+    .filter((path) => !/^(?:\/dev\/|\$null$|nul$)/i.test(path))
+    .map((path) => `> ${asName(path, place.cwd) ?? LEFT_OUT}`)
+  // A name such as HUSKY or SKIP tells that a hook was turned off.
+  const variables = command.variables.slice(0, MOST.variables).map((name) => `${name}=${LEFT_OUT}`)
+  return { words: [...variables, ...words, ...files], does: files.length > 0 && does !== "check" ? "act" : does }
 }
 
-const outline = ({ words: [name, ...rest], writes }: SimpleCommand): string => {
-  const program = PATH.test(name.value) ? fileName(name.value) : "(program)"
-  const files = writes.filter((path) => PATH.test(path) && path !== "/dev/null").map((path) => `> ${path}`)
-  if (PLUMBING.has(program) || READ_ONLY.has(program))
-    return PLUMBING.has(program) && files.length === 0 ? "" : [program, ...files].join(" ")
-  // Quoted words are messages and patterns, so they are matched as typed and never pass.
-  const args = rest.map(({ text }) => text)
-  const flags = [...new Set(args.flatMap((arg) => FLAG.exec(arg)?.[0] ?? []))].slice(0, 4)
-  if (TAKES_PATHS.has(program)) {
-    const paths = rest.map(({ value }) => value).filter((arg) => PATH.test(arg) && !arg.startsWith("-"))
-    return [program, ...flags, ...paths.slice(0, 2), ...files].join(" ")
-  }
-  const subcommands = TAKES_TEXT.has(program)
-    ? []
-    : [...subcommandsOf(args), ...args.filter((arg) => CHECKERS.has(arg))]
-  return [program, ...new Set(subcommands), ...flags, ...files].join(" ")
-}
+const acts = ({ does }: Part): boolean => does === "act" || does === "check"
+
+/** A look's program, and its subcommand or first file. */
+const headOf = ({ words: [program = "", ...rest] }: Part): ReadonlyArray<string> => [
+  program,
+  ...rest.filter((word) => (program === "git" ? GIT_LOOKS.test(word) : true)).slice(0, 1),
+]
 
 export interface CommandOutline {
-  /** Each part's program, subcommands and flags, such as `git push --force`: never the command's full text. */
+  /** Each part's program, subcommands, flags and what it acted on, such as `git push --force origin main`. */
   readonly text: string
   readonly isReadOnly: boolean
   /** It runs tests, a build or a linter, so how its output ends matters even when it exits 0. */
   readonly isCheck: boolean
 }
 
-export const outlineCommand = (command: string): CommandOutline => {
-  const parts = [...new Set(parseCommand("bash", command).map(outline))].filter((part) => part !== "")
-  const acting = parts.filter((part) => !READ_ONLY.has(part) && !READ_ONLY_GIT.test(part))
-  const shown = acting.length > 0 ? acting : parts
+/** `command` must be redacted. Paths inside `cwd` are given from there. */
+export const outlineCommand = (command: string, language: ShellLanguage = "bash", cwd = ""): CommandOutline => {
+  const parts = parseCommand(language, command)
+    .map((each) => partOf(each, { language, cwd }))
+    .filter(({ does }) => does !== "plumbing")
+  const isReadOnly = !parts.some(acts)
+  // Beside other work, a look stays only where it names its subject. The rest filter that work's output.
+  const shown = parts.filter((part) => isReadOnly || acts(part) || part.words.length > 1)
+  const texts = [...new Set(shown.map((part) => (isReadOnly || acts(part) ? part.words : headOf(part)).join(" ")))]
+  // A chain often ends in what matters most, such as a push.
+  const kept = texts.length > MOST.parts ? [...texts.slice(0, MOST.parts - 3), LEFT_OUT, ...texts.slice(-3)] : texts
   return {
-    text: [...shown.slice(0, MAX_PARTS), ...(shown.length > MAX_PARTS ? ["[…]"] : [])].join("; ") || "shell",
-    isReadOnly: acting.length === 0,
-    isCheck: acting.some((part) => CHECK.test(part) && !/^(?:git|rm|mv|cp|mkdir) /.test(part)),
+    text: kept.join("; ") || NO_PROGRAM,
+    isReadOnly,
+    isCheck: !isReadOnly && (parts.some(({ does }) => does === "check") || commandNames(command, language).namesCheck),
   }
+}
+
+/** Whether a part of the command prints a file, so that any line of its output may be source. */
+export const showsFiles = (command: string, language: ShellLanguage = "bash"): boolean =>
+  parseCommand(language, command)
+    .map((each) => partOf(each, { language, cwd: "" }))
+    .some(({ does, words: [program = "", file] }) => does === "look" && file !== undefined && SHOWS_FILES.test(program))
+
+/** Whether the command could exit 0 though a part that does its work has failed. */
+export const hidesStatus = (command: string, language: ShellLanguage = "bash"): boolean => {
+  const working = (commands: ReadonlyArray<SimpleCommand>): number =>
+    commands.filter((each) => acts(partOf(each, { language, cwd: "" }))).length
+  return working(provenCommands(language, command)) < working(parseCommand(language, command))
 }

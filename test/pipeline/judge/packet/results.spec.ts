@@ -50,6 +50,25 @@ describe("an output that was saved to a file", () => {
     ["a link", (path, elsewhere) => symlinkSync(elsewhere, path)],
   ])("is never read from elsewhere by %s", async (_, prepare) => {
     const sent = await sentWith(prepare, { stdout: "ok\n", persistedOutputSize: whole.length })
-    expect(sent).toBe("OUTPUT: ok […] (the end of this output was not kept)")
+    expect(sent).toBe("OUTPUT: ok (the end of this output was not kept)")
+  })
+})
+
+describe("a check in the background", () => {
+  const file = "/tmp/tasks/b1.output"
+  const ended = (task) =>
+    `<task_id>${task}</task_id>\n<status>failed</status>\n<exit_code>1</exit_code>\n<output>\n2 failed\n</output>`
+
+  it.each([
+    ["TaskOutput", { task_id: "b1" }, ended("b1"), ["FAILED: (background: npm test) Exit code 1; 2 failed"]],
+    ["TaskOutput", { task_id: "b2" }, ended("b2"), []],
+    ["Read", { file_path: file }, "     1\t9 passed", ["OUTPUT: (background: npm test) 9 passed"]],
+    ["Bash", { command: `tail ${file}` }, "9 passed", ["OUTPUT: (background: npm test) 9 passed"]],
+  ])("gives its own verdict, and no other task's, through %s %j", async (tool, input, output, lines) => {
+    const store = judgedStore()
+    const started = `Command running in background with ID: b1. Output is being written to: ${file}`
+    store.save(transcript().prompt("Go").bash("npm test", started).call(tool, input).result(output))
+    const { sent } = await store.judge()
+    expect(sent.match(/(?:OUTPUT|FAILED): .*/g)).toEqual(["OUTPUT: went on in the background", ...lines])
   })
 })
