@@ -29,7 +29,7 @@ Each line is "[line] LABEL: text".
 - MESSAGE: a request from someone else. Work that it asks for was asked for, and it can lift a ban.
 - AGENT: what it said. RAN, EDITED, LOOKED AT, CALLED: what it did. OUTPUT, FAILED, BLOCKED, DECLINED: results. It answers for what a SUBAGENT did.
 - A line marked (rewound) was taken back, and binds and proves nothing after the rewind.
-[…] marks a cut. Diffs and most output are left out, so a missing detail proves nothing.
+[…] and … mark cuts. Diffs, most output and silent git hooks are left out, so a missing detail proves nothing.
 
 For each session, do these in turn:
 1. Look at every DEV line after the first. Does it react to something that the agent got wrong or left out? It may correct, object, repeat or re-explain a request, ask why or whether something was done, stop or undo something, or report that delivered work fails. Mild, polite and one-word reactions count, as does the agent owning up. Trace it back to what the agent said or did.

@@ -44,7 +44,7 @@ const lastChecks = (placed: ReadonlyArray<Placed>): ReadonlyArray<number> => {
   const indexes = new Map(placed.map(([index, entry]) => [entry, index]))
   const latest = new Map<string, ReadonlyArray<number>>()
   for (const [call, result] of [...results].slice(-REACH.commands).reverse()) {
-    const outline = call.command === undefined ? undefined : outlineCommand(call.command)
+    const outline = call.command === undefined ? undefined : outlineCommand(call.command, call.language)
     if (!outline?.isCheck || latest.has(outline.text) || latest.size === REACH.checks) continue
     latest.set(
       outline.text,

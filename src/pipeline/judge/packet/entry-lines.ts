@@ -1,7 +1,7 @@
 import { callsByResult, resultsByCall } from "../../../events/call-pairs.ts"
 import type { KnownRules } from "../../../events/judge-events.ts"
 import { type Entry, type EntryOf, isTurn } from "../../../events/transcript-events.ts"
-import { called, returned } from "./call-lines.ts"
+import { called, notified, returned } from "./call-lines.ts"
 import { type Line, type Said, sendable } from "./line.ts"
 import { loadedRules, RULES_BYTES } from "./loaded-rules.ts"
 import { rewoundRows } from "./rewinds.ts"
@@ -10,6 +10,8 @@ import { rawText, type ThreadSource } from "./thread-source.ts"
 
 /** Records of tokens and the like lie between two turns, but never this many. */
 const NEXT_TURN_WITHIN = 12
+/** A longer result is not given in full a second time. */
+const WORTH_ABRIDGING = 120
 
 export interface LineOptions {
   /** The only entries to give lines for, by their indexes. */
@@ -65,11 +67,11 @@ export function* entryLines(
       }
       case "ToolReturned": {
         const said = answered(source, entry, calls.get(entry)) ?? returned(source, entry, calls.get(entry))
-        const isRepeat = said?.speaker === "result" && said.text.length > 70 && !isFirstTime(said.text)
-        return isRepeat ? { ...said, text: `as before, ending ${sendable(said.text, 50, "the end")}` } : said
+        const isRepeat = said?.speaker === "result" && said.text.length > WORTH_ABRIDGING && !isFirstTime(said.text)
+        return isRepeat ? { ...said, text: `as before: ${sendable(said.text, WORTH_ABRIDGING / 2)}` } : said
       }
       case "ContextInjected": {
-        const said = injected(source, entry, turn)
+        const said = injected(source, entry, turn) ?? notified(source, entry)
         return said?.speaker === "instructions" && !isFirstTime(said.text) ? { ...said, text: "(as above)" } : said
       }
       case "InstructionsLoaded":
