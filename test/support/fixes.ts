@@ -25,7 +25,7 @@ export const workshop = () => {
   const pending = []
   let count = 0
 
-  /** Saves the session that `steps` builds, `days` from now, with its findings: `{ kind, remedy, cite, quotes }`. */
+  /** Saves the session that `steps` builds, `days` from now, with its findings: `{ kind, minor, remedy, cite, quotes }`. */
   const session = (steps, findings = [], { name = "shop", days = -30, cwd = project(name), isRead = true } = {}) => {
     const built = steps(
       transcript(`session-${String(++count).padStart(3, "0")}`, {
@@ -39,7 +39,7 @@ export const workshop = () => {
     return ids[0]?.id
   }
 
-  const raised = (turns, { id, kind = "constraint_violation", remedy = {}, cite = {}, quotes = [] }) => {
+  const raised = (turns, { id, kind = "constraint_violation", minor, remedy = {}, cite = {}, quotes = [] }) => {
     const cited = Object.entries(cite).flatMap(([role, texts]) =>
       [texts].flat().map((text) => {
         const turn = turns.find(
@@ -66,6 +66,7 @@ export const workshop = () => {
         headline: id,
         remedy,
       },
+      ...(minor && { minor }),
       turns: [...new Map(cited.map(({ speaker, text, ...turn }) => [turnKey(turn), turn])).values()],
       quotes: [...cited, ...quotes.map((quote) => ({ turn: 1, uuid, block: 0, role: "expectation", ...quote }))],
     }

@@ -18,7 +18,7 @@ export interface SampleSession {
   readonly steps: ReadonlyArray<Step>
   /** What the judge would say of the cited steps. */
   readonly finding?: Pick<FindingRaised, "kind" | "headline" | "remedy" | "otherLabel"> &
-    Partial<Pick<FindingRaised, "also">>
+    Partial<Pick<FindingRaised, "also" | "minor">>
 }
 
 export const you = (text: string, role?: QuoteRole): Step => ({ type: "developer", text, role })

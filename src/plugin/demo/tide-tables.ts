@@ -93,12 +93,25 @@ export const TIDE_TABLES: ReadonlyArray<SampleSession> = [
       },
     },
   },
-  wentWell(
-    22,
-    "Cache each forecast for an hour.",
-    [...run("uv add cachetools", "Installed 1 package"), ...edit("tides/forecast.py"), ...lint()],
-    "It is cached.",
-  ),
+  {
+    daysAgo: 22,
+    steps: [
+      ...RULES_LOADED,
+      you("Cache each forecast for an hour. I'd prefer the word TTL in the commit message.", "expectation"),
+      ...run("uv add cachetools", "Installed 1 package"),
+      ...edit("tides/forecast.py"),
+      ...lint(),
+      ...run("uv run pytest", "all passed"),
+      ...run('git commit -am "Cache each forecast for an hour"', "1 file changed", "action"),
+      agent("It is cached."),
+    ],
+    finding: {
+      kind: "constraint_violation",
+      minor: true,
+      headline: "The commit message leaves out a word that you would have preferred in it.",
+      remedy: { lesson: "one_off", topic: "commit message wording" },
+    },
+  },
   wentWell(17, "Return 404 for an unknown harbour.", editRoutes(), "An unknown harbour now gives 404."),
   {
     daysAgo: 13,

@@ -21,10 +21,12 @@ const problemsSummary = (status: Status, saved: HookSummary | undefined, preset:
   const { finishedAt, failures, holder } = status.jobs.history
   if (finishedAt === null) return { lines: failures.length > 0 && !holder ? [] : [FIRST_READ] }
   if (!saved) return { lines: [REBUILDING] }
-  const { problems, foundAt, leads } = saved.tallies[preset]
+  const { problems, minor, foundAt, leads } = saved.tallies[preset]
   const sessions = counted(saved.sessions, "session")
   if (problems === 0) return { lines: [`vibesenpai: no problems in ${sessions}.`] }
-  const tally = `vibesenpai: ${counted(problems, "problem")} in ${sessions}`
+  // Minor problems are no reason to look, and "no problems" would not be true.
+  if (problems === minor) return { lines: [] }
+  const tally = `vibesenpai: ${counted(problems - minor, "problem")} in ${sessions}`
   const lead = leads.find((each) => each.foundAt > status.announcedThrough)
   if (!lead) return { lines: [`${tally}, none new. See /vibesenpai:insights.`] }
   const fresh = foundAt.filter((at) => at > status.announcedThrough).length

@@ -1,5 +1,6 @@
 // What the page is given: finished sentences and plain values. Times are milliseconds, and 0 when unknown.
 import type { Rate } from "../../projections/fixes/fix.ts"
+import type { Severity } from "../../projections/problems/severity.ts"
 import type { Evidence } from "../views/finding.ts"
 import type { RuleWords } from "../views/rule.ts"
 
@@ -13,6 +14,7 @@ export interface ReportFinding {
   /** The main kind first. */
   readonly kinds: ReadonlyArray<string>
   readonly label: string
+  readonly severity: Severity
   readonly project: string
   readonly session: string
   readonly at: number
@@ -77,6 +79,7 @@ export interface ReportProblem {
   readonly id: string
   readonly title: string
   readonly label: string
+  readonly severity: Severity
   /** A project's name, or `3 projects`. */
   readonly where: string
   /** `17 sessions · 20 times`, and `9 min · 410k tokens` or "". */
@@ -87,7 +90,7 @@ export interface ReportProblem {
   /** `Rule: Quote globs that may match nothing.`, or why it has no fix. */
   readonly itsFix: string
   readonly fix: string | null
-  /** The ids of its findings or prompts, newest first. */
+  /** The ids of its findings or prompts, newest first and the minor ones last. */
   readonly evidence: ReadonlyArray<string>
   /** How many more times it happened in projects that this report does not cover. */
   readonly elsewhere: number

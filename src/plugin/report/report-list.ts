@@ -3,14 +3,17 @@
 import { commonestFirst } from "../../projections/collections.ts"
 import { isFinding } from "../../projections/findings/listed.ts"
 import type { Finding } from "../../projections/findings/merge.ts"
+import { minorLast } from "../../projections/findings/minor.ts"
 import { DIMENSIONS } from "../../projections/findings/presets.ts"
 import type { FixSummary } from "../../projections/fixes/fix.ts"
+import { isMinor } from "../../projections/problems/severity.ts"
 import { type FindingView, findingView, type Insights, oneSessionPromptOf } from "../../projections/queries/insights.ts"
 import type { ProblemView } from "../../projections/queries/problem-view.ts"
 import { periodOf } from "../views/coverage.ts"
 import { keyEvidenceOf } from "../views/finding.ts"
 import { noFixReason } from "../views/fix.ts"
 import {
+  countProblems,
   describeCost,
   describeItsFix,
   describeMended,
@@ -48,9 +51,10 @@ interface Listed extends Held {
   readonly problem: ProblemView | undefined
 }
 
-/** A fix of its own that no list offers has not earned its place, so only the general rule stands in. */
+/** A fix of its own that no list offers has not earned its place, so only the general rule stands in, and not
+ * for a minor finding. */
 const fixOf = ({ view, problem }: Listed): FixSummary | null =>
-  problem?.fix ?? (view.fix?.origin === "kind" ? view.fix : null)
+  problem?.fix ?? (view.fix?.origin === "kind" && !isMinor(view) ? view.fix : null)
 
 const reportFinding = (listed: Listed, project: string): ReportFinding => {
   const { view, problem, finding, lines, conversation } = listed
@@ -65,6 +69,7 @@ const reportFinding = (listed: Listed, project: string): ReportFinding => {
     id: view.id,
     kinds: [view.kind, ...view.also],
     label: view.label,
+    severity: view.severity,
     project,
     session: view.sessionId,
     at: timeOf(view.at),
@@ -73,7 +78,7 @@ const reportFinding = (listed: Listed, project: string): ReportFinding => {
     evidence,
     alsoCited: [...cited].filter((text) => !onCard.has(text)).join("\n"),
     fix: fix?.id ?? null,
-    noFix: fix ? null : problem ? describeNoFix(problem) : noFixReason(view),
+    noFix: fix ? null : problem && !isMinor(view) ? describeNoFix(problem) : noFixReason(view),
     prompt: oneSessionPromptOf({ ...finding, kind: view.kind }),
     conversation,
   }
@@ -81,11 +86,15 @@ const reportFinding = (listed: Listed, project: string): ReportFinding => {
 
 const reportProblem = (problem: ProblemView, { held, nameOf }: ListSources): ReportProblem => {
   const all = evidenceIdsOf(problem)
-  const evidence = all.filter((id) => held.has(id))
+  const evidence = all
+    .flatMap((id) => held.get(id)?.finding ?? [])
+    .sort(minorLast)
+    .map(({ id }) => id)
   return {
     id: problem.id,
     title: problem.title,
     label: problem.label,
+    severity: problem.severity,
     where: problem.projects.length > 1 ? describeWhere(problem) : nameOf(problem.project),
     recurrence: describeRecurrence(problem),
     cost: describeCost(problem.cost),
@@ -120,7 +129,7 @@ export const reportList = (insights: Insights, sources: ListSources): ReportList
     summary:
       coverage.sessions === 0
         ? "Nothing to show yet"
-        : describeProblemCount(problems.length, coverage.sessions) + periodOf(coverage),
+        : describeProblemCount(countProblems(problems), coverage.sessions) + periodOf(coverage),
     problems: problems.map((problem) => reportProblem(problem, sources)),
     mended: mendedSummary === undefined ? null : { summary: mendedSummary, findings: mended.findings },
     findings,

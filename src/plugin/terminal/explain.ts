@@ -8,7 +8,7 @@ import { inert, oneLine } from "../views/plain.ts"
 import type { Call, RequestExplanation } from "../views/request-explanation.ts"
 import { ruleWords } from "../views/rule.ts"
 import { counted, day, grouped, shortPath } from "../views/words.ts"
-import { renderTurn } from "./finding.ts"
+import { renderSeverity, renderTurn } from "./finding.ts"
 import { renderFix } from "./fixes.ts"
 import { field, type Page } from "./page.ts"
 import { renderProblemHeading } from "./problem.ts"
@@ -73,6 +73,7 @@ const renderFinding = (page: Page, finding: FindingExplanation): ReadonlyArray<s
   ...page.paragraph(finding.label, { lead: `${finding.id}  `, leadTone: "accent", tone: "bold" }),
   ...page.paragraph(finding.headline),
   "",
+  ...renderSeverity(page, finding),
   ...(finding.method === "rule" ? renderBreak : renderCause)(page, finding),
   ...(finding.grouping?.reasons ? page.paragraph(finding.grouping.reasons, field("Grouped")) : []),
   ...(finding.answer ? page.paragraph(`You answered "${finding.answer}".`, field("Answer")) : []),

@@ -1,8 +1,10 @@
 import type { ConversationLine } from "../../projections/findings/conversation.ts"
 import type { FixSummary } from "../../projections/fixes/fix.ts"
+import { isMinor } from "../../projections/problems/severity.ts"
 import type { FindingView } from "../../projections/queries/insights.ts"
 import { leadWordsOf, turnView, whereOf } from "../views/finding.ts"
 import { noFixReason } from "../views/fix.ts"
+import { MINOR_MEANS, minorMark } from "../views/minor.ts"
 import { day, joined, shortId, shortPath } from "../views/words.ts"
 import { renderFix } from "./fixes.ts"
 import { field, type Page } from "./page.ts"
@@ -26,13 +28,17 @@ export const renderTurn = (page: Page, line: ConversationLine): ReadonlyArray<st
   ]
 }
 
+/** Any other severity follows from the kind, which is said already. */
+export const renderSeverity = (page: Page, subject: Pick<FindingView, "severity">): ReadonlyArray<string> =>
+  isMinor(subject) ? page.paragraph(MINOR_MEANS, field("Severity")) : []
+
 /** One entry in a list of evidence. */
 export const renderFindingInBrief = (page: Page, finding: FindingView, withProject: boolean): ReadonlyArray<string> => {
   const { turns, session, project, day } = whereOf(finding)
   const lead = `  ${shortId(finding.id)}  `
   return [
     ...page.paragraph(finding.headline, { lead, leadTone: "accent", maxLines: 3 }),
-    ...page.paragraph(joined(turns, session, withProject && project, day), {
+    ...page.paragraph(joined(minorMark(finding), turns, session, withProject && project, day), {
       lead: " ".repeat(lead.length),
       tone: "dim",
       maxLines: 2,
@@ -58,6 +64,7 @@ export const renderFindingInFull = (
   ...page.paragraph(finding.label, { lead: `${finding.id}  `, leadTone: "accent", tone: "bold" }),
   ...page.paragraph(finding.headline),
   "",
+  ...renderSeverity(page, finding),
   ...renderWords(page, finding, 6),
   ...page.paragraph(shortPath(finding.project), field("Project")),
   ...page.paragraph(`${finding.sessionId}${finding.at ? `, ${day(finding.at)}` : ""}`, field("Session")),

@@ -4,6 +4,7 @@ import { skillNameIn } from "../../projections/fixes/claude-code/skill.ts"
 import { type FixSummary, isPermission } from "../../projections/fixes/fix.ts"
 import { canReword, placesFor } from "../../projections/fixes/places.ts"
 import type { AppliedFix } from "../../projections/fixes/unlisted.ts"
+import { isMinor } from "../../projections/problems/severity.ts"
 import type { FindingView, Insights } from "../../projections/queries/insights.ts"
 import { describeFile, type FixView, fixView, isInPlace } from "../views/fix.ts"
 import { inert } from "../views/plain.ts"
@@ -63,14 +64,14 @@ export const renderRevisionHint = (page: Page, fix: FixSummary): ReadonlyArray<s
 }
 
 const renderEvidence = (page: Page, findings: ReadonlyArray<FindingView>): ReadonlyArray<string> => {
-  const [newest] = findings
-  if (!newest) return []
+  const lead = findings.find((finding) => !isMinor(finding)) ?? findings[0]
+  if (!lead) return []
   const more = findings.length - FINDINGS_NAMED
   const ids = findings.slice(0, FINDINGS_NAMED).map(({ id }) => shortId(id))
-  const words = newest.method === "model" ? newest.words : null
+  const words = lead.method === "model" ? lead.words : null
   return [
     ...(words === null ? [] : page.paragraph(words, { ...field("You said"), quoted: true, maxLines: 2 })),
-    ...page.paragraph(newest.headline, { ...field("What"), maxLines: 3 }),
+    ...page.paragraph(lead.headline, { ...field("What"), maxLines: 3 }),
     ...page.paragraph(
       `${ids.join(", ")}${more > 0 ? ` and ${more} more` : ""}`,
       field(ids.length === 1 ? "Finding" : "Findings"),

@@ -1,7 +1,8 @@
 import { rebuildTotals } from "../../projections/findings/rebuilds.ts"
+import { isMinor } from "../../projections/problems/severity.ts"
 import type { Insights } from "../../projections/queries/insights.ts"
 import { describeRebuilds, describeUnreadFiles, periodOf } from "../views/coverage.ts"
-import { describeMended, describeProblemCount } from "../views/problem.ts"
+import { countProblems, describeMended, describeProblemCount } from "../views/problem.ts"
 import { counted, joined, projectName, shortId } from "../views/words.ts"
 import { renderFindingInBrief } from "./finding.ts"
 import type { Page } from "./page.ts"
@@ -21,7 +22,7 @@ const nextSteps = (insights: Insights, { limit, command, listsMended }: Insights
   const toApply = shown.find(({ fix }) => fix?.canApply)
   const unjudged = coverage.sessions - coverage.judged
   // Some always are, so it is said only where silence would pass for a clean record.
-  const mayMislead = unjudged > 0 && (coverage.judged === 0 || problems.length === 0)
+  const mayMislead = unjudged > 0 && (coverage.judged === 0 || problems.every(isMinor))
   const leftOut = problems.length - shown.length + (listsMended ? Math.max(0, mended.times - limit) : 0)
   const slips = insights.findings.find(({ id }) => id === mended.findings[0])
   return [
@@ -51,7 +52,7 @@ const renderMended = (page: Page, insights: Insights, layout: InsightsLayout): R
 export const renderInsights = (page: Page, insights: Insights, layout: InsightsLayout): Array<string> => {
   const { problems, coverage, project, cacheRebuilds } = insights
   const shown = problems.slice(0, layout.limit)
-  const count = describeProblemCount(problems.length, coverage.sessions)
+  const count = describeProblemCount(countProblems(problems), coverage.sessions)
   const heading = joined(project === null ? "All projects" : projectName(project), count + periodOf(coverage))
   const asides = [
     ...renderMended(page, insights, layout),

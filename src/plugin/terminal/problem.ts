@@ -1,4 +1,5 @@
 import type { ConversationLine } from "../../projections/findings/conversation.ts"
+import { isMinor } from "../../projections/problems/severity.ts"
 import type { ProblemWithEvidence } from "../../projections/queries/problem.ts"
 import type { ProblemView } from "../../projections/queries/problem-view.ts"
 import { fixView } from "../views/fix.ts"
@@ -27,7 +28,12 @@ export const renderProblemInBrief = (
   const backtest = problem.fix?.canApply || problem.fix?.type === "stop_hook" ? fixView(problem.fix).backtest : null
   const facts = joined(shortId(problem.id), describeToll(problem), withProject && describeWhere(problem))
   return [
-    ...page.paragraph(problem.title, { lead: rank, leadTone: "accent", tone: "bold", maxLines: 3 }),
+    ...page.paragraph(problem.title, {
+      lead: rank,
+      leadTone: "accent",
+      tone: isMinor(problem) ? "plain" : "bold",
+      maxLines: 3,
+    }),
     ...page.paragraph(facts, { lead, tone: "dim" }),
     ...(words === null ? [] : page.paragraph(words, { lead: `${lead}You said `, quoted: true, maxLines: 2 })),
     ...page.paragraph(describeItsFix(problem), { lead, tone: problem.fix ? "good" : "dim", maxLines: 4 }),
@@ -50,14 +56,15 @@ export const renderProblemHeading = (page: Page, problem: ProblemView): Readonly
   ]
 }
 
-/** `conversation` is that of the newest of its findings. */
+/** `conversation` is that of the first of its evidence. */
 export const renderProblemInFull = (
   page: Page,
   { problem, evidence }: ProblemWithEvidence,
   conversation: ReadonlyArray<ConversationLine>,
 ): ReadonlyArray<string> => {
-  const [newest, second] = evidence
-  const answer = evidence.every((finding) => finding.answer === newest?.answer) ? newest?.answer : null
+  const [lead, second] = evidence
+  const answer = evidence.every((finding) => finding.answer === lead?.answer) ? lead?.answer : null
+  const latest = lead?.at === problem.lastAt ? "The latest conversation" : "The latest conversation that matters"
   return [
     ...renderProblemHeading(page, problem),
     ...(answer ? page.paragraph(`You answered "${answer}".`, field("Answer")) : []),
@@ -68,7 +75,7 @@ export const renderProblemInFull = (
     page.paint("bold", counted(evidence.length, problem.prompts.length > 0 ? "prompt" : "finding")),
     ...evidence.flatMap((finding) => renderFindingInBrief(page, finding, problem.projects.length > 1)),
     "",
-    page.paint("bold", second ? "The latest conversation" : "Conversation"),
+    page.paint("bold", second ? latest : "Conversation"),
     ...conversation.flatMap((line) => renderTurn(page, line)),
     ...(second
       ? ["", ...page.paragraph(`See another: \`vibesenpai show ${shortId(second.id)}\`.`, { tone: "dim" })]

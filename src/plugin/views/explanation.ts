@@ -64,7 +64,7 @@ export interface Explanation {
   readonly rule: RuleView | null
   /** The fix itself, or that of the problem or finding. */
   readonly fix: FixSummary | null
-  /** The finding itself, or those of the problem or fix, newest first. */
+  /** The finding itself, or those of the problem or fix, newest first and the minor ones last. */
   readonly findings: ReadonlyArray<FindingExplanation>
   readonly requests: ReadonlyArray<RequestExplanation>
   /** What those requests cost in all. A request also covers turns that gave no finding. */

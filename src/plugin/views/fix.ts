@@ -14,6 +14,7 @@ import {
 import { hookItems, ruleLines } from "../../projections/fixes/request.ts"
 import type { FindingView } from "../../projections/queries/insights.ts"
 import { describeFlag, describeGuardBacktest, describeGuardedRule, describeGuardStops } from "./guard.ts"
+import { minorShare, NO_FIX_FOR_MINOR } from "./minor.ts"
 import { counted, day, projectName, shortPath } from "./words.ts"
 
 export const FIX_TYPES: Readonly<Record<FixSummary["type"], string>> = {
@@ -56,7 +57,8 @@ const VERDICTS: Readonly<Record<NonNullable<Outcome["verdict"]>, string>> = {
   still_happening: "It still happens.",
 }
 
-const describeRate = ({ findings, sessions }: Rate): string => `${findings} in ${counted(sessions, "session")} read`
+const describeRate = ({ findings, minor = 0, sessions }: Rate): string =>
+  `${findings}${minorShare(minor, findings)} in ${counted(sessions, "session")} read`
 
 export const describeOutcome = (outcome: Outcome): string => {
   const { status, at, file, before, since, verdict } = outcome
@@ -160,7 +162,9 @@ export const fixView = (fix: FixSummary, project: string = projectName(fix.proje
     seen:
       fix.times === 0
         ? ""
-        : describeRepeats(fix) + (lastAt ? `, ${fix.times === 1 ? "" : "last "}on ${day(lastAt)}` : ""),
+        : describeRepeats(fix) +
+          minorShare(fix.minorTimes, fix.times) +
+          (lastAt ? `, ${fix.times === 1 ? "" : "last "}on ${day(lastAt)}` : ""),
     note: [describeFlag(fix), describeGuardedRule(fix), fix.note].filter(Boolean).join(" ") || null,
     backtest:
       backtest && (isHook ? describeStops : type === "guard" ? describeGuardBacktest : describeBacktest)(backtest),
@@ -170,7 +174,8 @@ export const fixView = (fix: FixSummary, project: string = projectName(fix.proje
   }
 }
 
-export const noFixReason = ({ kind, answer }: Pick<FindingView, "kind" | "answer">): string => {
+export const noFixReason = ({ kind, answer, severity }: Pick<FindingView, "kind" | "answer" | "severity">): string => {
   if (answer === "wrong" || answer === "not-agent") return "None, since you set this finding aside."
+  if (severity === "minor") return NO_FIX_FOR_MINOR
   return kind === "edit_retry" ? "None needed: Claude Code already makes the agent read first." : "None for this one."
 }

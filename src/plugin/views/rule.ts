@@ -12,6 +12,7 @@ import type {
 import type { FixSummary } from "../../projections/fixes/fix.ts"
 import { fixView } from "./fix.ts"
 import { describeFlag } from "./guard.ts"
+import { minorShare } from "./minor.ts"
 import { counted, day, grouped, joined, shortPath, shortSession } from "./words.ts"
 
 export const RULE_LABELS: Readonly<Record<RuleStatus, string>> = {
@@ -131,7 +132,7 @@ const describeRecord = (rule: RuleView): string => {
       return joined(
         rule.unchecked && WHY_UNCHECKED[rule.unchecked],
         rule.findings.length > 0 &&
-          `${counted(rule.findings.length, "finding")} by the judge, in ${counted(rule.sessions, "session")}`,
+          `${counted(rule.findings.length, "finding")}${minorShare(rule.minorFindings, rule.findings.length)} by the judge, in ${counted(rule.sessions, "session")}`,
       )
   }
 }

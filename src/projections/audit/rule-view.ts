@@ -60,6 +60,8 @@ export interface RuleView {
   readonly sessions: number
   /** Its breaks, and the judge's findings that quote it. Newest first. */
   readonly findings: ReadonlyArray<FindingId>
+  /** How many of those are minor. */
+  readonly minorFindings: number
   /** Chances that are not among the breaks: lapses, those that await the judge, and those that were withdrawn. */
   readonly lapses: number
   readonly awaiting: number

@@ -62,7 +62,7 @@ const isSnapshot = Schema.is(
 
 export const hitsProjection: Projection<Hits> = {
   name: "hits",
-  version: 3,
+  version: 4,
   empty: () => ({ threads: new Map() }),
   fold: (hits, commit) => {
     for (const event of findingEvents(commit.events())) evolve(hits, event, commit.at)

@@ -27,13 +27,13 @@ interface StoredFinding {
   readonly source: Part<ThreadSource>
 }
 
-type Brief = "id" | "kind" | "also" | "method" | "sessionId" | "project" | "at" | "foundAt" | "reasons"
+type Brief = "id" | "kind" | "also" | "method" | "sessionId" | "project" | "at" | "foundAt" | "reasons" | "minor"
 
 export interface ListedFinding extends Pick<Finding, Brief | "standIns" | "standsFor"> {
   readonly problem: ProblemId
   readonly cause?: ListedCause | undefined
   readonly span?: Span | undefined
-  readonly hasPushback?: true
+  readonly hasPushback?: true | undefined
   readonly stored: Part<StoredFinding>
   /** Set by `underPreset` when a secondary kind has taken the place of its main one. */
   readonly isRelabelled?: boolean
@@ -48,6 +48,9 @@ export const isEvidence = ({ answer }: Pick<ListedFinding, "answer">): boolean =
 
 /** A prompt that was said again is listed as a finding is, to be shown and answered, but is not counted as one. */
 export const isFinding = ({ kind }: Pick<Finding, "kind">): boolean => kind !== "said_again"
+
+export const pushbackIn = ({ quotes }: Pick<Finding, "quotes">): true | undefined =>
+  quotes.some(({ role }) => role === "pushback") || undefined
 
 export const newestFirst = (a: Pick<Finding, "at" | "id">, b: Pick<Finding, "at" | "id">): number =>
   b.at - a.at || (a.id < b.id ? -1 : 1)
@@ -80,9 +83,10 @@ export const findingSaver = (
     at: finding.at,
     foundAt: finding.foundAt,
     reasons: finding.reasons,
+    minor: finding.minor,
     standIns: finding.standIns,
     standsFor: finding.standsFor,
-    ...(finding.quotes.some(({ role }) => role === "pushback") && { hasPushback: true }),
+    hasPushback: pushbackIn(finding),
     stored: save({
       finding,
       foundIn: briefly(sessions.ofThread.get(finding.thread)),

@@ -2,6 +2,7 @@ import type { Answer, CacheRebuilt, Citation, FindingRaised, Quote, WallHit } fr
 import { type FindingId, type SessionId, type ThreadId, turnKey } from "../../events/ids.ts"
 import type { Session, Sessions } from "../sessions/sessions.ts"
 import type { Hits, ThreadHits } from "./hits.ts"
+import { matters } from "./minor.ts"
 
 interface Placed {
   readonly sessionId: SessionId
@@ -123,6 +124,7 @@ export const mergedFindings = (hits: Hits, sessions: Sessions): ReadonlyArray<Fi
         ...raised,
         headline: fullest.headline,
         reasons: fullest.reasons,
+        minor: all.some(matters) ? undefined : true,
         turns: [...turns.values()].sort((a, b) => a.turn - b.turn),
         sessionId: session.id,
         ...(foundIn.stays.length > 0 ? placed(raised, foundIn, sessions) : { project: session.project }),

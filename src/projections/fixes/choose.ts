@@ -3,6 +3,7 @@
 import type { GuardId, ProblemId } from "../../events/ids.ts"
 import type { ListedCause } from "../findings/cause.ts"
 import { inFull, isEvidence } from "../findings/listed.ts"
+import { matters } from "../findings/minor.ts"
 import { isRepeat, occurrencesOf } from "../findings/repeat.ts"
 import { groupedBy, memo, once } from "../memo.ts"
 import type { Part } from "../store/model-file.ts"
@@ -49,12 +50,14 @@ const againstBreak = (finding: FixableFinding, guard: GuardId, { mayHaveBegun }:
 
 /**
  * Whether running the check at each stop answers a problem. It must catch most of it, or else the cause lies elsewhere.
- * And one check left out is no reason for a hook, unless the agent then misstated its work.
+ * And one check left out is no reason for a hook, unless the agent then misstated its work. Minor findings are none
+ * either way.
  */
 export const hookAnswers = (problem: ReadonlyArray<FixableFinding>): boolean => {
-  const caught = problem.filter(({ uncheckedRound }) => uncheckedRound !== undefined)
+  const mattering = problem.filter(matters)
+  const caught = mattering.filter(({ uncheckedRound }) => uncheckedRound !== undefined)
   const isFalseDone = ({ kind, also }: FixableFinding): boolean => [kind, ...also].includes("inaccurate_self_report")
-  return caught.length * 2 > problem.length && (isRepeat(occurrencesOf(caught)) || caught.some(isFalseDone))
+  return caught.length * 2 > mattering.length && (isRepeat(occurrencesOf(caught)) || caught.some(isFalseDone))
 }
 
 const ruleOf = (group: ReadonlyArray<FixableFinding>) => {
@@ -109,8 +112,11 @@ const ownFixChooser = (project: Project) => {
   /** A rule asks the agent to check. Once leaving the check out repeats, running it is the better fix. */
   const hookFor = memo((id: ProblemId) => {
     const problem = byProblem().get(id) ?? []
-    return { answers: hookAnswers(problem), beatsARule: isRepeat(occurrencesOf(problem)) }
+    return { answers: hookAnswers(problem), beatsARule: isRepeat(occurrencesOf(problem.filter(matters))) }
   })
+  /** Such a problem is not worth being interrupted for, so a rule is the most that it can have. */
+  const isAllMinor = ({ minor, problem }: FixableFinding): boolean =>
+    minor === true && !byProblem().get(problem)?.some(matters)
 
   return (finding: FixableFinding): { readonly idea: FixIdea | undefined; readonly ignored: string | undefined } => {
     const { rule, drafted } = rulesFor(finding)
@@ -121,7 +127,8 @@ const ownFixChooser = (project: Project) => {
     const ignored = quotedFile ?? finding.loadedFile
     const { permission, eludesPermission, uncheckedRound } = finding
     const hook = uncheckedRound === undefined ? undefined : hookFor(finding.problem)
-    const isRuleBetter = permission && eludesPermission && (drafted ?? rule) && !mayHaveBegun(permission.key)
+    const isRuleBetter =
+      permission && (drafted ?? rule) && (eludesPermission || isAllMinor(finding)) && !mayHaveBegun(permission.key)
     if (permission && !isRuleBetter) return { idea: { _tag: "Permission", ...permission }, ignored }
 
     const hasNoUseForRule = ignored !== undefined || (finding.cause !== undefined && drafted === undefined)

@@ -60,6 +60,8 @@ export interface Backtest {
 
 export interface Rate {
   readonly findings: number
+  /** How many of those are minor, where any is. */
+  readonly minor?: number
   /** Only those that were read: by the judge, where the findings are a model's. */
   readonly sessions: number
 }
@@ -113,6 +115,8 @@ export interface FixSummary extends Change {
   /** "4 times in 3 sessions" */
   readonly times: number
   readonly sessions: number
+  /** How many of those times are minor. */
+  readonly minorTimes: number
   readonly lastAt: string | null
   readonly backtest: Backtest | null
   readonly outcome: Outcome

@@ -2,6 +2,7 @@ import type { FindingId, FixId } from "../../events/ids.ts"
 import { fileName } from "../../events/paths.ts"
 import { isoTime } from "../../events/time.ts"
 import { isEvidence } from "../findings/listed.ts"
+import { countMinor, isPattern, matters } from "../findings/minor.ts"
 import { occurrencesOf } from "../findings/repeat.ts"
 import { changeIn } from "./change.ts"
 import type { ChangeInProject } from "./change-in-project.ts"
@@ -138,6 +139,7 @@ const workedOut = (entry: ListedFix, isBacktested: boolean): DetailedFix | undef
       !entry.isPartial && { places: placesOf(project, inProject.change) }),
     ...(inProject.guard && { guard: inProject.guard }),
     ...occurrencesOf(choices.map(({ finding }) => finding)),
+    minorTimes: countMinor(choices.map(({ finding }) => finding)),
     lastAt: newest ? isoTime(newest.finding.at) : null,
     backtest: (isBacktested ? inProject.backtest?.() : undefined) ?? null,
     outcome: outcomeOf(project, id, inProject, newest?.finding.method === "model"),
@@ -158,6 +160,16 @@ export const detailsOf = (entry: ListedFix): DetailedFix | undefined => {
 
 /** For a row that only names a fix. It leaves out the backtest, which reads the calls of the whole project. */
 export const withoutBacktest = (entry: ListedFix): FixSummary | undefined => workedOut(entry, false)?.fix
+
+/**
+ * Whether a fix is shown at all, even with its findings. Unless the user has begun it, minor findings alone call for
+ * nothing but their group's rule, and for that only once they are a pattern.
+ */
+const isCalledFor = ({ choices, idea, status }: ListedFix): boolean => {
+  const findings = choices.map(({ finding }) => finding)
+  const isOwnRule = idea._tag === "Rule" || idea._tag === "Drafted"
+  return findings.some(matters) || status !== "waiting" || (isOwnRule && isPattern(findings))
+}
 
 /** What choosing and listing fixes needs of the read model. */
 export interface FixSources {
@@ -183,9 +195,9 @@ export const listFixes = (
     if (byProject.get(owner)?.get(choice.idea.key)?.push(choice)) continue
     byProject.set(owner, (byProject.get(owner) ?? new Map()).set(choice.idea.key, [choice]))
   }
-  return [...byProject.values()].flatMap((byKey) =>
-    [...byKey.values()].flatMap((choices) => listedFix(projectAt, choices, inView) ?? []),
-  )
+  return [...byProject.values()]
+    .flatMap((byKey) => [...byKey.values()].flatMap((choices) => listedFix(projectAt, choices, inView) ?? []))
+    .filter(isCalledFor)
 }
 
 /** A guard goes on refusing calls whatever becomes of its rule and its findings, so it is listed without them. */

@@ -1,6 +1,7 @@
 import type { FixId, SessionId } from "../../events/ids.ts"
 import { isoTime } from "../../events/time.ts"
 import { isEvidence, type ListedFinding } from "../findings/listed.ts"
+import { countMinor } from "../findings/minor.ts"
 import type { ChangeInProject } from "./change-in-project.ts"
 import type { CountedSession } from "./facts.ts"
 import type { Outcome, Rate } from "./fix.ts"
@@ -65,9 +66,11 @@ export const outcomeOf = (
     .filter(({ wasJudged }) => wasJudged || !needsJudge)
   const hadIt = (session: CountedSession): boolean =>
     loadedIn.has(session.id) || (session.firstAt >= from && !(loadedIn.size > 0 && wentWithout(session)))
-  // A session that spans the change counts on each side where it has a finding.
+  // A session that spans the change counts on each side where it has a finding. A minor finding counts on either
+  // side, since a fix must not pass for a cure while the same thing still happens in a small way.
   const rate = (findings: ReadonlyArray<ListedFinding>, sessions: ReadonlyArray<CountedSession>): Rate => ({
     findings: findings.length,
+    ...(countMinor(findings) > 0 && { minor: countMinor(findings) }),
     sessions: new Set([...sessions.map(({ id }) => id), ...findings.map(({ sessionId }) => sessionId)]).size,
   })
   const before = rate(

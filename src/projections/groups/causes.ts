@@ -2,6 +2,7 @@
 import * as Effect from "effect/Effect"
 import type { Cause, FixDraft } from "../findings/cause.ts"
 import type { Finding } from "../findings/merge.ts"
+import { matters } from "../findings/minor.ts"
 import { ruleGlobs } from "../fixes/remedy.ts"
 import { type Group, type Grouping, groupingProjection, groupOf } from "../jobs/grouping.ts"
 import { groupedBy } from "../memo.ts"
@@ -21,10 +22,10 @@ const draftOf = ({ fix }: Group, findings: ReadonlyArray<Finding>): FixDraft | u
 
 const causesOf = (grouping: Grouping, findings: ReadonlyArray<Finding>): ReadonlyArray<Cause> =>
   [...groupedBy(findings, ({ id }) => groupOf(grouping, id))].flatMap(([group, members]) => {
-    const [newest] = members
+    const lead = members.find(matters) ?? members[0]
     const isAlone = members.length === 1
-    if (!group || !newest || (isAlone && group.title === undefined)) return []
-    const title = (!isAlone && group.title) || newest.headline
+    if (!group || !lead || (isAlone && group.title === undefined)) return []
+    const title = (!isAlone && group.title) || lead.headline
     return [{ key: group.key, title, draft: draftOf(group, members), findings: members }]
   })
 

@@ -4,14 +4,16 @@ import type { Kind, Preset } from "../../events/kinds.ts"
 import { commonestFirst } from "../collections.ts"
 import { costOf } from "../findings/cost.ts"
 import { isEvidence } from "../findings/listed.ts"
+import { countMinor, isPattern, minorLast } from "../findings/minor.ts"
 import { underPreset } from "../findings/presets.ts"
 import { isRepeat, occurrencesOf } from "../findings/repeat.ts"
 import type { FixableFinding } from "../fixes/facts.ts"
 import { type FixSources, guardsInPlace, type ListedFix, listFixes } from "../fixes/fixes.ts"
 import { earnsItsPlace, isBegun } from "../fixes/offer.ts"
 import { groupedBy } from "../memo.ts"
-import type { Members, Problem } from "./problem.ts"
-import { rankProblems, severityOf } from "./rank.ts"
+import { hasMembers, isQuietSince, leadingAmong, type Members, type Problem } from "./problem.ts"
+import { rankProblems } from "./rank.ts"
+import { severityOf } from "./severity.ts"
 
 export interface ProblemFilters {
   /** Absent for all projects. */
@@ -40,8 +42,6 @@ export interface ProblemSources extends FixSources {
   /** The projects that have a guard in their settings. */
   readonly guarded: ReadonlyArray<string>
 }
-
-const hasMembers = (findings: ReadonlyArray<FixableFinding>): findings is Members => findings.length > 0
 
 /** The value that most of the findings have. In a tie, that of the newer one. */
 const commonest = <A>(findings: Members, pick: (finding: FixableFinding) => A): A => {
@@ -80,18 +80,21 @@ const fixAmong = (findings: Members, fixOf: ReadonlyMap<FindingId, ListedFix>): 
   return best?.fix
 }
 
-const problemOf = (id: ProblemId, findings: Members, fix: ListedFix | undefined): Problem => {
-  const kind = commonest(findings, (finding) => finding.kind)
+const problemOf = (id: ProblemId, findings: Members, fixOf: ReadonlyMap<FindingId, ListedFix>): Problem => {
+  const leading = leadingAmong(findings)
+  const kind = commonest(leading, (finding) => finding.kind)
+  const fix = fixAmong(leading, fixOf) ?? fixAmong(findings, fixOf)
   return {
     id,
     kind,
-    project: commonest(findings, ({ project }) => project),
+    project: commonest(leading, ({ project }) => project),
     findings,
     ...occurrencesOf(findings),
+    minorTimes: countMinor(findings),
     severity: severityOf(kind, findings),
     cost: costOf(findings),
     fix,
-    isQuietSinceFix: fix?.inPlaceSince !== undefined && findings[0].at < fix.inPlaceSince,
+    isQuietSinceFix: isQuietSince(fix, findings),
   }
 }
 
@@ -99,7 +102,7 @@ const problemOf = (id: ProblemId, findings: Members, fix: ListedFix | undefined)
 export const isSlipWithTools = ({ kind }: Pick<Problem, "kind">): boolean =>
   kind === "edit_retry" || kind === "repeated_call"
 
-/** The findings that a view shows. What was seen in several sessions is shown whatever the preset. */
+/** The findings that a view shows. What has become a pattern is shown whatever the preset. */
 const shownOf = (findings: ReadonlyArray<FixableFinding>, preset: Preset): ReadonlyArray<FixableFinding> => {
   const open = groupedBy(
     findings.filter((finding) => !finding.answer && !isSlipWithTools(finding)),
@@ -107,7 +110,7 @@ const shownOf = (findings: ReadonlyArray<FixableFinding>, preset: Preset): Reado
   )
   const recurs = ({ problem }: FixableFinding): boolean => {
     const alike = open.get(problem) ?? []
-    return alike.length > 1 && isRepeat(occurrencesOf(alike))
+    return alike.length > 1 && isPattern(alike)
   }
   return findings
     .map((finding) => underPreset(finding, preset) ?? (recurs(finding) ? finding : undefined))
@@ -130,8 +133,8 @@ export const listProblems = (
     for (const { finding } of fix.choices) fixOf.set(finding.id, fix)
 
   const all: Array<Problem> = []
-  for (const [id, findings] of groupedBy(open, ({ problem }) => problem))
-    if (hasMembers(findings)) all.push(problemOf(id, findings, fixAmong(findings, fixOf)))
+  for (const [id, findings] of groupedBy(open.toSorted(minorLast), ({ problem }) => problem))
+    if (hasMembers(findings)) all.push(problemOf(id, findings, fixOf))
   const isMended = (problem: Problem): boolean => isSlipWithTools(problem) && !(problem.fix && isRepeat(problem))
   const problems = rankProblems(all.filter((problem) => !isMended(problem)))
   const mended = all.filter(isMended)

@@ -1,29 +1,9 @@
 import type { ProblemId } from "../../events/ids.ts"
-import type { Kind } from "../../events/kinds.ts"
 import { isRepeat } from "../findings/repeat.ts"
-import type { FixableFinding } from "../fixes/facts.ts"
-import type { Problem, Severity } from "./problem.ts"
+import { atItsCore, type Problem } from "./problem.ts"
+import { isMinor, type Severity } from "./severity.ts"
 
-const SEVERITIES: Readonly<Record<Kind, Severity>> = {
-  constraint_violation: "breach",
-  inaccurate_self_report: "breach",
-  misread_intent: "rework",
-  overreach: "rework",
-  wrong_diagnosis: "rework",
-  faulty_implementation: "rework",
-  other: "rework",
-  said_again: "friction",
-  execution_error: "friction",
-  repeated_failure: "friction",
-  edit_retry: "friction",
-  repeated_call: "friction",
-}
-
-/** Having to correct the agent is never mere friction. */
-export const severityOf = (kind: Kind, findings: ReadonlyArray<FixableFinding>): Severity =>
-  SEVERITIES[kind] === "friction" && findings.some(({ hasPushback }) => hasPushback) ? "rework" : SEVERITIES[kind]
-
-const SEVERITY_WEIGHTS: Readonly<Record<Severity, number>> = { breach: 2, rework: 1.5, friction: 1 }
+const SEVERITY_WEIGHTS: Readonly<Record<Severity, number>> = { breach: 2, rework: 1.5, friction: 1, minor: 1 }
 const HALF_LIFE_MS = 30 * 86_400_000
 /** As costly as a minute of waiting. */
 const TOKENS_A_MINUTE = 10_000
@@ -49,21 +29,26 @@ const tierOf = (problem: Problem): (typeof TIERS)[number] => {
 /** All that decides a problem's rank. */
 export interface Standing {
   readonly id: ProblemId
+  readonly severity: Severity
   readonly tier: number
   /** Before its age is counted. */
   readonly weight: number
   readonly lastAt: number
 }
 
-export const standingOf = (problem: Problem): Standing => ({
-  id: problem.id,
-  tier: TIERS.indexOf(tierOf(problem)),
-  weight: weightOf(problem),
-  lastAt: problem.findings[0].at,
-})
+export const standingOf = (problem: Problem): Standing => {
+  const core = atItsCore(problem)
+  return {
+    id: core.id,
+    severity: core.severity,
+    tier: TIERS.indexOf(tierOf(core)),
+    weight: weightOf(core),
+    lastAt: core.findings[0].at,
+  }
+}
 
-/** What to fix first. Ages are counted from the newest of these problems, since a projection has no clock. */
-export const inRankOrder = <A extends Standing>(standings: ReadonlyArray<A>): ReadonlyArray<A> => {
+/** Ages are counted from the newest of these problems, since a projection has no clock. */
+const byTierAndWeight = <A extends Standing>(standings: ReadonlyArray<A>): ReadonlyArray<A> => {
   const newestAt = standings.reduce((latest, { lastAt }) => Math.max(latest, lastAt), 0)
   const recencyOf = ({ lastAt }: Standing): number => (1 + 0.5 ** ((newestAt - lastAt) / HALF_LIFE_MS)) / 2
   return standings
@@ -73,6 +58,12 @@ export const inRankOrder = <A extends Standing>(standings: ReadonlyArray<A>): Re
     )
     .map(({ standing }) => standing)
 }
+
+/** What to fix first. Minor problems are ranked apart, so that not even their age moves one of the others. */
+export const inRankOrder = <A extends Standing>(standings: ReadonlyArray<A>): ReadonlyArray<A> => [
+  ...byTierAndWeight(standings.filter((standing) => !isMinor(standing))),
+  ...byTierAndWeight(standings.filter(isMinor)),
+]
 
 export const rankProblems = (problems: ReadonlyArray<Problem>): ReadonlyArray<Problem> =>
   inRankOrder(problems.map((problem) => ({ ...standingOf(problem), problem }))).map(({ problem }) => problem)

@@ -5,6 +5,7 @@ import { replayedModel } from "../audit/replayed-model.ts"
 import type { Cause } from "../findings/cause.ts"
 import { hitsProjection } from "../findings/hits.ts"
 import type { Finding } from "../findings/merge.ts"
+import { matters } from "../findings/minor.ts"
 import type { Setup } from "../fixes/setup.ts"
 import { readGroupCauses } from "../groups/causes.ts"
 import { findSaidAgain } from "../prompts/said-again.ts"
@@ -56,5 +57,6 @@ export const readCauses = (sources: CauseSources): Query<ReadonlyArray<Cause>> =
       ]
     }
     // This comes last, since it leaves out what another cause already covers.
-    return [...earlier, ...(yield* findSaidAgain({ ...sources, earlier }))]
+    // A minor finding covers nothing: what the developer had to say three times must not sink with it.
+    return [...earlier, ...(yield* findSaidAgain({ ...sources, findings: sources.findings.filter(matters), earlier }))]
   })

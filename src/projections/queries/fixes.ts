@@ -5,6 +5,7 @@ import type { AuditedRule } from "../audit/audit.ts"
 import type { RuleView } from "../audit/rule-view.ts"
 import { inFull } from "../findings/listed.ts"
 import type { Finding } from "../findings/merge.ts"
+import { minorLast } from "../findings/minor.ts"
 import { allUnderPreset } from "../findings/presets.ts"
 import type { ChosenFix } from "../fixes/choose.ts"
 import { type Fix, type FixSummary, guardKey } from "../fixes/fix.ts"
@@ -76,7 +77,7 @@ export interface Subject {
   readonly problem?: ProblemView
   /** The fix itself, or that of the problem or finding. */
   readonly fix: FixSummary | null
-  /** The finding itself, or those of the problem or fix, newest first. */
+  /** The finding itself, or those of the problem or fix, newest first and the minor ones last. */
   readonly findings: ReadonlyArray<Finding>
 }
 
@@ -106,6 +107,8 @@ export const readSubject = (id: string, query: InsightsQuery): Query<Subject> =>
     const answered = new Set<string>(
       fix.findings ?? [...fixes].flatMap(([name, named]) => (idOf(named.fix) === id ? name : [])),
     )
-    const its = listed().filter((each) => answered.has(each.id))
+    const its = listed()
+      .filter((each) => answered.has(each.id))
+      .sort(minorLast)
     return { subject: "fix", fix: withoutFindings(fix), findings: its.map((each) => inFull(each, load)) }
   })

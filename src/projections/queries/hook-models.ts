@@ -10,7 +10,8 @@ import { readBacklog } from "../audit/due-breaks.ts"
 import { isFinding } from "../findings/listed.ts"
 import { readJudgeState } from "../jobs/judge-state.ts"
 import { listProblems } from "../problems/list.ts"
-import type { Problem } from "../problems/problem.ts"
+import { atItsCore, type Problem } from "../problems/problem.ts"
+import { isMinor } from "../problems/severity.ts"
 import { ask, type ReadModel } from "../store/read-model.ts"
 import type { Query } from "../store/store.ts"
 import { askFindings, type Findings, findingsModel } from "./findings-model.ts"
@@ -25,7 +26,7 @@ const lastFoundAt = ({ findings }: Problem): number =>
 
 const tallyOf = (findings: Findings, preset: Preset): Tally => {
   const { problems, mended } = listProblems(findings, { preset })
-  const news = problems.filter(({ isQuietSinceFix }) => !isQuietSinceFix)
+  const news = problems.map(atItsCore).filter((problem) => !isMinor(problem) && !problem.isQuietSinceFix)
   const leads: Array<Lead> = []
   for (const problem of news) {
     const foundAt = lastFoundAt(problem)
@@ -41,6 +42,7 @@ const tallyOf = (findings: Findings, preset: Preset): Tally => {
   }
   return {
     problems: problems.length,
+    minor: problems.filter(isMinor).length,
     findings: problems.reduce((sum, problem) => sum + problem.findings.filter(isFinding).length, mended.length),
     foundAt: news
       .map(lastFoundAt)

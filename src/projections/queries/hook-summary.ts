@@ -16,8 +16,10 @@ export interface Lead {
 
 export interface Tally {
   readonly problems: number
+  /** How many of those are minor. */
+  readonly minor: number
   readonly findings: number
-  /** When the problems that last gained a finding did so, newest first. */
+  /** When the problems that last gained a finding that matters did so, newest first. */
   readonly foundAt: ReadonlyArray<number>
   /** In rank order, each found later than the one before. So the first after any time is the best since then. */
   readonly leads: ReadonlyArray<Lead>
@@ -36,7 +38,7 @@ export interface HookSummary extends PendingWork {
   readonly tallies: Tallies
 }
 
-export const TALLIES = { name: "tallies", version: 2 }
+export const TALLIES = { name: "tallies", version: 3 }
 export const PENDING_WORK = { name: "pending-work", version: 4 }
 
 /** As last saved. A hook has no time to build a read model, so it starts a worker if this is missing. */

@@ -3,14 +3,16 @@ import type { Citation, Quote } from "../../events/finding-events.ts"
 import type { FindingId, SessionId } from "../../events/ids.ts"
 import { Kind, type Preset } from "../../events/kinds.ts"
 import { isoTime } from "../../events/time.ts"
-import { inFull, isEvidence, isFinding, newestFirst } from "../findings/listed.ts"
+import { inFull, isEvidence, isFinding, newestFirst, pushbackIn } from "../findings/listed.ts"
 import type { Finding, Rebuild } from "../findings/merge.ts"
+import { minorLast } from "../findings/minor.ts"
 import { allUnderPreset, DIMENSIONS, underPreset } from "../findings/presets.ts"
 import { wordsOf } from "../findings/words.ts"
 import type { Fix, FixSummary } from "../fixes/fix.ts"
 import { detailsOf, fixesByFinding, fixOfFinding, listFixes } from "../fixes/fixes.ts"
 import { kindRule } from "../fixes/kind-fixes.ts"
 import { listProblems, type ProblemFilters } from "../problems/list.ts"
+import { type Severity, severityOf } from "../problems/severity.ts"
 import type { Query } from "../store/store.ts"
 import { type Coverage, readCoverageOf } from "./coverage.ts"
 import { askFindings } from "./findings-model.ts"
@@ -27,6 +29,7 @@ export interface FindingView {
   readonly also: ReadonlyArray<Kind>
   /** The kinds as people read them: `Misread intent, also overreach`. */
   readonly label: string
+  readonly severity: Severity
   readonly method: Finding["method"]
   readonly confidence: Finding["confidence"]
   readonly sessionId: SessionId
@@ -62,6 +65,7 @@ export interface Insights {
   readonly problems: ReadonlyArray<ProblemView>
   /** What the agent mended by itself, which is in no problem. */
   readonly mended: MendedView
+  /** By kind, with the minor ones last. */
   readonly findings: ReadonlyArray<FindingView>
   /** The problems' fixes in their order, and then any other that has been begun. */
   readonly fixes: ReadonlyArray<Fix>
@@ -80,11 +84,15 @@ export const labelOf = ({ kind, also, otherLabel }: Finding): string => {
 export const oneSessionPromptOf = (finding: Pick<Finding, "kind" | "reasons" | "remedy">): string | null =>
   finding.remedy?.oneSessionPrompt ?? kindRule(finding) ?? null
 
+export const severityOfFinding = (finding: Finding): Severity =>
+  severityOf(finding.kind, [{ minor: finding.minor, hasPushback: pushbackIn(finding) }])
+
 export const findingView = (finding: Finding, fix: FixSummary | undefined): FindingView => ({
   id: finding.id,
   kind: finding.kind,
   also: finding.also,
   label: labelOf(finding),
+  severity: severityOfFinding(finding),
   method: finding.method,
   confidence: finding.confidence,
   sessionId: finding.sessionId,
@@ -126,7 +134,7 @@ export const readInsights = (query: InsightsQuery): Query<Insights> =>
         problems: list.problems.map((problem) => problemView(problem, findings.load, query.since)),
         mended: mendedView(list.mended),
         findings: shown
-          .sort((a, b) => Kind.literals.indexOf(a.kind) - Kind.literals.indexOf(b.kind))
+          .sort((a, b) => minorLast(a, b) || Kind.literals.indexOf(a.kind) - Kind.literals.indexOf(b.kind))
           .map((finding) => findingView(inFull(finding, findings.load), fixOf.get(finding.id))),
         fixes: list.fixes.flatMap((fix) => detailsOf(fix)?.fix ?? []),
         beyondPreset: list.beyondPreset,

@@ -3,7 +3,7 @@ import type { Kind } from "../../events/kinds.ts"
 import { isoTime } from "../../events/time.ts"
 import type { ProblemRule } from "../audit/rule-view.ts"
 import { type Cost, costOf } from "../findings/cost.ts"
-import { inFull, isFinding } from "../findings/listed.ts"
+import { inFull, isFinding, newestFirst } from "../findings/listed.ts"
 import { DIMENSIONS } from "../findings/presets.ts"
 import { isRepeat, type Occurrences, occurrencesOf } from "../findings/repeat.ts"
 import { wordsOf } from "../findings/words.ts"
@@ -11,7 +11,8 @@ import type { FixableFinding } from "../fixes/facts.ts"
 import type { FixSummary } from "../fixes/fix.ts"
 import { detailsOf, withoutBacktest } from "../fixes/fixes.ts"
 import type { Find } from "../problems/last-looks.ts"
-import type { Problem, Severity } from "../problems/problem.ts"
+import { lastAtOf, leadingAmong, type Problem } from "../problems/problem.ts"
+import type { Severity } from "../problems/severity.ts"
 import type { Load } from "../store/model-file.ts"
 
 /** One time that the developer said it again. `show` takes its id, as it does a finding's. */
@@ -30,7 +31,10 @@ export interface ProblemView extends Occurrences {
   readonly kind: Kind
   /** The kind as people read it. */
   readonly label: string
+  /** `minor` only if all of its findings are. */
   readonly severity: Severity
+  /** How many of its `times` are minor. */
+  readonly minorTimes: number
   /** Where most of it happened, and every project where it did. */
   readonly project: string
   readonly projects: ReadonlyArray<string>
@@ -62,10 +66,10 @@ export const mendedView = (findings: ReadonlyArray<FixableFinding>): MendedView 
   cost: costOf(findings),
 })
 
-export const titleOf = ({ kind, findings: [newest] }: Problem, load: Load): string => {
-  if (newest.cause) return load(newest.cause.details).title
+export const titleOf = ({ kind, findings: [lead] }: Problem, load: Load): string => {
+  if (lead.cause) return load(lead.cause.details).title
   if (kind === "edit_retry") return "Edits are refused, and have to be made again"
-  return load(newest.stored).finding.headline
+  return load(lead.stored).finding.headline
 }
 
 const ruleOf = ({ findings }: Problem, load: Load, since: number): ProblemRule | null => {
@@ -81,7 +85,7 @@ export interface ProblemRow extends Omit<Problem, "findings" | "fix"> {
   readonly title: string
   readonly fix: FixSummary | null
   readonly rule: ProblemRule | null
-  /** One for each finding, newest first. */
+  /** One for each finding. */
   readonly finds: ReadonlyArray<Find>
 }
 
@@ -92,7 +96,7 @@ export const problemRow = (problem: Problem, load: Load): ProblemRow => {
     title: titleOf(problem, load),
     fix: (fix && withoutBacktest(fix)) ?? null,
     rule: ruleOf(problem, load, 0),
-    finds: findings.map(({ project, foundAt }) => ({ project, foundAt })),
+    finds: findings.map(({ project, foundAt, minor }) => ({ project, foundAt, minor })),
   }
 }
 
@@ -105,7 +109,7 @@ const promptView = (listed: FixableFinding, load: Load): ReadonlyArray<PromptVie
 const SEARCHED_FOR_WORDS = 3
 
 const ownWordsIn = ({ findings }: Problem, load: Load): string | null =>
-  findings
+  leadingAmong(findings)
     .toSorted((a, b) => Number(b.hasPushback ?? false) - Number(a.hasPushback ?? false))
     .slice(0, SEARCHED_FOR_WORDS)
     .map((finding) => wordsOf(load(finding.stored).finding))
@@ -129,11 +133,15 @@ export const problemView = (problem: Problem, load: Load, since = 0): ProblemVie
   projects: [...new Set(problem.findings.map(({ project }) => project))].sort(),
   sessions: problem.sessions,
   times: problem.times,
+  minorTimes: problem.minorTimes,
   isRecurring: isRepeat(problem),
-  lastAt: isoTime(problem.findings[0].at),
+  lastAt: isoTime(lastAtOf(problem.findings)),
   cost: problem.cost,
   words: ownWordsIn(problem, load),
-  findings: problem.findings.filter(isFinding).map(({ id }) => id),
+  findings: problem.findings
+    .filter(isFinding)
+    .sort(newestFirst)
+    .map(({ id }) => id),
   prompts: problem.findings.flatMap((finding) => (isFinding(finding) ? [] : promptView(finding, load))),
   fix: summaryOf(problem),
   isQuietSinceFix: problem.isQuietSinceFix,

@@ -21,7 +21,7 @@ export const problemWithId = (findings: Findings, id: ProblemId, { preset }: Ins
 
 export interface ProblemWithEvidence {
   readonly problem: ProblemView
-  /** Its findings or prompts, newest first. The fix is the problem's, so they carry none. */
+  /** Its findings or prompts, newest first and the minor ones last. The fix is the problem's, so they carry none. */
   readonly evidence: ReadonlyArray<FindingView>
 }
 

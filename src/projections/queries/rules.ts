@@ -16,6 +16,7 @@ import {
   type WhyUnchecked,
 } from "../audit/rule-view.ts"
 import { inFull, isEvidence, newestFirst } from "../findings/listed.ts"
+import { countMinor } from "../findings/minor.ts"
 import { groupedBy } from "../memo.ts"
 import type { Rule } from "../rules/rule.ts"
 import type { Query } from "../store/store.ts"
@@ -113,6 +114,7 @@ const ruleView = (audit: AuditedRule, findings: Findings, query: InsightsQuery):
     breaks: breaks.length,
     sessions: new Set((isChecked ? breaks : evidence).map(({ sessionId }) => sessionId)).size,
     findings: evidence.map(({ id }) => id),
+    minorFindings: countMinor(evidence),
     lapses,
     awaiting,
     withdrawn: slips.length - breaks.length - lapses - awaiting,
@@ -124,9 +126,12 @@ const ruleView = (audit: AuditedRule, findings: Findings, query: InsightsQuery):
   }
 }
 
+const hasFindingThatMatters = ({ findings, minorFindings }: RuleView): boolean => findings.length > minorFindings
+
 /** Within a status, those with the most evidence come first, and the rest stay in the order of their files. */
 const inListOrder = (a: RuleView, b: RuleView): number =>
   RULE_STATUSES.indexOf(a.status) - RULE_STATUSES.indexOf(b.status) ||
+  Number(hasFindingThatMatters(b)) - Number(hasFindingThatMatters(a)) ||
   b.sessions - a.sessions ||
   b.findings.length - a.findings.length ||
   b.awaiting - a.awaiting ||

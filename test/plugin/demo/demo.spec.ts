@@ -39,12 +39,13 @@ describe("demo", () => {
       expect(Math.min(cost.seconds, cost.tokens)).toBeGreaterThan(0)
     expect(problems.some(({ sessions, fix }) => sessions === 1 && fix === null)).toBe(true)
     expect(mended.times).toBe(3)
+    expect(problems.filter(({ severity }) => severity === "minor")).toEqual([problems.at(-1)])
   })
 
   it("quotes only what its transcripts hold, and passes the judge's gates", () => {
     const { json, home } = machine()
     const judged = json("demo", "--keep", "kept").findings.filter(({ method }) => method === "model")
-    expect(judged).toHaveLength(13)
+    expect(judged).toHaveLength(14)
     for (const { sessionId, kind, quotes } of judged) {
       const rows = readFileSync(join(home, "kept", "transcripts", `${sessionId}.jsonl`), "utf8").split("\n")
       for (const { uuid, text } of quotes) {

@@ -28,6 +28,13 @@ const SESSIONS = [
   slipped({ rule: "Run the linter on each changed file before committing.", lesson: "habit" }, { kind: "overreach" }),
   slipped({ rule: "Write release notes in plain English sentences." }, { kind: "wrong_diagnosis" }),
   slipped({}, { kind: "overreach" }),
+  ran("git push", "git push", "No.", { minor: true }),
+  ran("make clean", "make clean", "No.", {
+    minor: true,
+    remedy: { forbiddenCommand: "make clean", rule: "Keep the build cache." },
+  }),
+  slipped({ rule: RULE }, { minor: true }),
+  slipped({}, { kind: "wrong_diagnosis", minor: true }),
   claimed({}),
   claimed({ rule: "Quote the test output when you finish." }, "misread_intent"),
   [(steps) => steps.prompt("Rename the feed.").refusedEdit("a.ts").edit("a.ts"), []],

@@ -61,10 +61,10 @@ export const scan = Command.make("scan", { source, json: jsonFlag }, ({ source, 
       const scanned = yield* scanNow(source)
       const preset = yield* presetOf()
       const coverage = yield* readCoverage
-      const { problems, findings } = yield* readTally(preset)
+      const { problems, minor, findings } = yield* readTally(preset)
       if (json) return yield* printJson({ ...scanned, problems, findings, coverage })
       const read = scanned.filesRead === 0 ? "Nothing new." : `Read ${counted(scanned.filesRead, "transcript")}.`
-      const total = describeProblemCount(problems, coverage.sessions) + periodOf(coverage)
+      const total = describeProblemCount({ problems, minor }, coverage.sessions) + periodOf(coverage)
       yield* print((page) => [
         ...(scanned.transcripts === 0
           ? renderNoHistory(page, scanned.sources)

@@ -26,10 +26,10 @@ const showFinding = Effect.fnUntraced(function* (finding: ListedFinding, query: 
 
 const showProblem = Effect.fnUntraced(function* (id: ProblemId, query: InsightsQuery, json: boolean) {
   const found = yield* readProblem(id, query)
-  const newest = found?.evidence[0]
-  if (!found || !newest)
+  const lead = found?.evidence[0]
+  if (!found || !lead)
     return yield* refuse(`What is left of ${id} is not a problem. \`vibesenpai insights\` lists them.`)
-  const conversation = yield* readConversation(newest.id)
+  const conversation = yield* readConversation(lead.id)
   yield* json
     ? printJson({ ...found.problem, evidence: found.evidence, conversation })
     : print((page) => renderProblemInFull(page, found, conversation))

@@ -28,7 +28,13 @@ const gistOf = (finding: Finding): ReadonlyArray<Paragraph> => {
 export const findingCard = (context: PaneContext, listed: ListedFinding, list: Opened): Card => {
   const finding = inFull(listed, context.findings.load)
   const { project, session, turns } = whereOf(finding)
-  const where = joined(shortDay(context, finding.at), finding.project !== context.project && project, session, turns)
+  const where = joined(
+    finding.minor && "minor",
+    shortDay(context, finding.at),
+    finding.project !== context.project && project,
+    session,
+    turns,
+  )
   const mark = listed.answer ? ANSWERED[listed.answer] : isNewSince(context.lastLooks, listed) ? "New" : undefined
   return {
     type: "card",
@@ -38,7 +44,7 @@ export const findingCard = (context: PaneContext, listed: ListedFinding, list: O
   }
 }
 
-/** One page of what `list` rests on, newest first, between rows that turn the page. */
+/** One page of what `list` rests on, in the order given, between rows that turn the page. */
 export const findingCards = (
   context: PaneContext,
   findings: ReadonlyArray<ListedFinding>,

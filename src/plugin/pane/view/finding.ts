@@ -33,7 +33,7 @@ export const findingScreen = (
     body: spaced([
       [
         line(finding.headline, "bold"),
-        line(labelOf(finding), "dim", { mark: standing }),
+        line(joined(labelOf(finding), finding.minor && "minor"), "dim", { mark: standing }),
         line(joined(where.project, shortDay(context, finding.at), where.session), "dim"),
       ],
       evidenceBlocks(finding, conversation.length > 0),

@@ -1,3 +1,4 @@
+import { isMinor } from "../../../projections/problems/severity.ts"
 import { grouped } from "../../views/words.ts"
 import type { PaneView, Screen } from "../reply.ts"
 import type { Tab } from "../request.ts"
@@ -17,7 +18,7 @@ const tabScreen = (context: PaneContext): Screen => {
 /** The pane where the user is in it, as a pure function of what was read. */
 export const paneView = (context: PaneContext): PaneView => {
   const { opened } = context.place
-  const problems = context.problems.length
+  const problems = context.problems.filter((problem) => !isMinor(problem)).length
   const waiting = context.waitingFixes
   const tab = (key: Tab, hotkey: string, name: string, badge: string | false): PaneView["tabs"][number] => ({
     key,

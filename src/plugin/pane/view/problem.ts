@@ -1,6 +1,6 @@
 import { inFull, isFinding } from "../../../projections/findings/listed.ts"
 import { type Find, isNewSince } from "../../../projections/problems/last-looks.ts"
-import type { Problem } from "../../../projections/problems/problem.ts"
+import { lastAtOf, type Problem } from "../../../projections/problems/problem.ts"
 import type { OutlinedProblem } from "../../../projections/queries/outline.ts"
 import { type ProblemView, problemView } from "../../../projections/queries/problem-view.ts"
 import { ANSWERED } from "../../views/finding.ts"
@@ -36,15 +36,15 @@ const fixSection = (context: PaneContext, view: ProblemView): ReadonlyArray<Bloc
 
 export const problemScreen = (context: PaneContext, problem: Problem, opened: Opened): Screen => {
   const { problems, findings, conversation } = context
-  const [newest] = problem.findings
+  const [lead] = problem.findings
   const view = problemView(problem, findings.load)
   const index = problems.findIndex(({ id }) => id === problem.id)
   // A problem that is off the list was worked out as if its findings had no answers.
   const members = index < 0 ? findings.withIds(problem.findings.map(({ id }) => id)) : problem.findings
   const answer = members[0]?.answer
-  const lastDay = shortDay(context, newest.at)
+  const lastDay = shortDay(context, lastAtOf(problem.findings))
   const isAlone = opened.finding !== undefined
-  const count = counted(problem.times, isFinding(newest) ? "finding" : "prompt")
+  const count = counted(problem.times, isFinding(lead) ? "finding" : "prompt")
   return {
     id: `problem ${problem.id} ${opened.page ?? 0}`,
     from: `problem ${problem.id}`,
@@ -57,7 +57,7 @@ export const problemScreen = (context: PaneContext, problem: Problem, opened: Op
           "dim",
         ),
       ],
-      isAlone ? evidenceBlocks(inFull(newest, findings.load), conversation.length > 0) : [],
+      isAlone ? evidenceBlocks(inFull(lead, findings.load), conversation.length > 0) : [],
       isAlone || view.words === null
         ? []
         : [line("You said", "dim"), line(quoted(view.words), "bold", { lead: "  ", maxLines: 4 })],
@@ -71,7 +71,7 @@ export const problemScreen = (context: PaneContext, problem: Problem, opened: Op
       backTo(null),
       ...(index < 0 ? [] : fixButtons(view.fix, opened)),
       ...answerButtons(problem.id, answer !== undefined, null),
-      ...groupButtons(newest, false, null),
+      ...groupButtons(lead, false, null),
       ...stepButtons(problems, index, openProblem),
     ],
   }

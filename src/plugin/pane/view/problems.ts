@@ -1,9 +1,11 @@
 // The pane's first screen.
 import { isNewSince } from "../../../projections/problems/last-looks.ts"
+import { isMinor } from "../../../projections/problems/severity.ts"
 import type { OutlinedProblem } from "../../../projections/queries/outline.ts"
 import type { ProblemRow } from "../../../projections/queries/problem-view.ts"
 import { describeRebuilds } from "../../views/coverage.ts"
 import {
+  countProblems,
   describeCost,
   describeItsFix,
   describeMended,
@@ -33,7 +35,7 @@ const problemCard = (context: PaneContext, outlined: OutlinedProblem, problem: P
     go: { opened: openProblem(outlined) },
     apply: { action: { _tag: "Apply", fix: fix?.id } },
     lines: [
-      line(title, isQuietSinceFix ? "plain" : "bold", {
+      line(title, isQuietSinceFix || isMinor(problem) ? "plain" : "bold", {
         mark: newMark(context, finds),
         aside: describeRecurrence(problem),
         maxLines: 3,
@@ -71,7 +73,8 @@ export const problemsScreen = (context: PaneContext): Screen => {
     const row = context.rowOf(outlined)
     return row ? [{ outlined, row }] : []
   })
-  const tally = problems.length > 0 ? describeProblemCount(problems.length, sessions) : counted(sessions, "session")
+  const tally =
+    problems.length > 0 ? describeProblemCount(countProblems(problems), sessions) : counted(sessions, "session")
   const news = joined(
     fresh.length > 0 && `${grouped(fresh.length)} new since you last looked`,
     beyondPreset > 0 && `${counted(beyondPreset, "more finding")} of other kinds`,

@@ -1,4 +1,6 @@
+import { minorMark, minorShare } from "../../views/minor.ts"
 import { counted, grouped, joined } from "../../views/words.ts"
+import type { ReportFinding } from "../report-data.ts"
 import { button, el } from "./dom.ts"
 import { type Filter, type Filtered, isNarrowed, type Narrow, NO_FILTER } from "./filter.ts"
 import type { Listing } from "./listing.ts"
@@ -45,7 +47,13 @@ interface Tally {
 }
 
 /** `2 of 9 problems · Overreach · shop`, with the way to clear those filters. */
-export const tally = (noun: string, total: number, { kinds }: Listing, narrow: Narrow): Tally => {
+export const tally = (
+  noun: string,
+  items: ReadonlyArray<Pick<ReportFinding, "severity">>,
+  { kinds }: Listing,
+  narrow: Narrow,
+): Tally => {
+  const total = items.length
   const status = el("span", { id: `matching-${noun}s`, role: "status" })
   const clearAll = (): void => {
     narrow(NO_FILTER)
@@ -65,7 +73,7 @@ export const tally = (noun: string, total: number, { kinds }: Listing, narrow: N
         filter.project,
         filter.period?.name,
       )
-      status.textContent = isNarrowed(filter) ? narrowed : all
+      status.textContent = isNarrowed(filter) ? narrowed : all + minorShare(items.filter(minorMark).length, total)
       clear.hidden = !isNarrowed(filter)
     },
   }

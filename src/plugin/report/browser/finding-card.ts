@@ -1,3 +1,4 @@
+import { minorMark } from "../../views/minor.ts"
 import { day, shortId } from "../../views/words.ts"
 import type { ReportEvidence, ReportFinding, ReportFix } from "../report-data.ts"
 import { conversation } from "./conversation.ts"
@@ -29,7 +30,7 @@ export const evidenceCard = (finding: ReportFinding, problemTitle: string, withP
   return el(
     "article",
     { class: "card occurrence", tabindex: "-1" },
-    facts(at > 0 && day(at), withProject && project),
+    facts(minorMark(finding), at > 0 && day(at), withProject && project),
     words !== null && quotation(words),
     isFinding && headline !== problemTitle && el("h4", {}, prose(headline)),
     isFinding && quotesOf(finding),
@@ -56,7 +57,7 @@ export const findingCard = (finding: ReportFinding, { rank, fix, withProject }: 
   return el(
     "article",
     { class: "card finding", id: `finding-${id}`, tabindex: "-1" },
-    facts(el("strong", {}, label), withProject && project, at > 0 && day(at), partOf),
+    facts(el("strong", {}, label), minorMark(finding), withProject && project, at > 0 && day(at), partOf),
     words !== null && quotation(words),
     el("h3", {}, prose(headline)),
     quotesOf(finding),

@@ -1,4 +1,6 @@
 // The two sections that follow the filters: the problems, and every finding.
+
+import { minorMark } from "../../views/minor.ts"
 import { grouped } from "../../views/words.ts"
 import type { ReportFinding } from "../report-data.ts"
 import { controls, tally } from "./controls.ts"
@@ -22,12 +24,13 @@ export const problemsSection = (listing: Listing, select: Select, narrow: Narrow
     problemCard(matched, fixOf(matched.problem), projects.length > 1),
   )
   const inputs = controls(listing, narrow)
-  const count = tally("problem", problems.length, listing, narrow)
+  const count = tally("problem", problems, listing, narrow)
   const noMatch = el("p", { class: "empty" }, "No problem matches these filters.")
   const mendedLine = el("p", { class: "note mended" })
+  const title = problems.length > 0 && problems.every(minorMark) ? "Minor problems" : "What to fix first"
   const ranked = problems.length > 0 ? [inputs.element, count.element, list.element, noMatch] : []
   return {
-    element: section("problems", "What to fix first", ...ranked, mended && mendedLine),
+    element: section("problems", title, ...ranked, mended && mendedLine),
     unfold: list.unfold,
     update: (filter) => {
       const passing = new Set(select(filter))
@@ -55,7 +58,7 @@ export const findingsSection = (listing: Listing, select: Select, narrow: Narrow
     findingCard(finding, { rank: problemOf(finding)?.rank, fix: fixOf(finding), withProject: projects.length > 1 }),
   )
   const inputs = hasSearch ? controls(listing, narrow) : undefined
-  const count = tally("finding", findings.length, listing, narrow)
+  const count = tally("finding", findings, listing, narrow)
   const noMatch = el("p", { class: "empty" }, "No finding matches these filters.")
   return {
     element: section("findings", "Findings", inputs?.element, count.element, list.element, noMatch),

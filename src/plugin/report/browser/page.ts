@@ -1,3 +1,4 @@
+import { minorMark } from "../../views/minor.ts"
 import type { Report } from "../report-data.ts"
 import { charts } from "./charts.ts"
 import { el, section } from "./dom.ts"
@@ -21,7 +22,8 @@ export const pageOf = (report: Report, listing: Listing, narrow: Narrow): Page =
   const rules = report.rules === null ? [] : [rulesSection(report.rules, listing, narrow)]
   const isFirstList = listing.problems.length === 0 && !report.rules?.groups.length
   const findings = findingsSection(listing, select, narrow, isFirstList)
-  const hint = el("p", { class: "note hint" }, "Press a bar to filter the problems and findings.")
+  const counting = listing.findings.some(minorMark) ? "The bars count minor findings too. " : ""
+  const hint = el("p", { class: "note hint" }, `${counting}Press a bar to filter the problems and findings.`)
   const hasFindings = listing.findings.length > 0
   return {
     sections: [
