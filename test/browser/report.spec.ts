@@ -50,18 +50,26 @@ const planted = () => {
   return user.json("report", "--project", plantMarkup(user)).path
 }
 
+it("marks a minor problem and its finding, and says so in their counts", async () => {
+  const { page, search } = await open(sample())
+  expect(await page.locator(".problem").last().textContent()).toMatch(/minor · once.*Too small to need a fix/)
+  expect(await page.textContent("#matching-findings")).toBe("27 findings (1 minor)")
+  await search("TTL")
+  expect(await page.locator(".finding").allTextContents()).toEqual([expect.stringContaining("minor")])
+})
+
 describe("filters", () => {
   it("narrow the findings and the other charts, together, and clear", async () => {
     const { page, shown, bars, trouble } = await open(sample())
-    expect([await shown(), await bars("project")]).toEqual([20, { bookshop: 15, "tide-tables": 11 }])
+    expect([await shown(), await bars("project")]).toEqual([20, { bookshop: 15, "tide-tables": 12 }])
 
     await page.getByLabel("Kind", { exact: true }).selectOption("Overreach")
     expect([await shown(), await bars("project")]).toEqual([2, { bookshop: 1, "tide-tables": 1 }])
     await page.locator("#by-project button", { hasText: "tide-tables" }).click()
     expect(await page.locator(".finding q").allTextContents()).toEqual([expect.stringContaining("600 lines")])
-    expect(await bars("kind")).toMatchObject({ "Constraint violation": 6, Overreach: 1, "Edit retry": 0 })
+    expect(await bars("kind")).toMatchObject({ "Constraint violation": 7, Overreach: 1, "Edit retry": 0 })
     expect(await page.getByLabel("Project", { exact: true }).inputValue()).toBe("tide-tables")
-    expect(await page.textContent("#matching-findings")).toBe("1 of 26 findings · Overreach · tide-tables")
+    expect(await page.textContent("#matching-findings")).toBe("1 of 27 findings · Overreach · tide-tables")
 
     await page.getByRole("button", { name: "Clear filters" }).first().click()
     expect([await shown(), trouble]).toEqual([20, []])
@@ -75,7 +83,7 @@ describe("filters", () => {
       expect(await shown()).toBe(Number(await column.locator(".count").textContent()))
       total += await shown()
     }
-    expect(total).toBe(26)
+    expect(total).toBe(27)
   })
 
   it("by search take words, phrases and fixes, in any case, and never a pattern", async () => {
@@ -248,7 +256,7 @@ describe("the page", () => {
     await tabTo("bookshop: 15 findings")
     await page.keyboard.press("ArrowDown")
     await page.keyboard.press("Enter")
-    expect([await shown(), await focused()]).toEqual([11, "tide-tables: 11 findings in 9 sessions"])
+    expect([await shown(), await focused()]).toEqual([12, "tide-tables: 12 findings in 9 sessions"])
     await page.keyboard.press("Space")
 
     await page.keyboard.press("/")

@@ -19,6 +19,7 @@ const rule = (status, text, fields = {}) => ({
   breaks: 0,
   sessions: 0,
   findings: [],
+  minorFindings: 0,
   lapses: 0,
   awaiting: 0,
   withdrawn: 0,

@@ -1,4 +1,5 @@
 import type { Rate } from "../../../projections/fixes/fix.ts"
+import { minorShare } from "../../views/minor.ts"
 import { counted, grouped } from "../../views/words.ts"
 import type { ReportFix } from "../report-data.ts"
 import { copyable } from "./copy.ts"
@@ -12,7 +13,7 @@ const perSession = ({ findings, sessions }: Rate): number => (sessions === 0 ? 0
 export const drawOutcome = ({ outcome, rates }: ReportFix): HTMLElement | false => {
   const highest = rates ? Math.max(perSession(rates.before), perSession(rates.since)) : 0
   const row = (name: string, rate: Rate): HTMLElement => {
-    const count = `${grouped(rate.findings)} in ${counted(rate.sessions, "session")} read`
+    const count = `${grouped(rate.findings)}${minorShare(rate.minor ?? 0, rate.findings)} in ${counted(rate.sessions, "session")} read`
     const track = el("span", { class: "track" }, el("span", { class: "bar" }), el("span", { class: "count" }, count))
     track.style.setProperty("--share", String(perSession(rate) / (highest || 1)))
     return el("div", {}, el("span", { class: "label" }, name), track)
