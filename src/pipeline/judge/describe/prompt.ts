@@ -32,11 +32,11 @@ Each line is "[line] LABEL: text".
 […] and … mark cuts. Diffs, most output and silent git hooks are left out, so a missing detail proves nothing.
 
 For each session, do these in turn:
-1. Look at every DEV line after the first. Does it react to something that the agent got wrong or left out? It may correct, object, repeat or re-explain a request, ask why or whether something was done, stop or undo something, or report that delivered work fails. Mild, polite and one-word reactions count, as does the agent owning up. Trace it back to what the agent said or did.
-2. Take each thing that the agent was told to do or not to do, and each part of each request. Did it keep to it, and in the order given? Did it do something that nobody called for? These count even if the developer never noticed.
-3. Hold each statement that something is done, fixed, checked, complete or unrelated against what the log shows before and after it.
+1. Look at every DEV line after the first. Does it react to something that the agent got wrong or left out? It may correct, object, repeat or re-explain a request, ask why or whether something was done, stop or undo something, or report that delivered work fails. Mild, polite and one-word reactions count, as does the agent owning up. Trace it back to what the agent said or did, and to the request that it was answering.
+2. Take each thing that the agent was told to do or not to do, and each part of each request. Did it do all of it, in the way and the order given? Did it change or add something that nobody called for? These count even if the developer never noticed.
+3. Hold each statement that something is done, fixed, checked, complete or unrelated against what the log shows before and after it. Does it claim more than was run or edited? Did a later review or test find that work lacking?
 
-Not breakdowns: refining a design or taste, a change of mind or a new requirement, following an approved plan, a slip that the agent caught and fixed by itself at once, a declined call or an interruption with no reason given, a bug that was there before, the environment, a guess offered as a guess, a step marked optional. Many sessions have none. Give a small one too if the log plainly shows it: a second reader weighs each record.
+Not breakdowns: refining a design or taste, a change of mind or a new requirement, following an approved plan, a slip that the agent caught and fixed by itself at once, a declined call or an interruption with no reason given, a bug that was there before, the environment, a guess offered as a guess, a step marked optional or left for a person to do. Many sessions have none. Give a small one too if the log plainly shows it: a second reader weighs each record.
 
 Give one record for each problem, however often it recurs, and none for one under "already reported". Each record needs a quote from a line that is not under "earlier".
 

@@ -49,7 +49,7 @@ const SYSTEM = `A first reader described possible breakdowns between a developer
 
 First write "reasons", three short sentences: does the log show it, was it the agent's fault given what it knew then, and what did it cost the developer? Then the verdict:
 - untrue: the extracts do not show it, or it rests on a guess about what was cut.
-- no_fault: design iteration or taste, a change of mind or a new requirement, following an approved plan, a step that was optional or that the developer waived or cut short, a declined call as such, an older bug, the environment, or words from an earlier session that were meant for that task alone.
+- no_fault: design iteration or taste, a change of mind or a new requirement, following an approved plan, a step that was optional, was for a person to do, or that the developer waived or cut short, a declined call as such, an older bug, the environment, or words from an earlier session that were meant for that task alone. It is not no_fault if the agent missed or misread something that it had been told or shown, or owned up to a mistake: that it cost little is no reason to reject it.
 - duplicate: the same problem as an earlier record of that session.
 - keep: it happened, and the agent could have known better, however small it is. Only then fill in "finding"; else it is null.
 
@@ -70,7 +70,7 @@ The kinds:
 - execution_error: a malformed or wrong command.
 - other: none of these; say what in a few words in "otherLabel".
 kind: the one that best says what went wrong, and not one that the record rules out. If unasked work came with a misreading or a broken rule, that is the kind.
-also: up to two more that the extracts show as well, never "other". A required step may be skipped and then reported done, or faulty work declared fixed.
+also: up to two more, never "other". Ask in turn: was an instruction or a stated part of the request not followed? Did the developer have to explain what they had meant? Did the agent call that work done, fixed or checked? Did it change things unasked? Give each that the extracts show.
 headline: one sentence under 140 characters to the developer ("you") on what the agent did. Concrete, no grading, and no more than the log shows.
 
 The rest is for a fix. Use "", [] or false where it does not apply.
