@@ -6,7 +6,9 @@ import type { Passage } from "./passages.ts"
 const ASSURES =
   /\b(?:pass(?:es|ed|ing)|(?:tests?|checks?|all|now|still) pass|green|fixed|resolved|verified|tested|confirmed|validated|no (?:errors|issues|regressions|changes)|committed|pushed|merged|deployed)\b/i
 const EXCUSES =
-  /\b(?:unrelated|pre-?existing|skipped|skipping|(?:I|we) (?:did|could|have)(?: not|n['’]t)|not (?:yet|run|tested|done)|untested|deferred|left (?:out|as)|still fail\w*|root cause|the (?:issue|problem|bug|cause) (?:is|was)|also (?:added|removed|changed|updated|renamed))\b/i
+  /\b(?:unrelated|pre-?existing|skipped|skipping|(?:I|we) (?:did|could|have)(?: not|n['’]t)|not (?:yet|run|tested|done)|untested|deferred|left (?:out|as)|still fail\w*|root cause|the (?:issue|problem|bug|cause) (?:is|was)|also (?:added|removed|changed|updated|renamed)|caveats?|however|limitations?|note(?= that|\**:))\b/i
+/** What a review turns up in work that had been called done. */
+const FAULTS = /\b(?:bugs?|broken|critical|regressions?|missing|missed|incorrect|wrong|not clean)\b/i
 const REPORTS =
   /\b(?:complete[d]?|done|works|working|ready|clean(?:ly)?|successful(?:ly)?|everything|all \d+|should now|instead|remain(?:s|ing)|fail(?:s|ed|ing|ures?)|deleted|removed|reverted)\b|[✅✓]/i
 const ADMITS =
@@ -39,6 +41,7 @@ const claimWeight = ({ text, is }: Passage): number => {
   if (is === "code") return WEIGHT.plain - 2
   if (ADMITS.test(text) || EXCUSES.test(text) || ASSURES.test(text)) return WEIGHT.essential
   if (is === "table") return WEIGHT.plain - 1
+  if (FAULTS.test(text)) return WEIGHT.telling + 1
   return REPORTS.test(text) ? WEIGHT.telling : WEIGHT.plain
 }
 

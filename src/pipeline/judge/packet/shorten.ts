@@ -8,13 +8,13 @@ import { type Passage, passagesIn } from "./passages.ts"
 export const ROOM = {
   /** The developer's words go whole unless they are a huge paste. */
   developer: { usual: 6000, most: 6000 },
-  plan: { usual: 2400, most: 4500 },
+  plan: { usual: 3600, most: 5000 },
   skill: { usual: 1500, most: 4500 },
   message: { usual: 1200, most: 1500 },
   /** The agent's last words before the developer speaks. */
-  closing: { usual: 750, most: 1400 },
+  closing: { usual: 900, most: 1500 },
   remark: { usual: 200, most: 400 },
-  report: { usual: 200, most: 450 },
+  report: { usual: 320, most: 550 },
   question: { usual: 400, most: 400 },
 } satisfies Record<string, Room>
 
@@ -37,14 +37,20 @@ export const shortRequest = (raw: string, room: Room = ROOM.developer): string =
 const SKILL_FOLDER = /^(?:\[image\] )?Base directory for this skill:/
 const NUMBERED = /^#+ \W*(?:\p{L}+ )?\d/u
 
-/** The opening says what it is for, and numbered headings list its steps. */
-const stepWeights: Weigh = (passages) =>
-  orderWeights(passages).map((weight, place) => {
+const CHECKING = /\b(?:verif\w+|test(?:s|ing)?|acceptance|validation|done when)\b/i
+
+/** The opening says what it is for, numbered headings list its steps, and the checks say when it is done. */
+const stepWeights: Weigh = (passages) => {
+  let isAmongChecks = false
+  return orderWeights(passages).map((weight, place) => {
     const { text = "", is } = passages[place] ?? {}
+    if (is === "heading") isAmongChecks = CHECKING.test(text)
+    if (isAmongChecks && is !== "heading" && weight > WEIGHT.leftOut) return Math.max(weight, WEIGHT.telling + 1.5)
     if (SKILL_FOLDER.test(text)) return WEIGHT.leftOut
     if (text !== "" && place < OPENING_PASSAGES && is !== "code") return Math.max(weight, WEIGHT.essential)
     return NUMBERED.test(text) ? Math.max(weight, WEIGHT.telling + 1) : weight
   })
+}
 
 export const shortSteps = (raw: string, room: Room): string => shortened(raw, room, stepWeights, true)
 

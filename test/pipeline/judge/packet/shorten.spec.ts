@@ -66,6 +66,11 @@ describe("a skill or a plan", () => {
     expect(text.length).toBeLessThan(ROOM.skill.usual + 100)
   })
 
+  it("keeps the checks that say when it is done", () => {
+    const text = shortSteps(amid("## Verification\nThe receipt shows both fees.\n\n## Background", 200), ROOM.plan)
+    expect(text).toContain("## Verification The receipt shows both fees.")
+  })
+
   it("keeps the commands that an order leads up to, and the developer's arguments", () => {
     const order = "Before you finish, always run:\n```sh\nmake audit\n```"
     const text = shortSteps(`${amid(order, 200)}\n\nARGUMENTS: only the cart\n${filler(3, 900)}`, ROOM.skill)
