@@ -2,6 +2,7 @@
 import { stripVTControlCharacters } from "node:util"
 import { LIST_ITEM } from "../../claude-code/instructions/sections.ts"
 import { hideHomeNames, redact } from "../../redaction/redact.ts"
+import { REDACTED } from "../../redaction/secret-values.ts"
 import { onOneLine } from "./line.ts"
 import { redactedEnds } from "./redacted-ends.ts"
 
@@ -64,18 +65,20 @@ export const passagesInLines = (lines: ReadonlyArray<string>): ReadonlyArray<Pas
   const whole = redact(hideHomeNames(onOneLine(lines.join("\n"))))
   const passages: Array<Passage> = []
   let from = 0
-  let followsGap = false
+  /** The characters of the passages left out since the last that was kept. */
+  let missed = 0
   for (const { text: block, line, is } of blocksIn(lines)) {
     const flat = hideHomeNames(onOneLine(block))
     const sentences = is === "prose" || is === "item" ? sentencesIn(flat) : [flat]
     for (const [position, piece] of sentences.flatMap((sentence) => sentence.match(PIECE) ?? []).entries()) {
       const text = piece.trim()
-      const at = whole.indexOf(text, from)
+      // The same words further on are another passage, and to go there would lose all that lies between.
+      const at = whole.slice(from, from + 2 * missed + REDACTED.length + text.length).indexOf(text)
       if (at >= 0) {
-        passages.push({ text, line, is, opens: position === 0, followsGap })
-        from = at + text.length
+        passages.push({ text, line, is, opens: position === 0, followsGap: missed > 0 })
+        from += at + text.length
       }
-      followsGap = at < 0
+      missed = at < 0 ? missed + text.length + 1 : 0
     }
   }
   return passages

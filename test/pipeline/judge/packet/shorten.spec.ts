@@ -120,3 +120,8 @@ it.each(plantedSecrets)("lets out no $name from the middle of a long text", ({ t
     expect(redact(text)).toBe(text)
   }
 })
+
+it("loses no sentence between a secret that only joined lines show and the same word further on", () => {
+  const raw = amid("The password is\n\nHunter2x\n\nNever push.\n\nAlways sign your commits.\n\nHunter2x")
+  expect(shortSteps(raw, ROOM.skill)).toContain("Never push. Always sign your commits.")
+})
