@@ -3,7 +3,7 @@ import type { KnownRules } from "../../../events/judge-events.ts"
 import { type Entry, type EntryOf, isTurn } from "../../../events/transcript-events.ts"
 import { called, notified, returned } from "./call-lines.ts"
 import { type Line, type Said, sendable } from "./line.ts"
-import { loadedRules, RULES_BYTES } from "./loaded-rules.ts"
+import { evenShare, loadedRules, RULES_BYTES } from "./loaded-rules.ts"
 import { rewoundRows } from "./rewinds.ts"
 import { agentSaid, answered, asked, developerSaid, injected } from "./speech-lines.ts"
 import { rawText, type ThreadSource } from "./thread-source.ts"
@@ -12,6 +12,8 @@ import { rawText, type ThreadSource } from "./thread-source.ts"
 const NEXT_TURN_WITHIN = 12
 /** A longer result is not given in full a second time. */
 const WORTH_ABRIDGING = 120
+
+type Load = EntryOf<"InstructionsLoaded">
 
 export interface LineOptions {
   /** The only entries to give lines for, by their indexes. */
@@ -34,6 +36,7 @@ export function* entryLines(
   const rewound = rewoundRows(entries)
   const earlier = entries.slice(0, from)
   const loaded = new Set<string>()
+  const shares = new Map<string, number>()
   const sentOnce = new Set<string>()
   const isFirstTime = (key: string): boolean => !sentOnce.has(key) && Boolean(sentOnce.add(key))
   let turn = earlier.findLast(isTurn)?.turn ?? 0
@@ -46,10 +49,29 @@ export function* entryLines(
     if (next === undefined || next._tag === "ContextInjected") return ""
     return next._tag === "DeveloperSpoke" ? next.textSummary : undefined
   }
-  const rulesIn = (entry: EntryOf<"InstructionsLoaded">): Said | undefined => {
-    if (loaded.size === loaded.add(entry.contentHash).size) return undefined
+  const rulesWithin = (bytes: number, entry: Load): Said => {
     const known = rules.find(({ contentHash }) => contentHash === entry.contentHash)
-    const said = loadedRules(entry, rawText(source, entry), known, bytesForRules)
+    return loadedRules(entry, rawText(source, entry), known, bytes)
+  }
+  /** Files that load with no turn between them share the room, or a long one would leave the next only scraps. */
+  const shareRoomFrom = (index: number): void => {
+    const together = new Map<string, Load>()
+    for (const [offset, entry] of entries.slice(index).entries()) {
+      if (entry.sidechain || (only && !only.has(index + offset))) continue
+      if (isTurn(entry)) break
+      if (entry._tag === "InstructionsLoaded" && !loaded.has(entry.contentHash)) together.set(entry.contentHash, entry)
+    }
+    const rivals = together.size > 1 ? [...together.values()] : []
+    const wanted = rivals.map((entry) => Buffer.byteLength(rulesWithin(bytesForRules, entry).text))
+    const share = evenShare(bytesForRules, wanted)
+    for (const contentHash of together.keys()) shares.set(contentHash, share)
+  }
+  const rulesIn = (entry: Load, index: number): Said | undefined => {
+    const { contentHash } = entry
+    if (loaded.has(contentHash)) return undefined
+    if (!shares.has(contentHash)) shareRoomFrom(index)
+    loaded.add(contentHash)
+    const said = rulesWithin(Math.min(bytesForRules, shares.get(contentHash) ?? bytesForRules), entry)
     bytesForRules -= Buffer.byteLength(said.text)
     return said
   }
@@ -75,7 +97,7 @@ export function* entryLines(
         return said?.speaker === "instructions" && !isFirstTime(said.text) ? { ...said, text: "(as above)" } : said
       }
       case "InstructionsLoaded":
-        return rulesIn(entry)
+        return rulesIn(entry, index)
     }
   }
 

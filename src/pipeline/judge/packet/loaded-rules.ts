@@ -29,6 +29,17 @@ const ruleWeights = (passages: ReadonlyArray<Passage>, known: KnownRules | undef
   })
 }
 
+/** The most that any one file may take, so that all which ask for less are whole and the rest have equal room. */
+export const evenShare = (bytes: number, wanted: ReadonlyArray<number>): number => {
+  let left = bytes
+  for (const [place, own] of wanted.toSorted((a, b) => a - b).entries()) {
+    const share = left / (wanted.length - place)
+    if (own > share) return share
+    left -= own
+  }
+  return bytes
+}
+
 export const loadedRules = (
   { path }: EntryOf<"InstructionsLoaded">,
   raw: string,
