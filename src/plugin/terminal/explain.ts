@@ -1,3 +1,4 @@
+import type { Quote } from "../../events/finding-events.ts"
 import type { Transport } from "../../events/judge-events.ts"
 import type { Kind } from "../../events/kinds.ts"
 import type { RuleView } from "../../projections/audit/rule-view.ts"
@@ -69,6 +70,17 @@ const renderCause = (
   ]
 }
 
+/** A subagent's quote stands at the call that started it. */
+const quotedLine = (quote: Quote): Quote => {
+  const { role, text, turn, subagent, earlierSession } = quote
+  const whose = subagent
+    ? ", by a subagent"
+    : earlierSession
+      ? `, in an earlier session on ${day(earlierSession.at)}`
+      : ""
+  return { ...quote, turn: subagent?.startedAt.turn ?? turn, text: `${role}${whose}: “${text}”` }
+}
+
 const renderFinding = (page: Page, finding: FindingExplanation): ReadonlyArray<string> => [
   ...page.paragraph(finding.label, { lead: `${finding.id}  `, leadTone: "accent", tone: "bold" }),
   ...page.paragraph(finding.headline),
@@ -80,10 +92,9 @@ const renderFinding = (page: Page, finding: FindingExplanation): ReadonlyArray<s
   `${page.paint("dim", field("File").lead)}${oneLine(shortPath(finding.transcript))}`,
   "",
   // The judge's quotes are what the gates checked, and may come from a plan or a rule file that no turn keeps.
-  ...(finding.method !== "free"
-    ? finding.quotes.map((quote) => ({ ...quote, text: `${quote.role}: “${quote.text}”` }))
-    : finding.cited
-  ).flatMap((line) => renderTurn(page, { ...line, gap: 0 })),
+  ...(finding.method !== "free" ? finding.quotes.map(quotedLine) : finding.cited).flatMap((line) =>
+    renderTurn(page, { ...line, gap: 0 }),
+  ),
   "",
 ]
 

@@ -5,6 +5,7 @@ import type { Entry } from "../../../events/transcript-events.ts"
 import { isWithheld, type UnreadThread } from "../../../projections/jobs/queue.ts"
 import type { Session } from "../../../projections/sessions/sessions.ts"
 import { threadEntries } from "../../../projections/sessions/thread-entries.ts"
+import { withTimes } from "../packet/subagent-lines.ts"
 import type { Queue } from "../queue.ts"
 
 /** A window ends where one more would start, unless they all start together. */
@@ -29,18 +30,19 @@ export const readSubagentRanges = Effect.fnUntraced(function* (
     .filter((thread) => positionOf(thread).lastAt > after && positionOf(thread).firstAt <= until)
     .sort((a, b) => positionOf(a).firstAt - positionOf(b).firstAt)
 
-  const isBarred = ({ at }: Entry): boolean => at !== 0 && (at < notBefore || isWithheld(withheld, at))
+  const isBarred = ({ at }: Entry): boolean => at < notBefore || isWithheld(withheld, at)
   const ranges: Array<SubagentRange> = []
   const inline = entries.some(({ sidechain }) => sidechain) ? [main] : []
   for (const thread of [...inline, ...working.slice(0, MOST_SUBAGENTS)]) {
-    const own = thread === main ? entries : yield* threadEntries(thread, "current")
-    const end = own.findLastIndex((entry) => entry.at !== 0 && entry.at <= until && !isBarred(entry)) + 1
-    const start =
-      own.slice(0, end).findLastIndex((entry) => (entry.at !== 0 && entry.at <= after) || isBarred(entry)) + 1
+    const own = withTimes(thread === main ? entries : yield* threadEntries(thread, "current"))
+    const end = own.findLastIndex((entry) => entry.at <= until && !isBarred(entry)) + 1
+    const start = own.slice(0, end).findLastIndex((entry) => entry.at <= after || isBarred(entry)) + 1
     if (start < end) ranges.push({ thread, from: start, to: end })
   }
 
-  const next = working[MOST_SUBAGENTS]
+  // Those that start together with the first cannot be put off to the next window, but any later one can.
+  const opensAt = latestIn(entries.slice(0, from + 1))
+  const next = working.slice(MOST_SUBAGENTS).find((thread) => positionOf(thread).firstAt > opensAt)
   const end = next === undefined ? -1 : entries.findIndex(({ at }) => at >= positionOf(next).firstAt)
   return { ranges, to: end > from ? Math.min(end, to) : to }
 })

@@ -19,6 +19,7 @@ const OUTCOMES = { permission: "BLOCKED", hook: "BLOCKED BY HOOK", denied: "DECL
 
 export const [LOOKED, EDITED] = ["LOOKED AT", "EDITED"]
 export const SEARCH = "search"
+export const IN_BACKGROUND = "(background: "
 
 type Call = EntryOf<"ToolCalled">
 type Result = EntryOf<"ToolReturned">
@@ -83,7 +84,7 @@ const reported = (source: ThreadSource, entry: Entry, report: BackgroundReport |
   // Until it ends, silence says nothing.
   if (exitCode === undefined && verdict === SILENT) return undefined
   const outline = sendable(outlineCommand(commandOf(source, call), call.language, source.cwd).text, SENT.target / 2)
-  const text = sendable(`(background: ${outline}) ${verdict}`, 2 * SENT.output)
+  const text = sendable(`${IN_BACKGROUND}${outline}) ${verdict}`, 2 * SENT.output)
   return { speaker: "result", label: exitCode ? OUTCOMES.other : "OUTPUT", text }
 }
 

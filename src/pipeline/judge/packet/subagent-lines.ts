@@ -1,11 +1,13 @@
 // What a packet shows of a session's subagents: what they edited and ran, how their checks ended, and what they reported.
 import * as Effect from "effect/Effect"
+import { resultsByCall } from "../../../events/call-pairs.ts"
 import type { ThreadId } from "../../../events/ids.ts"
 import type { SubagentRange, WindowRecipe } from "../../../events/judge-events.ts"
 import { type Entry, isTurn } from "../../../events/transcript-events.ts"
 import { groupedBy } from "../../../projections/memo.ts"
-import { EDITED, LOOKED } from "./call-lines.ts"
+import { EDITED, IN_BACKGROUND, LOOKED } from "./call-lines.ts"
 import { condense } from "./condense.ts"
+import { delegationsIn, isSameReport } from "./delegations.ts"
 import { entryLines } from "./entry-lines.ts"
 import { bytesOf, type Line } from "./line.ts"
 import { ROOM, shortReport } from "./shorten.ts"
@@ -14,8 +16,7 @@ import { type ThreadSource, withThreadSource } from "./thread-source.ts"
 
 /** For one subagent, and for all that work between two rows of the conversation, which no window can part. */
 const BYTES = { each: 2200, together: 9000 }
-/** Two texts that open alike for this long are the same report. */
-const SAME_OPENING = 40
+const AGENT_FILE = /[\\/]agent-([\w-]{1,80})\.jsonl$/
 
 /** Lines that are kept or left out together, such as a command and its result. */
 interface Step {
@@ -26,6 +27,8 @@ interface Step {
 
 export interface SubagentWork {
   readonly thread: ThreadId
+  /** Claude Code's id for it. */
+  readonly agent: string | undefined
   readonly steps: ReadonlyArray<Step>
 }
 
@@ -40,15 +43,22 @@ const fitting = <A extends Step>(bytes: number, steps: ReadonlyArray<A>): Readon
   return steps.filter((step) => taken.has(step))
 }
 
-const RANKS = { report: 0, edits: 1, command: 2, result: 3 }
+const startOf = ({ lines }: Step): number => lines[0]?.index ?? 0
+
+const RANKS = { report: 0, edits: 1, command: 2, result: 3, repeated: 4 }
 
 /** Of a command that ran many times only the last run counts, since what the subagent reports rests on that. */
-const stepsAmong = (lines: ReadonlyArray<Line>): ReadonlyArray<Step> => {
+const stepsAmong = (entries: ReadonlyArray<Entry>, lines: ReadonlyArray<Line>): ReadonlyArray<Step> => {
+  const lineOf = new Map(lines.map((line) => [entries[line.index], line]))
+  // Calls that are made together come before all of their results.
+  const resultOf = new Map(
+    Array.from(resultsByCall(entries), ([call, result]) => [lineOf.get(call), lineOf.get(result)]),
+  )
   const calls = new Map<string, Step>()
   for (const [position, line] of lines.entries()) {
     if (line.speaker !== "call" || line.label === LOOKED || line.label === EDITED) continue
-    const next = lines[position + 1]
-    const result = next?.speaker === "result" ? [next] : []
+    const own = resultOf.get(line)
+    const result = own?.speaker === "result" ? [own] : []
     // A command that may be banned takes a few bytes, so a long output must not crowd it out.
     const isLast = position >= lines.length - 6
     calls.set(line.text, {
@@ -56,6 +66,8 @@ const stepsAmong = (lines: ReadonlyArray<Line>): ReadonlyArray<Step> => {
       rank: result.length > 0 && !isLast ? RANKS.result : RANKS.command,
     })
   }
+  // How a check in the background ended is read from a later poll.
+  const endings = lines.filter((line) => line.speaker === "result" && line.text.startsWith(IN_BACKGROUND))
   const edits = [
     ...new Map(lines.flatMap((line) => (line.label === EDITED ? [[line.text, line] as const] : []))).values(),
   ]
@@ -67,8 +79,18 @@ const stepsAmong = (lines: ReadonlyArray<Line>): ReadonlyArray<Step> => {
   return [
     ...edits.map((line) => ({ lines: [line], rank: RANKS.edits })),
     ...calls.values(),
+    ...endings.slice(-1).map((line) => ({ lines: [line], rank: RANKS.command })),
     ...report.map((line) => ({ lines: [line], rank: RANKS.report })),
   ]
+}
+
+/** An entry with no time of its own goes with the entry before it. */
+export const withTimes = (entries: ReadonlyArray<Entry>): ReadonlyArray<Entry> => {
+  let at = 0
+  return entries.map((entry) => {
+    at = entry.at || at
+    return entry.at === at ? entry : { ...entry, at }
+  })
 }
 
 /** Old versions wrote a subagent's rows into the main transcript. */
@@ -78,12 +100,14 @@ const ownEntries = (entries: ReadonlyArray<Entry>, isInline: boolean): ReadonlyA
 /** A subagent whose file is gone has nothing to show, and the conversation is judged without it. */
 export const readSubagentWork = (main: ThreadId, ranges: ReadonlyArray<SubagentRange>) =>
   Effect.forEach(ranges, ({ thread, from, to }) =>
-    withThreadSource(thread, (source): ReadonlyArray<Step> => {
-      const entries = ownEntries(source.entries.slice(from, to), thread === main).filter(isTurn)
-      return fitting(BYTES.each, stepsAmong([...entryLines({ ...source, entries }, 0, entries.length)]))
+    withThreadSource(thread, (source, path): SubagentWork => {
+      const entries = ownEntries(withTimes(source.entries).slice(from, to), thread === main).filter(isTurn)
+      const lines = [...entryLines({ ...source, entries }, 0, entries.length)]
+      return { thread, agent: AGENT_FILE.exec(path)?.[1], steps: fitting(BYTES.each, stepsAmong(entries, lines)) }
     }).pipe(
-      Effect.catchTag("TranscriptUnavailable", () => Effect.succeed([])),
-      Effect.map((steps): SubagentWork => ({ thread, steps })),
+      Effect.catchTag("TranscriptUnavailable", () =>
+        Effect.succeed<SubagentWork>({ thread, agent: undefined, steps: [] }),
+      ),
     ),
   )
 
@@ -92,29 +116,41 @@ export const readSubagentWork = (main: ThreadId, ranges: ReadonlyArray<SubagentR
  * and after whatever the developer had said by then.
  */
 const subagentLines = (
-  { entries }: ThreadSource,
+  source: ThreadSource,
   { from, to }: Pick<WindowRecipe, "from" | "to">,
   work: ReadonlyArray<SubagentWork>,
 ): ReadonlyArray<Line> => {
+  if (work.length === 0) return []
+  const { entries } = source
+  const delegations = delegationsIn(source, to)
   const placeOf = (at: number): number => entries.findIndex((entry) => !entry.sidechain && entry.at >= at)
   const turnBefore = (index: number, isWanted: (entry: Entry) => boolean = () => true) =>
     entries
       .slice(0, index)
       .filter(isTurn)
       .findLast((entry) => !entry.sidechain && isWanted(entry))
-  const steps = work.flatMap(({ thread, steps }, position) => {
+  const steps = work.flatMap(({ thread, agent, steps }, position) => {
+    const report = steps.find(({ rank }) => rank === RANKS.report)
+    const passedUp = delegations.filter(({ passedUp }) => isSameReport(report?.lines[0]?.text, passedUp))
+    const named = delegations.find((delegation) => agent !== undefined && delegation.agent === agent)
     const first = placeOf(Math.min(...steps.map(({ lines }) => lines[0]?.at ?? 0)))
     const starter =
-      turnBefore(first, (entry) => entry._tag === "ToolCalled" && entry.role === "delegate") ?? turnBefore(first)
+      (named ?? (passedUp.length === 1 ? passedUp[0] : undefined))?.call ??
+      turnBefore(first, (entry) => entry._tag === "ToolCalled" && entry.role === "delegate") ??
+      turnBefore(first)
     if (!starter) return []
     const subagent = { thread, startedAt: { turn: starter.turn, uuid: starter.uuid, block: starter.block } }
-    return steps.map((step) => ({ ...step, position, subagent, place: placeOf(step.lines[0]?.at ?? 0) }))
+    return steps.map((step) => {
+      // Or the reports of many at once, which the conversation has too, would crowd out all that they did.
+      const rank = step === report && passedUp.length > 0 ? RANKS.repeated : step.rank
+      return { ...step, rank, position, subagent, place: placeOf(step.lines[0]?.at ?? 0) }
+    })
   })
   const inWindow = steps.filter(({ place }) => place >= from && place < to)
   return [...groupedBy(inWindow, ({ place }) => place)].flatMap(([index, together]) => {
     const turn = (turnBefore(index)?.turn ?? 0) + 1
     return [...groupedBy(fitting(BYTES.together, together), ({ position }) => position)].flatMap(([position, own]) =>
-      condense(own.flatMap(({ lines }) => lines).sort((a, b) => a.index - b.index)).map(
+      condense(own.toSorted((a, b) => startOf(a) - startOf(b)).flatMap(({ lines }) => lines)).map(
         (line): Line => ({
           ...line,
           label: `SUBAGENT ${line.label}`,
@@ -140,7 +176,7 @@ export function* withSubagents(
   for (const line of lines) {
     // A subagent that ran in the foreground has its report in the conversation too.
     const isRepeatedBy = ({ label, text }: Line): boolean =>
-      label === REPORTED && line.label === REPORTED && line.text.startsWith(text.slice(0, SAME_OPENING))
+      label === REPORTED && line.label === REPORTED && isSameReport(text, line.text)
     const due = waiting.splice(0, waiting.findLastIndex(({ index }) => index <= line.index) + 1)
     yield* due.filter((each) => !isRepeatedBy(each))
     yield line

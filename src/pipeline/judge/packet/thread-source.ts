@@ -21,11 +21,14 @@ export class TranscriptUnavailable extends Schema.TaggedError<TranscriptUnavaila
 }) {}
 
 /** Gives `use` a thread's logged entries with the way back to their text in the transcript. */
-export const withThreadSource = Effect.fnUntraced(function* <A>(thread: ThreadId, use: (source: ThreadSource) => A) {
+export const withThreadSource = Effect.fnUntraced(function* <A>(
+  thread: ThreadId,
+  use: (source: ThreadSource, path: string) => A,
+) {
   const { path = "", cwd = "" } = (yield* (yield* Store).read(catalogProjection)).threads.get(thread) ?? {}
   const entries = yield* threadEntries(thread, "current")
   return yield* Effect.try({
-    try: () => withEntryTexts(path, (textOf) => use({ entries, cwd, textOf })),
+    try: () => withEntryTexts(path, (textOf) => use({ entries, cwd, textOf }, path)),
     catch: (error) =>
       new TranscriptUnavailable({
         message: errorCode(error) === "ENOENT" ? "its transcript was deleted" : errorMessage(error),
