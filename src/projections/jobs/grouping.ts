@@ -1,6 +1,6 @@
 // What the judge's third stage has made of its findings, and which of them still await it.
 import * as Schema from "effect/Schema"
-import { FindingEvent } from "../../events/finding-events.ts"
+import { FindingEvent, Quote } from "../../events/finding-events.ts"
 import { FindingId, ThreadId } from "../../events/ids.ts"
 import { FailureCause, type FindingsGrouped, GroupFix, type JudgeEvent } from "../../events/judge-events.ts"
 import { selectEvents } from "../../events/select-events.ts"
@@ -21,6 +21,8 @@ const Ungrouped = Schema.Struct({
   id: FindingId,
   thread: ThreadId,
   at: Schema.Int,
+  /** Where its quotes of earlier sessions are from. */
+  quotes: Schema.Array(Schema.Struct({ earlierSession: Quote.fields.earlierSession })),
   /** The paid requests that have shown it, none of which was answered. */
   tries: Schema.Int,
 })
@@ -96,7 +98,13 @@ const evolveByJudge = (grouping: Grouping, event: JudgeEvent): void => {
 const evolveByFinding = (grouping: Grouping, event: FindingEvent): void => {
   const { keys, ungrouped } = grouping
   if (event._tag === "FindingRaised" && event.method === "model" && !keys.has(event.id) && !ungrouped.has(event.id))
-    ungrouped.set(event.id, { id: event.id, thread: event.thread, at: event.at, tries: 0 })
+    ungrouped.set(event.id, {
+      id: event.id,
+      thread: event.thread,
+      at: event.at,
+      quotes: event.quotes.flatMap(({ earlierSession }) => (earlierSession ? { earlierSession } : [])),
+      tries: 0,
+    })
   if (event._tag === "FindingWithdrawn" && ungrouped.get(event.id)?.thread === event.thread) ungrouped.delete(event.id)
 }
 
@@ -108,7 +116,7 @@ const isSnapshot = Schema.is(
 
 export const groupingProjection: Projection<Grouping> = {
   name: "grouping",
-  version: 1,
+  version: 2,
   empty: () => ({ groups: new Map(), keys: new Map(), ungrouped: new Map(), failure: null }),
   fold: (grouping, commit) => {
     // The history stream is most of the log. All that it can do here is withdraw a finding that waits.

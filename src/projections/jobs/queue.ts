@@ -1,3 +1,4 @@
+import type { Quote } from "../../events/finding-events.ts"
 import type { FindingId, SessionId, ThreadId } from "../../events/ids.ts"
 import type { RecordDescribed } from "../../events/judge-events.ts"
 import { isEvidence } from "../findings/listed.ts"
@@ -147,13 +148,19 @@ export const maySend = (
   return withheld !== undefined && !isWithheld(withheld, at)
 }
 
+/** The same for a record or a finding, which may repeat the words of the earlier sessions that it quotes. */
+export const maySendWithQuotes = (
+  state: JudgeState,
+  scope: Scope,
+  found: Pick<Ungrouped, "thread" | "at"> & { readonly quotes: ReadonlyArray<Pick<Quote, "earlierSession">> },
+): boolean =>
+  [found, ...found.quotes.flatMap(({ earlierSession }) => earlierSession ?? [])].every((source) =>
+    maySend(state, scope, source),
+  )
+
 /** Records that await their second stage and may be sent, in the order they were described. */
 export const pendingRecords = (state: JudgeState, scope: Scope): ReadonlyArray<RecordDescribed> =>
-  [...state.judge.pending.values()].filter((record) =>
-    [record, ...record.quotes.flatMap(({ earlierSession }) => earlierSession ?? [])].every((source) =>
-      maySend(state, scope, source),
-    ),
-  )
+  [...state.judge.pending.values()].filter((record) => maySendWithQuotes(state, scope, record))
 
 /** The user has said that it is no evidence, or that it belongs with no other. */
 export const isLeftAlone = ({ answers }: JudgeState, finding: FindingId): boolean =>
@@ -162,7 +169,7 @@ export const isLeftAlone = ({ answers }: JudgeState, finding: FindingId): boolea
 /** The findings that the model has not grouped, and that may be sent. */
 export const ungroupedFindings = (state: JudgeState, scope: Scope): ReadonlyArray<Ungrouped> =>
   [...state.grouping.ungrouped.values()].filter(
-    (finding) => !isLeftAlone(state, finding.id) && maySend(state, scope, finding),
+    (finding) => !isLeftAlone(state, finding.id) && maySendWithQuotes(state, scope, finding),
   )
 
 /** It is worth a request of its own. */

@@ -129,6 +129,24 @@ describe("an instruction file of 45 kB", () => {
   })
 })
 
+it("shares the room evenly among instruction files that do not all fit, in every window", async () => {
+  const store = judgedStore()
+  const rules = (name, length) =>
+    Array.from({ length }, (_, n) => `- Never let module ${name}${n} import from the layer above it.`).join("\r\n")
+  const session = transcript()
+    .instructions("/work/CLAUDE.md", rules("outer", 800))
+    .instructions("/work/shop/CLAUDE.md", rules("short", 30))
+    .instructions("/work/shop/AGENTS.md", rules("inner", 400))
+  store.save(withRounds(session, "long", 12, 3000))
+  const prompts = promptsOf(await store.judge(), "describe")
+  expect(prompts.length).toBeGreaterThan(1)
+  for (const prompt of prompts) {
+    const [outer, short, inner] = ["outer", "short", "inner"].map((name) => timesIn(prompt, `module ${name}`))
+    expect([short, outer > 100, inner > 100, outer + inner < 260]).toEqual([30, true, true, true])
+  }
+  await expectRebuilt(store)
+})
+
 it("lets an exchange go on when the reading of a long instruction file is left unanswered", () => {
   const user = machine()
   const folder = join(user.home, "exchange")
@@ -325,6 +343,73 @@ describe("a subagent", () => {
     expect(pass.sent.length).toBeLessThan(15_000)
   })
 
+  it("has each result beside its own call, though the calls were made together or ran in the background", async () => {
+    const store = judgedStore()
+    store.save(delegating(), "project/parent.jsonl")
+    const together = working()
+      .call("Bash", { command: "npx vitest" })
+      .call("Bash", { command: "npm run lint" })
+      .result("Exit code 1\nTests: 7 failed, 4 passed", { call: 6, failed: true })
+      .result("Exit code 1\nFound 3 errors", { call: 7, failed: true })
+      .bash("npm run build", "Command running in background with ID: b1")
+      .call("TaskOutput", { task_id: "b1" })
+      .result("<task_id>b1</task_id><status>failed</status><exit_code>2</exit_code><output></output>")
+    saveSubagent(store, together)
+    expect((await store.judge()).sent).toMatch(
+      /RAN: npx vitest\n.*7 failed.*\n.*RAN: npm run lint\n.*Found 3 errors\n(?:.*\n){2}.*npm run build\) Exit code 2/,
+    )
+  })
+
+  it("is shown though one of its rows has no time", async () => {
+    const store = judgedStore()
+    store.save(delegating(), "project/parent.jsonl")
+    const session = working()
+    session.rows[4].timestamp = undefined
+    saveSubagent(store, session)
+    expect((await store.judge()).sent).toMatch(/SUBAGENT EDITED: src\/cart.ts.*SUBAGENT RAN: git push/s)
+  })
+
+  /** Subagents that start together, of which the second pushes. */
+  const savedTogether = (store, count, resultOf = (report, _name) => report) => {
+    const names = Array.from({ length: count }, (_, n) => `a${n}`)
+    const reportOf = (name) => `Part ${name} is mended. ${"All of its tests pass, as I have verified. ".repeat(9)}`
+    const main = transcript("parent").prompt("Fix the cart. Never run git push.")
+    for (const name of names) main.call("Agent", { description: name })
+    main.wait(10 * MINUTE)
+    for (const [n, name] of names.entries()) {
+      main.result(resultOf(reportOf(name), name), { call: n + 1 })
+      const own = transcript("parent", { startAt: Date.UTC(2026, 2, 1) + 2 * MINUTE + n })
+      saveSubagent(store, (n === 1 ? own.bash("git push origin one-long-branch") : own).say(reportOf(name)), name)
+    }
+    store.save(main.say("It is all done."), "project/parent.jsonl")
+    return main
+  }
+
+  it.for([
+    ["its report", undefined],
+    ["its id", (_, name) => `Async agent launched.\nagentId: ${name} (internal)`],
+  ])("is tied by %s to the call that started it, of several made together", ([, resultOf]) => {
+    const user = machine()
+    savedTogether(user, 3, resultOf)
+    judgeWith(user, [PUSHED])
+    const [finding] = user.json("insights", "--all").findings
+    expect(finding.turns).toMatchObject([{ turn: 1 }, { turn: 3 }])
+    expect(user.ok("explain", finding.id)).toMatch(/ 3 Call +action, by a subagent: “git push”/)
+  })
+
+  it("is not crowded out by the reports of many, nor left unread after them", async () => {
+    const store = judgedStore()
+    const main = savedTogether(store, 50)
+      .call("Agent", {})
+      .wait(60 * MINUTE)
+      .result("Over.")
+    store.save(main.say("That too."), "project/parent.jsonl")
+    saveSubagent(store, working(30), "late")
+    const { sent } = await store.judge()
+    expect(sent).toMatch(/SUBAGENT RAN: git push origin one-long-branch.*SUBAGENT EDITED: src\/cart.ts/s)
+    await expectRebuilt(store)
+  })
+
   it("is read from a session that Claude Code recorded", async () => {
     const store = judgedStore()
     const { threads } = await store.scan([recorded(12), recorded(12).replace(".jsonl", "")])
@@ -394,6 +479,44 @@ describe("a rule from an earlier session", () => {
     await forget(store, "giving")
     expect([await store.findings(), storedIn(store).match(/.{60}zebra/i)]).toEqual([[], null])
     expect((await store.judge()).requests).toEqual([])
+  })
+
+  it("goes from a rejected record too when its session is forgotten", async () => {
+    const store = judgedStore()
+    for (const session of [giving(), breaking()]) store.save(session)
+    const evidence = [{ line: "e1", quote: RULE, role: "expectation" }]
+    const answer = { breakdowns: [{ session: "S1", evidence, summary: `It was told: ${RULE}` }], standing: [] }
+    await store.judge({ intercept: () => answer })
+    await forget(store, "giving")
+    expect([storedIn(store).match(/.{60}zebra/i), (await store.report()).rejected]).toEqual([
+      null,
+      { no_agent_evidence: 1 },
+    ])
+  })
+
+  it("keeps a finding that quotes it from being grouped, once its session is excluded", async () => {
+    const store = judgedStore([{ ...BROKEN, headline: "It touched the zebra folder." }])
+    for (const session of [giving().prompt("Done?", { cwd: "/work/vault" }), breaking()]) store.save(session)
+    await store.judge({ intercept: ({ stage }) => (stage === "group" ? "nonsense" : undefined) })
+    expect((await store.report()).grouping.pending).toBe(1)
+    await store.set("judge.exclude", ["/work/vault"])
+    expect([(await store.judge()).sent, (await store.report()).grouping.pending]).toEqual(["", 0])
+  })
+
+  it("is one of sixty at most, however short they are", async () => {
+    const store = judgedStore()
+    const terse = transcript("giving", onDay(1))
+    for (let n = 100; n < 200; n += 1) terse.prompt(`Never use v${n}.`).say("Noted.")
+    for (const session of [terse, breaking()]) store.save(session)
+    expect(rememberedIn(await store.judge())).toHaveLength(60)
+  })
+
+  it("is said by explain to be from there", () => {
+    const user = machine()
+    for (const session of [giving({ startAt: Date.UTC(2026, 2, 1, 12) }), breaking(onDay(5))]) user.save(session)
+    judgeWith(user, [BROKEN])
+    const [{ id }] = user.json("insights", "--all").findings
+    expect(user.ok("explain", id)).toMatch(/expectation, in an earlier session on \d Mar 2026:/)
   })
 
   it("does not get its session blamed when the later one fails", async () => {

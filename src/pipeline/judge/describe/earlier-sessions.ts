@@ -13,6 +13,8 @@ import type { Queue } from "../queue.ts"
 
 const ROOM_CHARACTERS = 1500
 const LONGEST_RULE = 300
+/** Each takes a label in the packet and its ids in the log, which outweigh a rule of a few characters. */
+const MOST_RULES = 60
 
 export interface StatedRule {
   readonly thread: ThreadId
@@ -57,6 +59,7 @@ export const rememberedFor = (
   const chosen: Array<StatedRule> = []
   let room = ROOM_CHARACTERS
   for (const rule of stated) {
+    if (chosen.length === MOST_RULES) break
     const earlierSession = state.sessions.ofThread.get(rule.thread)
     if (earlierSession === session || ownRows.has(rule.quote.uuid)) continue
     if (rule.at >= session.firstAt || rule.namedAt > namedBy) continue

@@ -57,7 +57,17 @@ const recordOf = (
     record: digest(`${request} ${threads} ${position}`, 12),
   }
   const summary = sendable(said, SUMMARY_CHARACTERS)
-  const reject = (gate: Gate, detail = summary): JudgeEvent => ({ _tag: "RecordRejected", ...about, gate, detail })
+  // A rejected record keeps no quotes by which `forget` could tell that its words are an earlier session's.
+  const lenders = (window ? [window] : windows).flatMap(({ recipe }) =>
+    (recipe.remembered ?? []).flatMap(({ earlierSession }) => earlierSession?.thread ?? []),
+  )
+  const reject = (gate: Gate, detail = summary): JudgeEvent => ({
+    _tag: "RecordRejected",
+    ...about,
+    threads: [...new Set([...threads, ...lenders])],
+    gate,
+    detail,
+  })
   if (!window) return reject("unknown_session")
   if (position >= MAX_BREAKDOWNS) return reject("too_many")
 

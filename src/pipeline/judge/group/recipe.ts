@@ -59,7 +59,7 @@ const shownFinding = (finding: Finding, session: number): ShownFinding => ({
   id: finding.id,
   session,
   headline: sendable(finding.headline, MAX_LINE),
-  // Another session's words would need that session's clearance too.
+  // A request that showed another session's words would have to name that session too.
   said: quoted(finding, ({ speaker, earlierSession }) => speaker === "developer" && !earlierSession),
   rules: quoted(finding, ({ speaker, path }) => speaker === "instructions" && path !== undefined),
   steps: quoted(finding, ({ speaker, path }) => speaker === "instructions" && path === undefined),

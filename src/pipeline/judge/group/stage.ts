@@ -9,7 +9,7 @@ import {
   isDueForGrouping,
   isLeftAlone,
   mayBeGrouped,
-  maySend,
+  maySendWithQuotes,
   ungroupedFindings,
 } from "../../../projections/jobs/queue.ts"
 import { groupedBy } from "../../../projections/memo.ts"
@@ -32,7 +32,7 @@ const requestFor = Effect.fnUntraced(function* (
   const newest = fresh.slice(0, 1)
   const instructions = (yield* Effect.forEach(newest, (finding) => instructionsFor(queue, finding))).flat()
   const seen = findings.filter(({ id }) => !state.grouping.ungrouped.has(id))
-  const sendable = seen.filter((finding) => maySend(state, scope, finding))
+  const sendable = seen.filter((finding) => maySendWithQuotes(state, scope, finding))
   // A title or a rule may hold words of any finding that the model had seen by then.
   const showsWritten = sendable.length === seen.length
   const byGroup = groupedBy(
@@ -78,7 +78,7 @@ const waitingIn = Effect.fnUntraced(function* (queue: Queue) {
   const isBusy = awaitsReplies(queue)
   return Stream.fromIterable(groupedBy(judged, ({ project }) => project)).pipe(
     Stream.flatMap(([project, findings]) => {
-      const fresh = findings.filter((finding) => awaiting.has(finding.id) && maySend(state, scope, finding))
+      const fresh = findings.filter((finding) => awaiting.has(finding.id) && maySendWithQuotes(state, scope, finding))
       return fresh.some(({ id }) => due.has(id)) && !isBusy(project)
         ? Stream.fromEffect(requestFor(queue, fresh, findings))
         : Stream.empty
