@@ -2,7 +2,7 @@ import type { ConversationLine } from "../../projections/findings/conversation.t
 import type { FixSummary } from "../../projections/fixes/fix.ts"
 import { isMinor } from "../../projections/problems/severity.ts"
 import type { FindingView } from "../../projections/queries/insights.ts"
-import { leadWordsOf, turnView, whereOf } from "../views/finding.ts"
+import { evidenceOf, leadWordsOf, turnView, whereOf } from "../views/finding.ts"
 import { noFixReason } from "../views/fix.ts"
 import { MINOR_MEANS, minorMark } from "../views/minor.ts"
 import { day, joined, shortId, shortPath } from "../views/words.ts"
@@ -27,6 +27,16 @@ export const renderTurn = (page: Page, line: ConversationLine): ReadonlyArray<st
     }),
   ]
 }
+
+/** What a subagent did, and what was said in another session, is in no turn of the conversation. */
+const renderQuotesFromElsewhere = (page: Page, finding: FindingView): ReadonlyArray<string> =>
+  evidenceOf(finding)
+    .filter(({ subagent, earlierSession }) => subagent ?? earlierSession)
+    .flatMap(({ caption, text }) => [
+      "",
+      page.paint("bold", caption),
+      ...page.paragraph(text, { lead: "  ", quoted: true, maxLines: 6 }),
+    ])
 
 /** Any other severity follows from the kind, which is said already. */
 export const renderSeverity = (page: Page, subject: Pick<FindingView, "severity">): ReadonlyArray<string> =>
@@ -72,6 +82,7 @@ export const renderFindingInFull = (
   "",
   page.paint("bold", "Conversation"),
   ...conversation.flatMap((line) => renderTurn(page, line)),
+  ...renderQuotesFromElsewhere(page, finding),
   "",
   page.paint("bold", "Fix"),
   ...(finding.fix ? renderItsFix(page, finding.fix) : page.paragraph(noFixReason(finding), { lead: "  " })),

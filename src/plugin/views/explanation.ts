@@ -74,10 +74,12 @@ export interface Explanation {
 
 const isModelKind = Schema.is(ModelKind)
 
-/** A record with no quotes fails whichever gate its kind has. */
+/** A record with no quotes fails whichever gate its kind has. `weak` is only found in old logs. */
 const gatesFor = (kind: ModelKind): ReadonlyArray<Gate> => {
   const ofSomeKind = ModelKind.literals.map((other) => gateForKind(other, []))
-  return Gate.literals.filter((gate) => !ofSomeKind.includes(gate) || gate === gateForKind(kind, []))
+  return Gate.literals
+    .filter((gate) => gate !== "weak")
+    .filter((gate) => !ofSomeKind.includes(gate) || gate === gateForKind(kind, []))
 }
 
 const judgementOf = ({ record, kind }: Finding, { events }: Trace): Judgement | null => {

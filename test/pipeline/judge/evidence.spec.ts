@@ -395,6 +395,7 @@ describe("a subagent", () => {
     const [finding] = user.json("insights", "--all").findings
     expect(finding.turns).toMatchObject([{ turn: 1 }, { turn: 3 }])
     expect(user.ok("explain", finding.id)).toMatch(/ 3 Call +action, by a subagent: “git push”/)
+    expect(user.ok("show", finding.id)).toMatch(/A subagent did\n +“git push”/)
   })
 
   it("is not crowded out by the reports of many, nor left unread after them", async () => {

@@ -106,6 +106,8 @@ const shownArguments = (
   const isPlain = Programs.TAKES_PATHS.test(program) || Programs.READS_FILES.test(program)
   let isGuarded = [program, ...subcommands].some((word) => Programs.GUARDED.test(word))
   let awaitsPattern = Programs.MATCHES.test(program) || subcommands[0] === "grep"
+  // A test runner hands unknown flags on to the project's own code, so what follows one may be anything.
+  let followsOwnFlag = false
   const count = { operands: 0, flags: 0 }
 
   const operandOf = (word: string, flag: string | undefined): string | undefined => {
@@ -120,7 +122,8 @@ const shownArguments = (
     // What follows a task may be that task's argument.
     const isTarget = isTask && SCRIPT.test(word.replace(/^:/, "")) && (count.operands === 0 || CHECK_WORD.test(word))
     const isScript = Programs.INTERPRETERS.test(program) && !flag && word === args[0]
-    return asHost(word) ?? (hasNames || isTarget || isScript ? asName(word, place.cwd) : asFile(word, place.cwd))
+    const isName = (hasNames || isTarget || isScript) && !followsOwnFlag
+    return asHost(word) ?? (isName ? asName(word, place.cwd) : asFile(word, place.cwd))
   }
 
   const shown: Array<string> = []
@@ -129,6 +132,7 @@ const shownArguments = (
   for (const [at, arg] of args.entries()) {
     const before = args[at - 1] ?? ""
     const follows = /^-[^=]+$/.test(before) && before !== "--" && !IDLE_FLAG.test(before) ? before : undefined
+    if (isCheck && follows?.startsWith("--") && !Programs.isCheckersFlag(follows)) followsOwnFlag = true
     if (places.includes(at)) shown.push(arg)
     else if (follows && Programs.GUARDED.test(follows) && !arg.startsWith("--")) continue
     else if (arg.startsWith("-") && !/\s/.test(arg.split("=", 1)[0] ?? "")) {

@@ -57,6 +57,11 @@ export const FILTER_FLAGS = oneOf(
 )
 /** Their values are branches, workspaces and folders, whatever the program. */
 export const NAME_FLAGS = oneOf("--base --head --branch --workspace --package --project --prefix --namespace -tags")
+/** Common switches of tests, builds and linters. They take no value, so a target may follow. */
+const SWITCHES = oneOf(`--all --all-features --all-targets --bail --check --ci --coverage --fix --headed --lib --locked
+  --no-build --no-restore --noEmit --offline --release --run --runInBand --strict --test --watch --write`)
+export const isCheckersFlag = (flag: string): boolean =>
+  [SWITCHES, FILTER_FLAGS, NAME_FLAGS].some((list) => list.test(flag))
 /** Short flags that take text elsewhere, and a name here. */
 export const NAMED_BY_SHORT_FLAG = /^(?:cargo \S+ -p|dotnet (?:build|test) -c|git (?:switch|branch) -[cm])$/
 /** These take a value, and may stand before the subcommand. */

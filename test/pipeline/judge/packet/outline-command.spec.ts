@@ -29,6 +29,8 @@ it.each([
   ["HUSKY=0 git commit -m wip a.ts", "HUSKY=… git commit -m … a.ts"],
   ['git push --force "$REMOTE"', "git push --force …"],
   ["git -C a status && git push", "git status; git push"],
+  ["pytest --pin 1234 tests/a.py", "pytest --pin tests/a.py …"],
+  ["cargo test --release parses_dates", "cargo test --release parses_dates"],
   ["git add a b c d", "git add a b c …"],
 ])("outlines %s", (command, text) => {
   expect(outlineCommand(command, "bash", "/work/shop").text).toBe(text)
@@ -58,6 +60,9 @@ it.each([
   "npm run seed swordfish",
   "curl example.com/swordfish.json -H 'X: swordfish' -d swordfish",
   "gh api repos/a/b/swordfish.md",
+  "playwright test --user bob swordfish",
+  "pytest --pin swordfish",
+  "go test ./... --pin swordfish",
   "zorp put abc/swordfish+Q",
 ])("keeps back the bare word in %s", (command) => {
   expect(outlineCommand(command).text).not.toMatch(/\bsword|fish/)
