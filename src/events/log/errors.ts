@@ -28,6 +28,6 @@ export class StoreFailed extends Schema.TaggedError<StoreFailed>()("StoreFailed"
 /** The file that a cursor points into was sealed or removed. Start again from the current one. */
 export class LogMoved extends Schema.TaggedError<LogMoved>()("LogMoved", {}) {
   override get message(): string {
-    return "The log was rewritten by `vibesenpai forget` or an upgrade while this command ran. Run it again."
+    return "The log was rewritten by `forget` or an upgrade while this command ran. Run it again."
   }
 }

@@ -13,7 +13,7 @@ const MIN_CREDENTIAL = 8
 
 const HIDDEN_LOGIN =
   "Claude Code hides CLAUDE_CODE_OAUTH_TOKEN from hooks. If you sign in with it, put it under `env` in your Claude Code " +
-  "settings, or run `vibesenpai judge run` in your shell"
+  "settings, or start the judge from your shell, with `judge run`"
 
 /** A gateway may repeat a key in its error, and its keys have no shape that redaction knows. */
 const withoutCredentials = (detail: string, { env }: Payer): string =>

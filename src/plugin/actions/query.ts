@@ -12,6 +12,7 @@ import { DIMENSIONS, isInPreset } from "../../projections/findings/presets.ts"
 import type { InsightsQuery } from "../../projections/queries/insights.ts"
 import { type KnownProjects, readProjects, readSettings } from "../../projections/queries/store-facts.ts"
 import type { Store } from "../../projections/store/store.ts"
+import { hint } from "../hints/hint.ts"
 import { builtScript } from "../scripts.ts"
 import { type Refusal, refuse } from "./refusal.ts"
 
@@ -58,7 +59,7 @@ export const namedProject = Effect.fnUntraced(function* (
   const project = named.length === 1 ? named[0] : isFolder ? projectHolding({ ...projects, known }, folder) : undefined
   if (project !== undefined) return project
   if (named.length > 1) return yield* refuse(`Several projects are named ${typed}. Give one of: ${listed(named)}.`)
-  const choices = known.length > 0 ? `Projects with sessions: ${listed(known)}.` : "Run `vibesenpai scan`."
+  const choices = known.length > 0 ? `Projects with sessions: ${listed(known)}.` : `Run ${hint("scan")}.`
   return yield* refuse(`No session has been read from the project ${typed}. ${choices}`)
 })
 
@@ -105,7 +106,7 @@ export const byId = <A extends { readonly id: string }>(
 ): Effect.Effect<A, Refusal> => {
   const prefix = typed.trim().toLowerCase()
   const [item, ...others] = items.filter(({ id }) => prefix !== "" && id.toLowerCase().startsWith(prefix))
-  if (item === undefined) return refuse(`No ${noun} has the id "${typed}". \`vibesenpai ${listedBy}\` lists them.`)
+  if (item === undefined) return refuse(`No ${noun} has the id "${typed}". ${hint(listedBy)} lists them.`)
   const whole = [item, ...others].filter(({ id }) => id.length === prefix.length)
   const exact = whole.length === 1 ? whole[0] : whole.find(({ id }) => id === typed.trim())
   if (exact || others.length === 0) return Effect.succeed(exact ?? item)

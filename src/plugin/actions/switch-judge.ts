@@ -4,11 +4,10 @@ import { clearancesProjection } from "../../projections/jobs/clearances.ts"
 import { settingsOf } from "../../projections/status/settings.ts"
 import { statusProjection } from "../../projections/status/status.ts"
 import { Store } from "../../projections/store/store.ts"
+import { hint } from "../hints/hint.ts"
 import { judgeNotice } from "../views/notice.ts"
 
 export type SwitchPosition = "off" | "on" | "on_with_missed"
-
-const howToIncludeMissed = (command: string): string => `\`${command} on --include-missed\``
 
 const eventsFor = (position: SwitchPosition): ReadonlyArray<Event> => {
   const switched: Event = { _tag: "SettingChanged", key: "judge.enabled", value: position !== "off" }
@@ -18,7 +17,7 @@ const eventsFor = (position: SwitchPosition): ReadonlyArray<Event> => {
 }
 
 /** Turns the judge on or off, and gives what to tell the user. On also lifts a hold, and shows the notice. */
-export const switchJudge = Effect.fnUntraced(function* (position: SwitchPosition, command: string) {
+export const switchJudge = Effect.fnUntraced(function* (position: SwitchPosition) {
   const store = yield* Store
   yield* store.record(...eventsFor(position))
   if (position === "off") {
@@ -27,10 +26,10 @@ export const switchJudge = Effect.fnUntraced(function* (position: SwitchPosition
       "What happens from now on stays unsent, also when you turn it on again."
     )
   }
-  const notice = judgeNotice(settingsOf(yield* store.read(statusProjection)), `\`${command} off\``)
+  const notice = judgeNotice(settingsOf(yield* store.read(statusProjection)), hint("judge off"))
   if (position === "on_with_missed")
     return `The judge is on. It will also read what happened while it was off. ${notice}`
   const wasEverOff = (yield* store.read(clearancesProjection)).offPeriods.length > 0
-  const missed = ` What happened while it was off stays unsent, unless you run ${howToIncludeMissed(command)}.`
+  const missed = ` What happened while it was off stays unsent, unless you run ${hint("judge on --include-missed")}.`
   return `The judge is on. ${notice}${wasEverOff ? missed : ""}`
 })

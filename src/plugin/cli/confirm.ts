@@ -1,6 +1,7 @@
 import { createInterface } from "node:readline"
 import * as Effect from "effect/Effect"
 import { type Refusal, refuse } from "../actions/refusal.ts"
+import { isInSession } from "../hints/session.ts"
 import { inert } from "../views/plain.ts"
 import { write } from "./output.ts"
 
@@ -18,6 +19,7 @@ const firstLine: Effect.Effect<string | undefined> = Effect.acquireUseRelease(
 /** Asks on stderr and reads the answer from stdin, a terminal or a pipe. It succeeds only on a yes, or with `--yes`. */
 export const confirm = Effect.fnUntraced(function* (question: string, yes: boolean): Effect.fn.Return<void, Refusal> {
   if (yes) return
+  if (isInSession()) return yield* refuse("Nothing is changed yet. To go ahead, send the same command with --yes.")
   yield* write(`${inert(question)} [y/N] `, process.stderr)
   const answer = yield* firstLine
   // Only a terminal echoes the line break.

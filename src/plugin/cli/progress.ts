@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import type { Disk } from "../../events/platform/disk.ts"
 import type { ReadAt } from "../../events/platform/lines.ts"
 import type { ScanProgress } from "../../pipeline/history/history-pass.ts"
+import { isInSession } from "../hints/session.ts"
 import { grouped } from "../views/words.ts"
 
 const QUIET_MS = 400
@@ -19,7 +20,8 @@ const progressLine = <A>(describe: (progress: A) => string): Progress<A> => {
   let isDrawn = false
   return {
     show: (progress) => {
-      if (performance.now() < nextAt) return
+      // A session shows the output only once the work is done.
+      if (performance.now() < nextAt || isInSession()) return
       nextAt = performance.now() + (stderr.isTTY ? 100 : 3000)
       isDrawn = stderr.isTTY === true
       stderr.write(isDrawn ? CLEAR_LINE + describe(progress) : `${describe(progress)}\n`)

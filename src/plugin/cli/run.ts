@@ -8,6 +8,7 @@ import * as GlobalFlag from "effect/cli/GlobalFlag"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { errorCode, errorMessage } from "../../events/platform/disk.ts"
+import { hint } from "../hints/hint.ts"
 import { wrapWords } from "../terminal/layout.ts"
 import { terminalPage } from "../terminal/page.ts"
 import { VERSION } from "../version.ts"
@@ -19,7 +20,7 @@ const report = (cause: Cause.Cause<unknown>): Effect.Effect<void> => {
   const error = Cause.squash(cause)
   if (Cause.hasInterruptsOnly(cause) || CliError.isCliError(error)) return Effect.void
   const message = Cause.hasDies(cause)
-    ? `Unexpected fault: ${errorMessage(error)}. Run \`vibesenpai doctor\`.`
+    ? `Unexpected fault: ${errorMessage(error)}. Run ${hint("doctor")}.`
     : errorMessage(error)
   // Only for a person: a script or a log wants the cause on one line.
   const width = process.stderr.isTTY ? terminalPage(process.stderr).width : Number.POSITIVE_INFINITY

@@ -2,6 +2,7 @@ import type { CliError } from "effect/cli/CliError"
 import type { Presenter } from "effect/cli/CliOutput"
 import type { FlagDoc, HelpDoc } from "effect/cli/HelpDoc"
 import * as Option from "effect/Option"
+import { hint } from "../hints/hint.ts"
 import { type Page, terminalPage } from "../terminal/page.ts"
 import { write } from "./output.ts"
 
@@ -59,7 +60,7 @@ const renderMistakes = (page: Page, doc: HelpDoc, errors: ReadonlyArray<CliError
     ...errors
       .filter(({ _tag }) => _tag !== "UnexpectedArgument" || errors.length === 1)
       .flatMap((error) => [...`vibesenpai: ${error.message}`.split("\n\n"), choicesFor(error, doc)]),
-    `See \`${doc.commandPath?.join(" ") ?? "vibesenpai"} --help\`.`,
+    `See ${hint([...(doc.commandPath?.slice(1) ?? []), "--help"].join(" "))}.`,
   ].flatMap((text) => (text === "" ? [] : page.paragraph(text)))
 
 const show = (stream: NodeJS.WriteStream, render: (page: Page) => ReadonlyArray<string>) =>

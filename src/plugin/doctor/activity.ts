@@ -8,6 +8,8 @@ import { LAUNCH_GRACE_MS } from "../../pipeline/supervise/decide.ts"
 import { isHeld, planLimitAt } from "../../projections/status/job-health.ts"
 import { settingsOf } from "../../projections/status/settings.ts"
 import type { Status } from "../../projections/status/status.ts"
+import { hint } from "../hints/hint.ts"
+import { howToReinstall } from "../hints/reinstall.ts"
 import { isDisabled } from "../hooks/hook-call.ts"
 import { JOB_NAMES, jobTrouble } from "../views/job-trouble.ts"
 import { counted, shortPath, span } from "../views/words.ts"
@@ -62,20 +64,20 @@ export const checkSources = (own: string, added: ReadonlyArray<string>, found: D
     ...added
       .filter((source) => !exists(source))
       .map((source) =>
-        warning(`There is nothing at ${shortPath(source)}.`, "Mend `sources` with `vibesenpai config set`."),
+        warning(`There is nothing at ${shortPath(source)}.`, `Mend \`sources\` with ${hint("config set")}.`),
       ),
     ...(unreadable
       ? [
           warning(
             `Cannot read ${shortPath(unreadable.path)} (${unreadable.cause.split(",", 1)[0]})${others}.`,
-            "Mend the permissions or the link. `vibesenpai scan` names each one.",
+            `Mend the permissions or the link. ${hint("scan")} names each one.`,
           ),
         ]
       : []),
   ]
 }
 
-const RUN_NOW: Readonly<Record<Job, string>> = { history: "`vibesenpai scan`", judge: "`vibesenpai judge run`" }
+const RUN_NOW: Readonly<Record<Job, string>> = { history: "scan", judge: "judge run" }
 
 const checkJob = (job: Job, status: Status, cursor: Cursor, processes: Processes, now: number): Check => {
   const { ok, warning, problem } = checksOf("jobs")
@@ -87,7 +89,7 @@ const checkJob = (job: Job, status: Status, cursor: Cursor, processes: Processes
 
   if (holder) {
     const isRunning = processes.isRunning(holder)
-    const takeOver = `A later ${job === "judge" ? "Stop " : ""}hook takes over, or ${RUN_NOW[job]} does.`
+    const takeOver = `A later ${job === "judge" ? "Stop " : ""}hook takes over, or ${hint(RUN_NOW[job])} does.`
     if (!isRunning) return warning(`${name} was killed before it finished.`, takeOver)
     return now > holder.deadline
       ? warning(
@@ -99,13 +101,13 @@ const checkJob = (job: Job, status: Status, cursor: Cursor, processes: Processes
   if (launched && now - launched.at > LAUNCH_GRACE_MS)
     return problem(
       `${name} was launched ${span(now - launched.at)} ago, but its process never began work.`,
-      `Run \`vibesenpai install\` to restore the plugin's files. ${RUN_NOW[job]} shows any other cause.`,
+      `The plugin's files may be damaged. ${howToReinstall()} ${hint(RUN_NOW[job])} shows any other cause.`,
     )
   const trouble = jobTrouble(job, health, now, "it is turned on again")
   // Waiting for a plan's limit to reset is what it should do, and there is nothing to mend.
   if (trouble && planLimitAt(health, now) && !isHeld(health)) return ok(trouble.replace(/\.$/, ""))
   if (trouble) {
-    const step = isHeld(health) ? "run `vibesenpai judge on`" : `try it at once with ${RUN_NOW[job]}`
+    const step = isHeld(health) ? `run ${hint("judge on")}` : `try it at once with ${hint(RUN_NOW[job])}`
     return problem(trouble, `Mend the cause, then ${step}.`)
   }
   if (job === "judge" && !status.noticeShown) return ok(`${name} waits until a session has shown its notice`)

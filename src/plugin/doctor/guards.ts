@@ -5,13 +5,14 @@ import { guardsInHooks } from "../../projections/fixes/claude-code/guard-hook.ts
 import type { InstalledGuard } from "../../projections/fixes/setup.ts"
 import type { Guards } from "../../projections/guards/guards.ts"
 import { isScriptCurrent } from "../guard/keep-guards.ts"
+import { hint } from "../hints/hint.ts"
 import { oneLine } from "../views/plain.ts"
 import { counted, shortPath } from "../views/words.ts"
 import { type Check, checksOf } from "./check.ts"
 
 const RECENT_MS = 7 * 24 * 3_600_000
 const MAX_SETTINGS_BYTES = 10_000_000
-const RESTORE = "Run `vibesenpai scan`, which writes it again."
+const howToRestore = (): string => `Run ${hint("scan")}, which writes it again.`
 
 const { ok, warning, problem } = checksOf("guards")
 
@@ -30,7 +31,7 @@ const troubleWith = (
   if (!armed.has(guard))
     return problem(`${named} stops nothing, since the log has no rule for it.`, "Remove its hooks from that file.")
   if (jsonAt(guardDataPath(home, guard)).guard !== guard)
-    return problem(`${named} stops nothing, since its data is missing or damaged.`, RESTORE)
+    return problem(`${named} stops nothing, since its data is missing or damaged.`, howToRestore())
   const failure = guardFailurePath(home, guard)
   const failedAt = attempt(() => stat(failure))?.mtimeMs ?? 0
   if (now - failedAt > RECENT_MS) return undefined
@@ -57,7 +58,7 @@ export const checkGuards = (
     return [
       problem(
         `The guards' script in ${shortPath(home)} is missing, damaged or from another release, so ${all} may stop nothing.`,
-        RESTORE,
+        howToRestore(),
       ),
     ]
   const troubles = installed.flatMap((each) => troubleWith(each, guards, home, now) ?? [])

@@ -4,6 +4,8 @@ import { exists } from "../../events/platform/files.ts"
 import { runProgram, type Spawner } from "../../events/platform/programs.ts"
 import { runClaude } from "../../pipeline/claude-code/client/command.ts"
 import { type Plugin, versionOf } from "../../pipeline/claude-code/client/registration.ts"
+import { hint } from "../hints/hint.ts"
+import { howToReinstall } from "../hints/reinstall.ts"
 import { BUILT_SCRIPTS } from "../scripts.ts"
 import { VERSION } from "../version.ts"
 import { shortPath } from "../views/words.ts"
@@ -11,7 +13,6 @@ import { type Check, checksOf } from "./check.ts"
 
 const OLDEST_NODE = "20.20.0"
 const OLDEST_CLAUDE_WITH_PANES = "2.1.333"
-const REINSTALL = "Run `vibesenpai install`."
 
 const versionIn = (printed: string): string | undefined => printed.match(/\d+\.\d+\.\d+/)?.[0]
 
@@ -52,8 +53,8 @@ export const checkPlugin = (installed: ReadonlyArray<Plugin>): Check => {
   const { ok, warning, problem } = checksOf("plugin")
   const enabled = installed.filter(({ enabled }) => enabled !== false)
   const plugin = enabled[0] ?? installed[0]
-  if (!plugin) return problem("The plugin is not installed.", REINSTALL)
-  if (plugin.errors?.length) return problem(`Claude Code cannot load it: ${plugin.errors.join("; ")}`, REINSTALL)
+  if (!plugin) return problem("The plugin is not installed.", `Run ${hint("install")}.`)
+  if (plugin.errors?.length) return problem(`Claude Code cannot load it: ${plugin.errors.join("; ")}`, howToReinstall())
   if (enabled.length === 0) return problem("The plugin is disabled.", `Run \`claude plugin enable ${plugin.id}\`.`)
   const ids = [...new Set(enabled.map(({ id }) => id))]
   if (ids.length > 1)
@@ -61,11 +62,11 @@ export const checkPlugin = (installed: ReadonlyArray<Plugin>): Check => {
 
   const [version, folder] = [versionOf(plugin), plugin.readFromFolder ?? plugin.installPath ?? ""]
   if (version !== VERSION) {
-    const advice = isOlder(version, VERSION) ? REINSTALL : "Upgrade this command to match."
+    const advice = isOlder(version, VERSION) ? howToReinstall() : "Upgrade this command to match."
     return warning(`The plugin is ${version}, and this command is ${VERSION}.`, advice)
   }
   const missing = BUILT_SCRIPTS.filter((script) => !exists(join(folder, "scripts", script)))
   return missing.length > 0
-    ? problem(`${shortPath(folder)} lacks ${missing.join(", ")}.`, REINSTALL)
+    ? problem(`${shortPath(folder)} lacks ${missing.join(", ")}.`, howToReinstall())
     : ok(`${version}, in ${shortPath(folder)}`)
 }

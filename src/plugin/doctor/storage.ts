@@ -10,6 +10,7 @@ import { nodeEnvironment } from "../../events/platform/environment.ts"
 import { entries, entriesAt, exists, remove, requireAccess, stat } from "../../events/platform/files.ts"
 import { parseLogName, snapshotsPath } from "../../events/store-paths.ts"
 import { isSnapshotDamaged } from "../../projections/store/snapshots.ts"
+import { hint } from "../hints/hint.ts"
 import { counted, shortPath } from "../views/words.ts"
 import { type Check, checksOf } from "./check.ts"
 
@@ -54,7 +55,7 @@ export const checkLog = ({ commits, problems, unknownEvents }: Verification): Ch
   if (first)
     return warning(
       `The log is damaged in ${counted(problems.length, "place")}, first at line ${first.line}. The rest of it opens.`,
-      "`vibesenpai verify` lists them. A killed write or a full disk leaves such lines, and they cost nothing that was acknowledged.",
+      `${hint("verify")} lists them. A killed write or a full disk leaves such lines, and they cost nothing that was acknowledged.`,
     )
   return unknownEvents > 0
     ? warning(`The log has ${counted(unknownEvents, "event")} from a newer release.`, "Upgrade vibesenpai.")
@@ -73,6 +74,6 @@ export const checkSnapshots = Effect.fnUntraced(function* (home: string) {
     ? ok(`${counted(snapshots.length, "snapshot")}, no damage`)
     : warning(
         `Damaged: ${damaged.map(({ file }) => file).join(", ")}.`,
-        "Nothing is lost: snapshots are a cache. `vibesenpai replay` rebuilds them from the log.",
+        `Nothing is lost: snapshots are a cache. ${hint("replay")} rebuilds them from the log.`,
       )
 })

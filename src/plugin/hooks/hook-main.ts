@@ -3,13 +3,17 @@ import * as Effect from "effect/Effect"
 import { readStdin } from "../../events/platform/files.ts"
 import { storeHome } from "../../events/store-paths.ts"
 import { Store } from "../../projections/store/store.ts"
+import { speakInSession } from "../hints/session.ts"
+import { asciiJson } from "../views/plain.ts"
 import { hookCallOf, isDisabled } from "./hook-call.ts"
 import { onHook } from "./on-hook.ts"
 import { worktreeRules } from "./worktree-rules.ts"
 
+speakInSession()
+
 const hook = process.argv[2]
 
-const answer = (output: object | undefined): unknown => output && writeSync(1, `${JSON.stringify(output)}\n`)
+const answer = (output: object | undefined): unknown => output && writeSync(1, `${asciiJson(output)}\n`)
 
 if (!isDisabled() && hook === "WorktreeRules") answer(worktreeRules(readStdin()))
 

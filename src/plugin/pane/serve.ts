@@ -32,7 +32,7 @@ const perform = (action: Action | undefined): Effect.Effect<unknown, Error, Stor
   if (action?._tag === "Answer") return recordAnswer(action.id, action.answer)
   if (action?._tag === "Recount") return refreshReadModels
   if (action?._tag === "Ungroup") return ungroupFinding(action.finding, action.undo ?? false)
-  return action?._tag === "SwitchJudge" ? switchJudge(action.isOn ? "on" : "off", "/vibesenpai:judge") : Effect.void
+  return action?._tag === "SwitchJudge" ? switchJudge(action.isOn ? "on" : "off") : Effect.void
 }
 
 const readHealth: Query<Health> = Effect.gen(function* () {

@@ -151,6 +151,8 @@ export interface Report extends ReportList {
   /** Set where a model made any of the findings. */
   readonly warning: string | null
   readonly madeBy: string
+  /** What to type before an id, to see the same in text. */
+  readonly showCommand: string
   readonly sessions: ReadonlyArray<{ readonly project: string; readonly from: number; readonly to: number }>
   /** Set where the preset hides findings. Its list has every kind, but only the `findings` that are new or differ. */
   readonly beyondPreset: { readonly preset: string; readonly hidden: number; readonly list: ReportList } | null

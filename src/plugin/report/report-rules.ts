@@ -23,7 +23,7 @@ export const reportRules = (list: RuleList, nameOf: (project: string) => string)
     ? null
     : {
         verdict: describeVerdict(list),
-        needs: describeNeeds(list, { nameOf }),
+        needs: describeNeeds(list, nameOf),
         groups: ruleGroups(list.rules).map(({ status, title, meaning, rules }) => ({
           title,
           meaning,

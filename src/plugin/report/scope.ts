@@ -1,4 +1,5 @@
 // What a reader needs to know to weigh the page. It names no file, as a file may be another project's.
+
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import type { Finding } from "../../projections/findings/merge.ts"
@@ -10,6 +11,7 @@ import type { Session } from "../../projections/sessions/sessions.ts"
 import { settingsOf } from "../../projections/status/settings.ts"
 import type { Status } from "../../projections/status/status.ts"
 import type { Filters } from "../actions/query.ts"
+import { commandFor, shellCommand } from "../hints/hint.ts"
 import { describeJudgedShare } from "../views/coverage.ts"
 import { counted, day, grouped } from "../views/words.ts"
 import type { Missing } from "./report-data.ts"
@@ -19,22 +21,22 @@ const withoutSessions = (status: Status, hasOthers: boolean, { asOf }: Filters):
     return {
       what: "No session that has been read falls within this report's filters.",
       nextStep: "Write it without them",
-      command: "vibesenpai report --all",
+      command: commandFor("report --all"),
     }
   return status.jobs.history.finishedAt == null
-    ? { what: "No session has been read yet.", nextStep: "Read your history first", command: "vibesenpai scan" }
+    ? { what: "No session has been read yet.", nextStep: "Read your history first", command: commandFor("scan") }
     : {
         what: "The last scan found no sessions.",
         nextStep: "Work with Claude Code and scan again, or name the folder of its transcripts",
-        command: "vibesenpai scan --source DIR",
+        command: commandFor("scan --source DIR"),
       }
 }
 
 const withoutJudge = (status: Status): Missing => ({
   what: "Only the free checks have looked. Broken rules, misread requests and false claims take the judge.",
   ...(settingsOf(status)["judge.enabled"]
-    ? { nextStep: "See what it would read and spend", command: "vibesenpai judge status" }
-    : { nextStep: "Turn it on", command: "vibesenpai judge on" }),
+    ? { nextStep: "See what it would read and spend", command: commandFor("judge status") }
+    : { nextStep: "Turn it on", command: commandFor("judge on") }),
 })
 
 interface StoreFacts {
@@ -52,7 +54,7 @@ export const missingFrom = (
   if (coverage.sessions === 0) return withoutSessions(status, hasSessions, filters)
   if (coverage.judged === 0) return withoutJudge(status)
   if (coverage.pending === 0) return null
-  return { what: describeJudgedShare(coverage), nextStep: "See what waits", command: "vibesenpai judge status" }
+  return { what: describeJudgedShare(coverage), nextStep: "See what waits", command: commandFor("judge status") }
 }
 
 /** Sessions with turns that the judge is still to read. The coverage counts one as judged from its first part on. */
@@ -88,7 +90,7 @@ export const scopeOf = (
     asOf !== undefined && `It shows what was known on ${day(asOf)}.`,
     coverage.skippedLines > 0 && `${counted(coverage.skippedLines, "transcript line")} could not be read.`,
     cutShort > 0 &&
-      `To be quick, it has only the quotes of ${counted(cutShort, "conversation")}: “vibesenpai report” in a shell writes them all.`,
+      `To be quick, it has only the quotes of ${counted(cutShort, "conversation")}: “${shellCommand("report")}” in a shell writes them all.`,
   ].filter((sentence) => sentence !== false)
 
 export const warningFor = (findings: ReadonlyArray<Pick<Finding, "method">>): string | null => {

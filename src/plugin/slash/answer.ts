@@ -1,6 +1,5 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import * as Schema from "effect/Schema"
 import type { EventLog } from "../../events/log/event-log.ts"
 import { errorMessage } from "../../events/platform/disk.ts"
 import { readJudgeState } from "../../projections/jobs/judge-state.ts"
@@ -16,26 +15,15 @@ import { gatherReport } from "../report/gather-report.ts"
 import { renderSaved, saveReport } from "../report/save-report.ts"
 import { renderInsights } from "../terminal/insights.ts"
 import { renderJudgeStatus } from "../terminal/judge.ts"
-import { makePage } from "../terminal/page.ts"
+import { makePage, SESSION_WIDTH } from "../terminal/page.ts"
 import { readJudgeView } from "../views/judge.ts"
 import { inert } from "../views/plain.ts"
-
-export const SlashCommand = Schema.Struct({
-  name: Schema.Literals(["insights", "report", "judge"]),
-  /** What was typed after the name, trimmed and in lower case. */
-  args: Schema.String,
-  cwd: Schema.String,
-  /** Work that is begun after this time may end too late for its answer to be shown. */
-  deadline: Schema.Number,
-})
-export type SlashCommand = typeof SlashCommand.Type
-
-export const isJudgeOff = ({ name, args }: SlashCommand): boolean => name === "judge" && args === "off"
+import { isJudgeOff, type SlashCommand } from "./slash-command.ts"
 
 export const REBUILDING = "vibesenpai is rebuilding its views in the background. Try again in a moment."
 
 const PROBLEMS_SHOWN = 5
-const page = makePage(74, false)
+const page = makePage(SESSION_WIDTH, false)
 
 const insights = Effect.fnUntraced(function* ({ args, cwd }: SlashCommand) {
   const words = args.split(/\s+/).filter((word) => word !== "" && word !== "text")
@@ -47,17 +35,13 @@ const insights = Effect.fnUntraced(function* ({ args, cwd }: SlashCommand) {
     return ["The first read of your history is under way. Try again in a moment."]
   }
   const found = yield* readInsights(yield* queryOf({ all: words.length > 0 }, cwd))
-  const more = found.problems.length - PROBLEMS_SHOWN
-  return [
-    ...renderInsights(page, found, { limit: PROBLEMS_SHOWN }),
-    ...(more > 0 ? [`${more} more: /vibesenpai:report has them all.`] : []),
-  ]
+  return renderInsights(page, found, { limit: PROBLEMS_SHOWN })
 })
 
 const report = Effect.fnUntraced(function* ({ args, cwd, deadline }: SlashCommand) {
   if (!["", "all", "--all"].includes(args)) {
     return yield* refuse(
-      "Use /vibesenpai:report, or add `all` for all projects. `vibesenpai report` in a shell takes more filters.",
+      "Use /vibesenpai:report, or add `all` for all projects. `/vibesenpai:report --help` lists more filters.",
     )
   }
   return renderSaved(page, yield* saveReport(gatherReport({ all: args !== "", cwd, deadline })))
@@ -65,22 +49,18 @@ const report = Effect.fnUntraced(function* ({ args, cwd, deadline }: SlashComman
 
 const judge = Effect.fnUntraced(function* ({ args, deadline }: SlashCommand) {
   const command = "/vibesenpai:judge"
-  if (args === "" || args === "status") return renderJudgeStatus(page, yield* readJudgeView(command))
-  if (args === "off") return page.paragraph(yield* switchJudge("off", command))
+  if (args === "" || args === "status") return renderJudgeStatus(page, yield* readJudgeView)
+  if (args === "off") return page.paragraph(yield* switchJudge("off"))
   if (!/^on(?: +--include-missed)?$/.test(args))
     return yield* refuse(`Use ${command} on, ${command} off, or ${command} alone for its status.`)
   // Turning it on counts as having read its notice, so that must not happen once nobody waits for the answer.
   yield* readJudgeState
   if ((yield* Clock.currentTimeMillis) >= deadline) return [REBUILDING]
-  return page.paragraph(yield* switchJudge(args === "on" ? "on" : "on_with_missed", command))
+  return page.paragraph(yield* switchJudge(args === "on" ? "on" : "on_with_missed"))
 })
 
 type Answering = (command: SlashCommand) => Effect.Effect<ReadonlyArray<string>, Error, Store | EventLog>
-const ANSWERS: Readonly<Record<SlashCommand["name"], Answering>> = {
-  insights,
-  report,
-  judge,
-}
+const ANSWERS: Readonly<Partial<Record<SlashCommand["name"], Answering>>> = { insights, report }
 
 /**
  * Works out a slash command's answer from stored results, and gives it to `tell` before the views are saved. It calls
@@ -93,7 +73,7 @@ export const answerSlashCommand = (
   // Until an earlier release's log is rewritten, each try would have to clean its text again. `off` must not wait for that.
   const upgrade = isJudgeOff(command) ? Effect.void : Store.use((store) => Effect.ignore(store.upgrade))
   return upgrade.pipe(
-    Effect.andThen(ANSWERS[command.name](command)),
+    Effect.andThen((ANSWERS[command.name] ?? judge)({ ...command, args: command.args.toLowerCase() })),
     Effect.flatMap((lines) => tell(lines.join("\n").trim())),
     withStore,
     Effect.catch((error) => tell(inert(errorMessage(error)))),

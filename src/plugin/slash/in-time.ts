@@ -7,17 +7,28 @@ import * as ChildProcess from "effect/process/ChildProcess"
 import * as Stream from "effect/Stream"
 import { text } from "../../events/json.ts"
 import { jsonFields } from "../../events/platform/files.ts"
+import { shellCommand } from "../hints/hint.ts"
 import { builtScript } from "../scripts.ts"
-import { isJudgeOff, REBUILDING, type SlashCommand } from "./answer.ts"
+import { REBUILDING } from "./answer.ts"
+import { isJudgeOff, type SlashCommand } from "./slash-command.ts"
+import { cliArguments } from "./through-cli.ts"
 
 /** Counted from the start of the hook. */
 export const WORKING_TIME_MS = 3000
+/** The same, when the pane's module asks, which has no such limit. */
+export const UNHURRIED_TIME_MS = 30_000
 /** How long after that an answer is still waited for. */
 const FINISHING_TIME_MS = 1000
 
 const TURNING_OFF =
   "The judge is being turned off in the background, while vibesenpai rebuilds its views. /vibesenpai:judge will confirm it in a moment."
-const NO_ANSWER = "vibesenpai stopped before it could answer. Run `vibesenpai doctor` in a shell."
+const noAnswer = (): string =>
+  `vibesenpai stopped before it could answer. Run \`${shellCommand("doctor")}\` in a shell.`
+
+const stillAtWork = (command: SlashCommand): string => {
+  if (cliArguments(command) === undefined) return isJudgeOff(command) ? TURNING_OFF : REBUILDING
+  return `/vibesenpai:${command.name} is taking a while, and will finish in the background. In a shell, \`${shellCommand(command.name)}\` waits for the answer.`
+}
 
 /** The child's first line. It may have more to do after that, and is never killed. */
 export const answerOfChild = (command: SlashCommand) =>
@@ -36,10 +47,10 @@ export const answerOfChild = (command: SlashCommand) =>
       Effect.uninterruptible,
     )
     const line = yield* child.stdout.pipe(Stream.decodeText, Stream.splitLines, Stream.runHead)
-    return text(jsonFields(Option.getOrUndefined(line)).answer) ?? NO_ANSWER
+    return text(jsonFields(Option.getOrUndefined(line)).answer) ?? noAnswer()
   }).pipe(
     Effect.scoped,
-    Effect.catchCause(() => Effect.succeed(NO_ANSWER)),
+    Effect.catchCause(() => Effect.sync(noAnswer)),
   )
 
 /** The answer, or else word that the work goes on. */
@@ -47,6 +58,6 @@ export const inTime = Effect.fnUntraced(function* <R>(command: SlashCommand, ans
   const timeLeft = command.deadline + FINISHING_TIME_MS - (yield* Clock.currentTimeMillis)
   return yield* Effect.timeoutOrElse(answer, {
     duration: Math.max(1, timeLeft),
-    orElse: () => Effect.succeed(isJudgeOff(command) ? TURNING_OFF : REBUILDING),
+    orElse: () => Effect.sync(() => stillAtWork(command)),
   })
 })

@@ -1,4 +1,5 @@
 import type { Coverage } from "../../projections/queries/coverage.ts"
+import { hint } from "../hints/hint.ts"
 import { describeFileProblem } from "../views/coverage.ts"
 import { oneLine } from "../views/plain.ts"
 import { counted, shortPath } from "../views/words.ts"
@@ -16,7 +17,7 @@ const renderFiles = (
 ): ReadonlyArray<string> => [
   ...files.slice(0, limit).flatMap(({ path, note }) => [...page.paragraph(note), `  ${oneLine(shortPath(path))}`]),
   ...(files.length > limit
-    ? page.paragraph(`And ${counted(files.length - limit, "more file")}: \`scan --json\` names them all.`)
+    ? page.paragraph(`And ${counted(files.length - limit, "more file")}: ${hint("scan --json")} names them all.`)
     : []),
 ]
 
@@ -32,5 +33,5 @@ export const renderProblems = (page: Page, { problems, unknownRowsIn }: Coverage
 export const renderNoHistory = (page: Page, sources: ReadonlyArray<string>): ReadonlyArray<string> => [
   "No Claude Code sessions were found. Looked in:",
   ...sources.map((source) => `  ${oneLine(source)}`),
-  ...page.paragraph("If they are elsewhere, set CLAUDE_CONFIG_DIR or run `vibesenpai scan --source DIR`."),
+  ...page.paragraph(`If they are elsewhere, set CLAUDE_CONFIG_DIR or run ${hint("scan --source DIR")}.`),
 ]

@@ -2,6 +2,7 @@ import type { ConversationLine } from "../../projections/findings/conversation.t
 import type { FixSummary } from "../../projections/fixes/fix.ts"
 import { isMinor } from "../../projections/problems/severity.ts"
 import type { FindingView } from "../../projections/queries/insights.ts"
+import { hint } from "../hints/hint.ts"
 import { evidenceOf, leadWordsOf, turnView, whereOf } from "../views/finding.ts"
 import { noFixReason } from "../views/fix.ts"
 import { MINOR_MEANS, minorMark } from "../views/minor.ts"
@@ -59,10 +60,7 @@ export const renderFindingInBrief = (page: Page, finding: FindingView, withProje
 export const renderItsFix = (page: Page, fix: FixSummary): ReadonlyArray<string> => [
   ...renderFix(page, fix),
   ...(fix.canApply
-    ? [
-        "",
-        ...page.paragraph(`See the diff and apply it: \`vibesenpai fix apply ${shortId(fix.id)}\`.`, { tone: "dim" }),
-      ]
+    ? ["", ...page.paragraph(`See the diff and apply it: ${hint(`fix apply ${shortId(fix.id)}`)}.`, { tone: "dim" })]
     : []),
 ]
 

@@ -6,6 +6,7 @@ import { canReword, placesFor } from "../../projections/fixes/places.ts"
 import type { AppliedFix } from "../../projections/fixes/unlisted.ts"
 import { isMinor } from "../../projections/problems/severity.ts"
 import type { FindingView, Insights } from "../../projections/queries/insights.ts"
+import { hint } from "../hints/hint.ts"
 import { describeFile, type FixView, fixView, isInPlace } from "../views/fix.ts"
 import { inert } from "../views/plain.ts"
 import { counted, projectName, shortId, shortPath } from "../views/words.ts"
@@ -91,7 +92,7 @@ export const renderFixes = (
   const notes = [
     fixes.length === 0 && (findings.length === 0 ? "There are no findings to fix." : "None of the findings has a fix."),
     fixes.length > shown.length && `${fixes.length - shown.length} more: add \`--limit 0\` to list them all.`,
-    next && `See the diff and apply one: \`vibesenpai fix apply ${shortId(next.id)}\`.`,
+    next && `See the diff and apply one: ${hint(`fix apply ${shortId(next.id)}`)}.`,
   ].filter((note) => typeof note === "string")
   const count = fixes.length === 0 ? "No fixes" : counted(fixes.length, "fix", "fixes")
   return [
@@ -129,7 +130,7 @@ export const renderAlsoApplied = (page: Page, fixes: ReadonlyArray<AppliedFix>):
           ),
           ...page.paragraph(describeFile(file, projectName(project)), field("In")),
         ]),
-        ...page.paragraph("Take one back: `vibesenpai fix undo ID`.", { tone: "dim" }),
+        ...page.paragraph(`Take one back: ${hint("fix undo ID")}.`, { tone: "dim" }),
       ]
 
 export const diffOf = ({ before, after }: Plan): string => {

@@ -1,6 +1,7 @@
 import { rebuildTotals } from "../../projections/findings/rebuilds.ts"
 import { isMinor } from "../../projections/problems/severity.ts"
 import type { Insights } from "../../projections/queries/insights.ts"
+import { hint } from "../hints/hint.ts"
 import { describeRebuilds, describeUnreadFiles, periodOf } from "../views/coverage.ts"
 import { countProblems, describeMended, describeProblemCount } from "../views/problem.ts"
 import { counted, joined, projectName, shortId } from "../views/words.ts"
@@ -10,13 +11,13 @@ import { renderProblemInBrief } from "./problem.ts"
 
 interface InsightsLayout {
   readonly limit: number
-  /** How the reader would run the next command; absent where no next step should be offered. */
-  readonly command?: string | undefined
+  /** No command can be run on the sample, so it is given no next step. */
+  readonly isSample?: boolean
   /** Lists what the agent mended by itself, in place of summing it up. */
   readonly listsMended?: boolean
 }
 
-const nextSteps = (insights: Insights, { limit, command, listsMended }: InsightsLayout): ReadonlyArray<string> => {
+const nextSteps = (insights: Insights, { limit, listsMended }: InsightsLayout): ReadonlyArray<string> => {
   const { problems, mended, coverage, beyondPreset } = insights
   const shown = problems.slice(0, limit)
   const toApply = shown.find(({ fix }) => fix?.canApply)
@@ -26,15 +27,15 @@ const nextSteps = (insights: Insights, { limit, command, listsMended }: Insights
   const leftOut = problems.length - shown.length + (listsMended ? Math.max(0, mended.times - limit) : 0)
   const slips = insights.findings.find(({ id }) => id === mended.findings[0])
   return [
-    shown[0] && `See the evidence: \`${command} show ${shortId(shown[0].id)}\`.`,
-    toApply && `See the diff and apply a fix: \`${command} fix apply ${shortId(toApply.id)}\`.`,
-    leftOut > 0 && `${leftOut} more: add \`--limit 0\` to \`${command} insights\`.`,
+    shown[0] && `See the evidence: ${hint(`show ${shortId(shown[0].id)}`)}.`,
+    toApply && `See the diff and apply a fix: ${hint(`fix apply ${shortId(toApply.id)}`)}.`,
+    leftOut > 0 && `${leftOut} more: add \`--limit 0\` to ${hint("insights")}.`,
     beyondPreset > 0 &&
-      `${counted(beyondPreset, "more finding")} of other kinds: add \`--preset all\` to \`${command} insights\`.`,
-    slips && !listsMended && `List the slips: add \`--kind ${slips.kind}\` to \`${command} insights\`.`,
+      `${counted(beyondPreset, "more finding")} of other kinds: add \`--preset all\` to ${hint("insights")}.`,
+    slips && !listsMended && `List the slips: add \`--kind ${slips.kind}\` to ${hint("insights")}.`,
     mayMislead &&
-      `${counted(unjudged, "session")} had only the free checks. Broken rules and false reports take the judge: \`${command} judge status\`.`,
-    coverage.problems.length > 0 && describeUnreadFiles(coverage.problems.length, command),
+      `${counted(unjudged, "session")} had only the free checks. Broken rules and false reports take the judge: ${hint("judge status")}.`,
+    coverage.problems.length > 0 && describeUnreadFiles(coverage.problems.length),
   ].filter((step) => typeof step === "string")
 }
 
@@ -58,7 +59,7 @@ export const renderInsights = (page: Page, insights: Insights, layout: InsightsL
     ...renderMended(page, insights, layout),
     ...(cacheRebuilds.length > 0 ? page.paragraph(describeRebuilds(rebuildTotals(cacheRebuilds))) : []),
   ]
-  const steps = layout.command === undefined ? [] : nextSteps(insights, layout)
+  const steps = layout.isSample ? [] : nextSteps(insights, layout)
   return [
     ...page.paragraph(heading, { tone: "bold" }),
     "",

@@ -1,4 +1,5 @@
 import { nodeEnvironment } from "../../events/platform/environment.ts"
+import { isInSession } from "../hints/session.ts"
 import { widthOf, wrap } from "./layout.ts"
 
 export type Tone = "plain" | "bold" | "dim" | "accent" | "good" | "bad"
@@ -42,7 +43,11 @@ export const makePage = (width: number, colour: boolean): Page => {
   }
 }
 
+/** What fits in Claude Code's own margins, in 80 columns. */
+export const SESSION_WIDTH = 74
+
 export const terminalPage = (stream: NodeJS.WriteStream = process.stdout): Page => {
+  if (isInSession()) return makePage(SESSION_WIDTH, false)
   const { NO_COLOR, TERM } = nodeEnvironment.variables
   return makePage(Math.min(100, stream.columns || 80), stream.isTTY === true && !NO_COLOR && TERM !== "dumb")
 }

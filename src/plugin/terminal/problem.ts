@@ -2,6 +2,7 @@ import type { ConversationLine } from "../../projections/findings/conversation.t
 import { isMinor } from "../../projections/problems/severity.ts"
 import type { ProblemWithEvidence } from "../../projections/queries/problem.ts"
 import type { ProblemView } from "../../projections/queries/problem-view.ts"
+import { hint } from "../hints/hint.ts"
 import { fixView } from "../views/fix.ts"
 import {
   describeCost,
@@ -77,8 +78,6 @@ export const renderProblemInFull = (
     "",
     page.paint("bold", second ? latest : "Conversation"),
     ...conversation.flatMap((line) => renderTurn(page, line)),
-    ...(second
-      ? ["", ...page.paragraph(`See another: \`vibesenpai show ${shortId(second.id)}\`.`, { tone: "dim" })]
-      : []),
+    ...(second ? ["", ...page.paragraph(`See another: ${hint(`show ${shortId(second.id)}`)}.`, { tone: "dim" })] : []),
   ]
 }

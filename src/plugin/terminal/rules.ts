@@ -1,5 +1,6 @@
 import type { RuleView } from "../../projections/audit/rule-view.ts"
 import type { FindingView } from "../../projections/queries/insights.ts"
+import { hint } from "../hints/hint.ts"
 import { fixOfRule, ruleWords, type SlipGroup } from "../views/rule.ts"
 import {
   describeNeeds,
@@ -61,9 +62,9 @@ export const renderRules = (page: Page, list: RuleList, { limit, status }: Rules
   const toApply = shown.map(fixOfRule).find((fix) => fix?.canApply)
   const steps = [
     status !== undefined && groups.length === 0 && list.rules.length > 0 && `No rule is ${status}.`,
-    shown[0] && `See a rule's check and evidence: \`vibesenpai show ${shortId(shown[0].id)}\`.`,
-    toApply && `See the diff and apply a fix: \`vibesenpai fix apply ${shortId(toApply.id)}\`.`,
-    leftOut > 0 && `${grouped(leftOut)} more: add \`--limit 0\` to \`vibesenpai rules\`.`,
+    shown[0] && `See a rule's check and evidence: ${hint(`show ${shortId(shown[0].id)}`)}.`,
+    toApply && `See the diff and apply a fix: ${hint(`fix apply ${shortId(toApply.id)}`)}.`,
+    leftOut > 0 && `${grouped(leftOut)} more: add \`--limit 0\` to ${hint("rules")}.`,
   ].filter((step) => typeof step === "string")
   const heading = joined(list.project === null ? "All projects" : projectName(list.project), describeVerdict(list))
   const nameOf = projectNamesIn(list)
@@ -109,9 +110,9 @@ export const renderRuleInFull = (
   const [newest] = rule.findings
   const id = shortId(rule.id)
   const steps = [
-    newest && `See a conversation: \`vibesenpai show ${shortId(newest)}\`.`,
-    check !== null && `If the check misreads the rule, drop it: \`vibesenpai answer ${id} wrong\`.`,
-    rule.unchecked === "dropped" && `Bring its check back: \`vibesenpai answer ${id} undo\`.`,
+    newest && `See a conversation: ${hint(`show ${shortId(newest)}`)}.`,
+    check !== null && `If the check misreads the rule, drop it: ${hint(`answer ${id} wrong`)}.`,
+    rule.unchecked === "dropped" && `Bring its check back: ${hint(`answer ${id} undo`)}.`,
   ].filter((step) => typeof step === "string")
   return [
     ...page.paragraph(`${label}: ${record}`, { lead: `${rule.id}  `, leadTone: "accent", tone: "bold" }),

@@ -1,7 +1,9 @@
 // What every surface says about how much was read, what could not be, and the rebuilds of the prompt cache.
+
 import type { RebuildTotals } from "../../projections/findings/rebuilds.ts"
 import type { Coverage, FileProblem } from "../../projections/queries/coverage.ts"
 import type { RebuildView } from "../../projections/queries/insights.ts"
+import { hint } from "../hints/hint.ts"
 import { compact, counted, day, grouped, span } from "./words.ts"
 
 /** `, 1 Mar 2026 to 9 Mar 2026`, to end a sentence with. */
@@ -18,8 +20,8 @@ export const describeJudgedShare = ({ sessions, judged, pending }: Coverage): st
     : `The judge has looked at ${grouped(judged)} of them, and only the free checks at the rest.`
 }
 
-export const describeUnreadFiles = (files: number, program = "vibesenpai"): string =>
-  `${counted(files, "file")} could not be read in full: \`${program} scan\` says which.`
+export const describeUnreadFiles = (files: number): string =>
+  `${counted(files, "file")} could not be read in full: ${hint("scan")} says which.`
 
 const WHY_SKIPPED = { broken: "not a valid row", oversized: "over 64 MB" }
 

@@ -1,7 +1,9 @@
 // What every surface says about a guard, beyond what it says of any fix.
+
 import { fileName } from "../../events/paths.ts"
 import type { Backtest, FixSummary, Outcome } from "../../projections/fixes/fix.ts"
 import type { GuardFlag } from "../../projections/guards/placed-guards.ts"
+import { hint } from "../hints/hint.ts"
 import { counted, shortId } from "./words.ts"
 
 const FLAGS: Readonly<Record<GuardFlag, string>> = {
@@ -17,7 +19,7 @@ const FLAGS: Readonly<Record<GuardFlag, string>> = {
 
 /** Why a guard in place needs the user, and what to do. */
 export const describeFlag = ({ id, guard }: Pick<FixSummary, "id" | "guard">): string | undefined =>
-  guard?.flag ? `${FLAGS[guard.flag]}: \`vibesenpai fix undo ${shortId(id)}\`.` : undefined
+  guard?.flag ? `${FLAGS[guard.flag]}: ${hint(`fix undo ${shortId(id)}`)}.` : undefined
 
 export const describeGuardedRule = ({ guard }: Pick<FixSummary, "guard">): string | undefined => {
   if (!guard?.rule) return undefined

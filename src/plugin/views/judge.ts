@@ -10,6 +10,7 @@ import { type JudgeState, readJudgeState } from "../../projections/jobs/judge-st
 import { type JudgeAnswers, type JudgeReport, judgeAnswersOf, judgeReportOf } from "../../projections/jobs/report.ts"
 import { listFindings } from "../../projections/queries/findings.ts"
 import type { Store } from "../../projections/store/store.ts"
+import { hint } from "../hints/hint.ts"
 import { jobTrouble } from "./job-trouble.ts"
 import { describeOtherRoute, otherRoutesOf } from "./other-routes.ts"
 import { counted, grouped, shortId, shortPath, span } from "./words.ts"
@@ -34,13 +35,13 @@ const statusOf = Effect.fnUntraced(function* (state: JudgeState) {
 /** What `judge status --json` prints. */
 export const readJudgeStatus = Effect.flatMap(readJudgeState, statusOf)
 
-const describeMissed = (sessions: number, command: string): string =>
-  `${counted(sessions, "session")} ran while the judge was off. Those turns stay unsent, unless you run \`${command} on --include-missed\`.`
+const describeMissed = (sessions: number): string =>
+  `${counted(sessions, "session")} ran while the judge was off. Those turns stay unsent, unless you run ${hint("judge on --include-missed")}.`
 
-const headingOf = ({ state, tokensNeeded, dailyTokens }: JudgeReport, command: string): string => {
+const headingOf = ({ state, tokensNeeded, dailyTokens }: JudgeReport): string => {
   const needs = `a pass needs ${grouped(tokensNeeded)} tokens`
   return {
-    off: `The judge is off. \`${command} on\` starts it.`,
+    off: `The judge is off. ${hint("judge on")} starts it.`,
     running: "The judge is on, and running.",
     held: "The judge is on hold.",
     failing: "The judge is on, but failing.",
@@ -48,7 +49,7 @@ const headingOf = ({ state, tokensNeeded, dailyTokens }: JudgeReport, command: s
       tokensNeeded > dailyTokens
         ? `The judge is on, but cannot run: ${needs}, more than judge.dailyTokens allows.`
         : `The judge is on, but waits for tomorrow: ${needs}, more than is left today.`,
-    awaiting_notice: `The judge is on, and starts once you have seen its notice, in your next session or from \`${command} on\`.`,
+    awaiting_notice: `The judge is on, and starts once you have seen its notice, in your next session or from ${hint("judge on")}.`,
     idle: "The judge is on.",
   }[state]
 }
@@ -67,38 +68,38 @@ const answersOf = ({ shown, wrong, notAgent, hidden }: JudgeAnswers): string =>
     ...(hidden > 0 ? [`${grouped(hidden)} hidden`] : []),
   ].join("; ")
 
-const describeGrouping = ({ pending, setAside, failure }: JudgeReport["grouping"], command: string): string =>
+const describeGrouping = ({ pending, setAside, failure }: JudgeReport["grouping"]): string =>
   [
     pending > 0 && `${counted(pending, "finding")} awaiting the third stage.`,
-    setAside > 0 && `${counted(setAside, "finding")} could not be grouped: \`${command} on\` tries again.`,
+    setAside > 0 && `${counted(setAside, "finding")} could not be grouped: ${hint("judge on")} tries again.`,
     failure !== null && `The last request failed: ${failure.replace(/\.$/, "")}.`,
   ]
     .filter(Boolean)
     .join(" ")
 
-const describeInstructions = ({ pending, setAside, failure }: JudgeReport["instructions"], command: string): string =>
+const describeInstructions = ({ pending, setAside, failure }: JudgeReport["instructions"]): string =>
   [
     pending > 0 && `${counted(pending, "instruction file")} to read.`,
-    setAside > 0 && `${counted(setAside, "instruction file")} could not be read: \`${command} on\` tries again.`,
+    setAside > 0 && `${counted(setAside, "instruction file")} could not be read: ${hint("judge on")} tries again.`,
     failure !== null && `The last request failed: ${failure.replace(/\.$/, "")}.`,
   ]
     .filter(Boolean)
     .join(" ")
 
-const describeWeighing = ({ pending, setAside, failure }: BreakReport, command: string): string =>
+const describeWeighing = ({ pending, setAside, failure }: BreakReport): string =>
   [
     pending > 0 && `${counted(pending, "possible break")} of your rules to weigh.`,
-    setAside > 0 && `${counted(setAside, "possible break")} could not be weighed: \`${command} on\` tries again.`,
+    setAside > 0 && `${counted(setAside, "possible break")} could not be weighed: ${hint("judge on")} tries again.`,
     failure !== null && `The last request failed: ${failure.replace(/\.$/, "")}.`,
   ]
     .filter(Boolean)
     .join(" ")
 
 /** A line for each cause, since one fault often stops several sessions. */
-const troublesOf = (troubled: JudgeReport["troubled"], command: string): ReadonlyArray<string> => {
+const troublesOf = (troubled: JudgeReport["troubled"]): ReadonlyArray<string> => {
   const byCause = new Map<string, Array<string>>()
   for (const { sessionId, cause, setAside } of troubled) {
-    const said = `${cause.replace(/\.$/, "")}.${setAside ? ` Set aside until \`${command} on\`.` : ""}`
+    const said = `${cause.replace(/\.$/, "")}.${setAside ? ` Set aside until ${hint("judge on")}.` : ""}`
     const ids = byCause.get(said) ?? []
     ids.push(shortId(sessionId))
     byCause.set(said, ids)
@@ -107,7 +108,7 @@ const troublesOf = (troubled: JudgeReport["troubled"], command: string): Readonl
     const more = ids.length > SESSIONS_NAMED ? ` and ${grouped(ids.length - SESSIONS_NAMED)} more` : ""
     return `${ids.length === 1 ? "Session" : "Sessions"} ${ids.slice(0, SESSIONS_NAMED).join(", ")}${more}: ${said}`
   })
-  const more = lines.length > CAUSES_SHOWN ? ["`vibesenpai judge status --json` lists the rest."] : []
+  const more = lines.length > CAUSES_SHOWN ? [`${hint("judge status --json")} lists the rest.`] : []
   return [...lines.slice(0, CAUSES_SHOWN), ...more]
 }
 
@@ -116,10 +117,7 @@ export interface JudgeView {
   readonly rows: ReadonlyArray<{ readonly name: string; readonly text: string }>
 }
 
-/** `command` is how the reader would type `judge`: in a shell, or as a slash command. */
-export const readJudgeView = Effect.fnUntraced(function* (
-  command: string,
-): Effect.fn.Return<JudgeView, LogError, Store | EventLog> {
+export const readJudgeView: Effect.Effect<JudgeView, LogError, Store | EventLog> = Effect.gen(function* () {
   const state = yield* readJudgeState
   const report = yield* statusOf(state)
   const now = yield* Clock.currentTimeMillis
@@ -129,24 +127,24 @@ export const readJudgeView = Effect.fnUntraced(function* (
   )
   const through = report.transport === "sdk" ? "the API" : "claude -p"
   const rows: ReadonlyArray<readonly [string, string | false | undefined]> = [
-    ["Trouble", report.enabled && jobTrouble("judge", health, now, `\`${command} on\``)],
+    ["Trouble", report.enabled && jobTrouble("judge", health, now, hint("judge on"))],
     ["Model", `${report.model} through ${through}, billed to ${report.billedTo}`],
     ["Today", `${grouped(report.tokensToday)} of ${grouped(report.dailyTokens)} tokens`],
     ["Read", report.sessions.total > 0 ? progressOf(report.sessions) : "no sessions have been scanned yet"],
     ...report.otherRoutes.map((other) => ["Route", describeOtherRoute(other)] as const),
-    ["Missed", report.sessions.missed > 0 && describeMissed(report.sessions.missed, command)],
+    ["Missed", report.sessions.missed > 0 && describeMissed(report.sessions.missed)],
     ["Excluded", state.settings["judge.exclude"].map(shortPath).join(", ")],
     ["Pending", report.pendingRecords > 0 && `${counted(report.pendingRecords, "record")} awaiting the second stage`],
-    ["Grouping", describeGrouping(report.grouping, command)],
-    ["Rules", describeInstructions(report.instructions, command)],
-    ["Breaks", describeWeighing(report.breaks, command)],
+    ["Grouping", describeGrouping(report.grouping)],
+    ["Rules", describeInstructions(report.instructions)],
+    ["Breaks", describeWeighing(report.breaks)],
     ["Last run", health.finishedAt !== null && `${span(now - health.finishedAt)} ago`],
     ["Answers", report.answers.shown > 0 && answersOf(report.answers)],
     ["Rejected", rejected.join("; ")],
-    ...troublesOf(report.troubled, command).map((line) => ["Unread", line] as const),
+    ...troublesOf(report.troubled).map((line) => ["Unread", line] as const),
   ]
   return {
-    heading: headingOf(report, command),
+    heading: headingOf(report),
     rows: rows.flatMap(([name, text]) => (text ? { name, text } : [])),
   }
 })

@@ -19,3 +19,6 @@ export const inertJson = (value: unknown, indent?: number): string =>
   JSON.stringify(value, null, indent).replace(ACTIVE, (character) =>
     character === "\n" ? character : character.split("").map(escaped).join(""),
   )
+
+/** A hook's reply. Windows PowerShell may pass it on in the console's code page, which only ASCII survives. */
+export const asciiJson = (value: unknown): string => JSON.stringify(value).replace(/[^ -~]/g, escaped)

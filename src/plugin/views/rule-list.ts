@@ -1,4 +1,5 @@
 // What every surface says about the list of rules: its verdict, its groups, and what it still needs.
+
 import { pathWithin } from "../../events/paths.ts"
 import {
   RULE_STATUSES,
@@ -7,6 +8,7 @@ import {
   type RuleView,
   type UnreadFile,
 } from "../../projections/audit/rule-view.ts"
+import { hint } from "../hints/hint.ts"
 import { projectNames } from "./project-names.ts"
 import { RULE_LABELS } from "./rule.ts"
 import { counted, grouped, shortPath } from "./words.ts"
@@ -69,16 +71,10 @@ const FILES_NAMED = 3
 export const projectNamesIn = ({ rules, unread, withoutRules }: RuleList): ((project: string) => string) =>
   projectNames([...rules, ...unread, ...withoutRules].map(({ project }) => project))
 
-/** For a surface that has its own names for projects, or where `judge` is a slash command. */
-interface Voice {
-  readonly nameOf?: (project: string) => string
-  readonly judge?: string
-}
-
 /** What keeps the list from being the whole story, and the next step: a sentence or two for each cause. */
 export const describeNeeds = (
   list: RuleList,
-  { nameOf = projectNamesIn(list), judge = "vibesenpai judge" }: Voice = {},
+  nameOf: (project: string) => string = projectNamesIn(list),
 ): ReadonlyArray<string> => {
   const { rules, unread, excluded, withoutRules, isJudgeOn } = list
   const nameFile = ({ project, file }: Pick<UnreadFile, "project" | "file">): string => {
@@ -95,15 +91,15 @@ export const describeNeeds = (
     return [
       withoutRules.length > 0
         ? `The judge read ${nameFiles(withoutRules)}, and found no rule. A rule is an order, such as “Run the tests before each commit”.`
-        : "No CLAUDE.md, AGENTS.md or file in .claude/rules was found. Write your rules in one, then run `vibesenpai scan`.",
+        : `No CLAUDE.md, AGENTS.md or file in .claude/rules was found. Write your rules in one, then run ${hint("scan")}.`,
     ]
 
   const refusals = unread.flatMap((each) => (each.refusal ? `${nameFile(each)} was not read, as ${each.refusal}.` : []))
   const waiting = unread.filter((each) => each.refusal === null && !excluded.includes(each))
   const hasPending = withStatus(rules, "pending").length > 0
   const start = isJudgeOn
-    ? "`vibesenpai judge run` does it now, and `vibesenpai judge status` says what holds it up."
-    : `The judge is off: \`${judge} on\` starts it.`
+    ? `${hint("judge run")} does it now, and ${hint("judge status")} says what holds it up.`
+    : `The judge is off: ${hint("judge on")} starts it.`
   const tasks = [
     waiting.length > 0 && `read the rules in ${nameFiles(waiting)}`,
     hasPending && "weigh some possible breaks",

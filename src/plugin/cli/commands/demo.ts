@@ -6,6 +6,7 @@ import { absolutePath } from "../../../events/store-paths.ts"
 import { readInsights } from "../../../projections/queries/insights.ts"
 import { Refusal, refuse } from "../../actions/refusal.ts"
 import { demoStorePath, withDemoStore, withKeptDemoStore } from "../../demo/demo-store.ts"
+import { hint } from "../../hints/hint.ts"
 import { renderInsights } from "../../terminal/insights.ts"
 import { jsonFlag, textFlag } from "../flags.ts"
 import { aside, print, printJson } from "../output.ts"
@@ -21,9 +22,9 @@ const listSample = Effect.fnUntraced(function* (json: boolean, limit: number) {
   yield* print((page) => [
     page.paint("accent", LABEL),
     "",
-    ...renderInsights(page, insights, { limit }),
+    ...renderInsights(page, insights, { limit, isSample: true }),
     page.paint("accent", LABEL),
-    ...(insights.problems.length > limit ? [page.paint("dim", "`vibesenpai demo` shows the rest of it.")] : []),
+    ...(insights.problems.length > limit ? [page.paint("dim", `${hint("demo")} shows the rest of it.`)] : []),
   ])
 })
 

@@ -28,6 +28,7 @@ import { byId, queryOf } from "../../actions/query.ts"
 import { refuse } from "../../actions/refusal.ts"
 import { withStore } from "../../actions/with-store.ts"
 import { keepGuards } from "../../guard/keep-guards.ts"
+import { hint } from "../../hints/hint.ts"
 import { diffOf, renderDiff, renderFix, renderRevisionHint } from "../../terminal/fixes.ts"
 import { type Page, terminalPage } from "../../terminal/page.ts"
 import { shortId, shortPath } from "../../views/words.ts"
@@ -53,7 +54,7 @@ const pick = Effect.fnUntraced(function* (names: ReadonlyArray<FixName>, typed: 
   if (!names.some(({ id }) => id.startsWith(typed.trim().toLowerCase()))) {
     const named = yield* Effect.catchTag(findingOrProblem(typed), "Refusal", () => Effect.undefined)
     if (named?.subject === "problem")
-      return yield* refuse(`This problem has no fix. \`vibesenpai show ${shortId(named.id)}\` has its evidence.`)
+      return yield* refuse(`This problem has no fix. ${hint(`show ${shortId(named.id)}`)} has its evidence.`)
   }
   return yield* byId(names, typed, "fix, or problem or finding with a fix,", "fixes")
 })
@@ -140,7 +141,7 @@ const applyFix = Effect.fnUntraced(function* (options: ApplyOptions) {
   const when = whenItApplies(fix, (yield* Environment).workingFolder)
   yield* options.json
     ? printJson(writtenJson(written))
-    : say(`Written. ${when}. To take it back: \`vibesenpai fix undo ${shortId(fix.id)}\`.`)
+    : say(`Written. ${when}. To take it back: ${hint(`fix undo ${shortId(fix.id)}`)}.`)
 })
 
 /** The log's record of a fix where it has one, which outlasts the fix's findings. */

@@ -20,6 +20,7 @@ import { byId, namedProject, projectAt } from "../../actions/query.ts"
 import { type Refusal, refuse } from "../../actions/refusal.ts"
 import { withStore } from "../../actions/with-store.ts"
 import { keepGuards } from "../../guard/keep-guards.ts"
+import { hint } from "../../hints/hint.ts"
 import { counted, day, shortId, shortPath } from "../../views/words.ts"
 import { confirm } from "../confirm.ts"
 import { jsonFlag, switchFlag, textFlag, timeFlag } from "../flags.ts"
@@ -99,7 +100,7 @@ const sharedWith = (others: ReadonlyArray<Session>): string => {
 const guardsLost = (count: number): string =>
   count === 0
     ? ""
-    : ` That leaves ${counted(count, "guard")} in its settings with nothing to enforce: run \`vibesenpai fix undo\` first.`
+    : ` That leaves ${counted(count, "guard")} in its settings with nothing to enforce: run ${hint("fix undo")} first.`
 
 const flags = {
   session: textFlag("session", "ID", "One session, with its subagents"),

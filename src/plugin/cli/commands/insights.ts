@@ -5,6 +5,8 @@ import { readInsights } from "../../../projections/queries/insights.ts"
 import { readProjects } from "../../../projections/queries/store-facts.ts"
 import { type Filters, queryOf } from "../../actions/query.ts"
 import { withStore } from "../../actions/with-store.ts"
+import { hint } from "../../hints/hint.ts"
+import { isInSession } from "../../hints/session.ts"
 import { renderInsights } from "../../terminal/insights.ts"
 import { day } from "../../views/words.ts"
 import { filterFlags, jsonFlag } from "../flags.ts"
@@ -14,11 +16,11 @@ const SHOWN_IN_A_TERMINAL = 10
 
 export const nothingRead = (asOf: number | undefined): string =>
   asOf === undefined
-    ? "No sessions have been read yet. Run `vibesenpai scan`, or see a sample with `vibesenpai demo`."
+    ? `No sessions have been read yet. Run ${hint("scan")}, or see a sample with ${hint("demo")}.`
     : `No session had been read by ${day(asOf)}. --as-of goes by when something was logged, not when it happened.`
 
 export const limitOf = (typed: number | undefined): number =>
-  (typed ?? (process.stdout.isTTY ? SHOWN_IN_A_TERMINAL : 0)) || Number.POSITIVE_INFINITY
+  (typed ?? (process.stdout.isTTY || isInSession() ? SHOWN_IN_A_TERMINAL : 0)) || Number.POSITIVE_INFINITY
 
 export const showInsights = Effect.fnUntraced(function* (
   options: Filters & { readonly json: boolean; readonly limit?: number | undefined },
@@ -26,7 +28,7 @@ export const showInsights = Effect.fnUntraced(function* (
   const insights = yield* readInsights(yield* queryOf(options))
   if (options.json) return yield* printJson(insights)
   if (!(yield* readProjects).hasSessions) return yield* say(nothingRead(options.asOf))
-  const layout = { limit: limitOf(options.limit), command: "vibesenpai", listsMended: options.kind !== undefined }
+  const layout = { limit: limitOf(options.limit), listsMended: options.kind !== undefined }
   yield* print((page) => renderInsights(page, insights, layout))
 })
 

@@ -16,6 +16,7 @@ import { Store } from "../../../projections/store/store.ts"
 import { refuse } from "../../actions/refusal.ts"
 import { withStore } from "../../actions/with-store.ts"
 import { removeGuardFiles } from "../../guard/keep-guards.ts"
+import { hint } from "../../hints/hint.ts"
 import { copyPlugin, pluginFolder, removePlugin } from "../../install/plugin-folder.ts"
 import { VERSION } from "../../version.ts"
 import { judgeNotice } from "../../views/notice.ts"
@@ -35,7 +36,7 @@ const installPlugin = Effect.gen(function* () {
   const other = installed.find(({ id }) => id !== PLUGIN_ID)
   if (other)
     return yield* refuse(
-      `The plugin is already installed as ${other.id}, and two copies would each run. Upgrade that one with \`claude plugin update\`, or run \`vibesenpai uninstall\` first.`,
+      `The plugin is already installed as ${other.id}, and two copies would each run. Upgrade that one with \`claude plugin update\`, or run ${hint("uninstall")} first.`,
     )
   const [before] = installed
   yield* copyPlugin
@@ -52,8 +53,10 @@ const installPlugin = Effect.gen(function* () {
     "",
   ])
   if (!settings["judge.enabled"])
-    return yield* say("The judge is off, so only the free checks run. Turn it on with `vibesenpai judge on`.")
-  yield* say(judgeNotice(settings, "`vibesenpai judge off`, or /vibesenpai:judge off in a session"))
+    return yield* say(
+      "The judge is off, so only the free checks run. Turn it on with /vibesenpai:judge on in a session.",
+    )
+  yield* say(judgeNotice(settings, `${hint("judge off")}, or /vibesenpai:judge off in a session`))
   if (!status.noticeShown) yield* store.record({ _tag: "NoticeShown" })
 })
 
@@ -79,7 +82,7 @@ const uninstallPlugin = Effect.gen(function* () {
   const { home } = yield* Store
   yield* print((page) => [
     ...page.paragraph(
-      `${wasInstalled ? "Uninstalled the plugin." : "The plugin was not installed."} Your log is kept; \`vibesenpai forget\` erases it, as does deleting:`,
+      `${wasInstalled ? "Uninstalled the plugin." : "The plugin was not installed."} Your log is kept. To erase it, delete:`,
     ),
     `  ${oneLine(home)}`,
   ])

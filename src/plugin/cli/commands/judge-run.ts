@@ -16,6 +16,7 @@ import { statusProjection } from "../../../projections/status/status.ts"
 import { Store } from "../../../projections/store/store.ts"
 import { refuse } from "../../actions/refusal.ts"
 import { withStore } from "../../actions/with-store.ts"
+import { hint } from "../../hints/hint.ts"
 import { judgeNotice } from "../../views/notice.ts"
 import { describeOtherRoute, otherRoutesOf } from "../../views/other-routes.ts"
 import { counted, grouped } from "../../views/words.ts"
@@ -29,16 +30,14 @@ export const scanIfNever = Effect.gen(function* () {
 })
 
 const clearToSpend = Effect.fnUntraced(function* ({ status, settings }: JudgeState) {
-  if (!settings["judge.enabled"]) return yield* refuse("The judge is off. Turn it on with `vibesenpai judge on`.")
+  if (!settings["judge.enabled"]) return yield* refuse(`The judge is off. Turn it on with ${hint("judge on")}.`)
   if (isHeld(status.jobs.judge)) {
     const cause = status.jobs.judge.failures.at(-1)?.cause
-    return yield* refuse(
-      `The judge is on hold after three paid failures (${cause}). Lift it with \`vibesenpai judge on\`.`,
-    )
+    return yield* refuse(`The judge is on hold after three paid failures (${cause}). Lift it with ${hint("judge on")}.`)
   }
   const [left, needed] = [tokensLeft(status, yield* Clock.currentTimeMillis), settings["judge.minimumTokens"]]
   if (left < needed) {
-    const advice = "Wait until tomorrow, or raise judge.dailyTokens with `vibesenpai config set`."
+    const advice = `Wait until tomorrow, or raise judge.dailyTokens with ${hint("config set")}.`
     return yield* refuse(
       `Only ${grouped(left)} of today's tokens are left, and a pass needs ${grouped(needed)}. ${advice}`,
     )
@@ -49,7 +48,7 @@ const clearToSpend = Effect.fnUntraced(function* ({ status, settings }: JudgeSta
 const announce = Effect.fnUntraced(function* ({ status, settings }: JudgeState) {
   if (status.noticeShown)
     return yield* aside(`Asking ${settings["judge.model"]}, billed to ${payerOf(settings).description}.`)
-  yield* aside(judgeNotice(settings, "`vibesenpai judge off`"))
+  yield* aside(judgeNotice(settings, hint("judge off")))
   yield* (yield* Store).record({ _tag: "NoticeShown" })
 })
 
@@ -57,13 +56,13 @@ const describe = ({ answered, failed, waiting, stoppedBy }: JudgeOutcome, findin
   [
     answered + failed + waiting === 0 && stoppedBy === null && "Nothing is waiting to be read.",
     answered > 0 && `Read ${counted(answered, "answer")}, giving ${counted(findings, "new finding")}.`,
-    failed > 0 && `${counted(failed, "request")} failed: \`vibesenpai judge status\` says why.`,
+    failed > 0 && `${counted(failed, "request")} failed: ${hint("judge status")} says why.`,
     waiting > 0 &&
       `${counted(waiting, "request")} in ${folder} ${waiting === 1 ? "awaits" : "await"} a <hash>.reply.json; then run this again.`,
     stoppedBy === "deadline" && "It stopped at a pass's time limit: run it again for the rest.",
     stoppedBy === "off" && "It stopped because the judge was turned off.",
     stoppedBy === "budget" &&
-      "It stopped because the next request could pass today's limit: `vibesenpai judge status` says how much it needs.",
+      `It stopped because the next request could pass today's limit: ${hint("judge status")} says how much it needs.`,
   ]
     .filter(Boolean)
     .join(" ")
@@ -77,8 +76,7 @@ const NEXT_STEPS: Readonly<Record<FailureCause, string>> = {
   unavailable: "Check the connection, or run this again later.",
   timeout: "Run this again, or raise judge.timeoutSeconds.",
   unredacted: "Run this again: a session that fails twice is set aside.",
-  overage:
-    "Run this again once the limit has reset. If you have changed account or plan, run `vibesenpai judge on` first.",
+  overage: `Run this again once the limit has reset. If you have changed account or plan, run ${hint("judge on")} first.`,
   content: "Run this again: a session that fails twice is set aside.",
   setup: MEND_IT,
   refusal: TRY_AGAIN,
@@ -94,7 +92,7 @@ const runNow = Effect.fnUntraced(function* (exchange: string | undefined, json: 
   yield* scanIfNever
   const before = yield* readJudgeState
   // It would freeze an empty catch-up, and no past session could ever be read.
-  if (before.sessions.all.length === 0) return yield* refuse("No sessions have been read. Run `vibesenpai scan` first.")
+  if (before.sessions.all.length === 0) return yield* refuse(`No sessions have been read. Run ${hint("scan")} first.`)
   if (exchange === "") return yield* refuse("Give --exchange a folder for the requests and replies.")
   if (exchange === undefined) yield* clearToSpend(before)
   const folder = exchange === undefined ? undefined : absolutePath(exchange)

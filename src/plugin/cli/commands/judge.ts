@@ -18,11 +18,9 @@ import { jsonFlag, switchFlag } from "../flags.ts"
 import { aside, print, printJson, say, write } from "../output.ts"
 import { run, scanIfNever } from "./judge-run.ts"
 
-const COMMAND = "vibesenpai judge"
-
 const showStatus = Effect.fnUntraced(function* (json: boolean) {
   if (json) return yield* printJson(yield* readJudgeStatus)
-  const view = yield* readJudgeView(COMMAND)
+  const view = yield* readJudgeView
   yield* print((page) => renderJudgeStatus(page, view))
 })
 
@@ -57,7 +55,7 @@ const showPreview = Effect.fnUntraced(function* (json: boolean) {
     yield* aside(describeOtherRoute(other))
 })
 
-const switchTo = (position: SwitchPosition) => withStore(Effect.flatMap(switchJudge(position, COMMAND), say))
+const switchTo = (position: SwitchPosition) => withStore(Effect.flatMap(switchJudge(position), say))
 
 const includeMissed = switchFlag("include-missed", "Also read the turns that took place while it was off")
 

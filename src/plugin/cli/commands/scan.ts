@@ -16,6 +16,7 @@ import { presetOf } from "../../actions/query.ts"
 import { refuse } from "../../actions/refusal.ts"
 import { withStore } from "../../actions/with-store.ts"
 import { keepGuards } from "../../guard/keep-guards.ts"
+import { hint } from "../../hints/hint.ts"
 import { builtScript } from "../../scripts.ts"
 import { renderNoHistory, renderProblems } from "../../terminal/coverage.ts"
 import { periodOf } from "../../views/coverage.ts"
@@ -68,7 +69,7 @@ export const scan = Command.make("scan", { source, json: jsonFlag }, ({ source, 
       yield* print((page) => [
         ...(scanned.transcripts === 0
           ? renderNoHistory(page, scanned.sources)
-          : [...page.paragraph(`${read} ${total}.`), page.paint("dim", "See more with `vibesenpai insights`.")]),
+          : [...page.paragraph(`${read} ${total}.`), page.paint("dim", `See more with ${hint("insights")}.`)]),
         ...renderProblems(page, coverage),
       ])
     }),

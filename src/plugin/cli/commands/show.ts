@@ -11,6 +11,7 @@ import { findingOrProblem, ruleNamed } from "../../actions/named.ts"
 import { queryOf } from "../../actions/query.ts"
 import { refuse } from "../../actions/refusal.ts"
 import { withStore } from "../../actions/with-store.ts"
+import { hint } from "../../hints/hint.ts"
 import { renderFindingInFull } from "../../terminal/finding.ts"
 import { renderProblemInFull } from "../../terminal/problem.ts"
 import { idArgument, jsonFlag } from "../flags.ts"
@@ -27,8 +28,7 @@ const showFinding = Effect.fnUntraced(function* (finding: ListedFinding, query: 
 const showProblem = Effect.fnUntraced(function* (id: ProblemId, query: InsightsQuery, json: boolean) {
   const found = yield* readProblem(id, query)
   const lead = found?.evidence[0]
-  if (!found || !lead)
-    return yield* refuse(`What is left of ${id} is not a problem. \`vibesenpai insights\` lists them.`)
+  if (!found || !lead) return yield* refuse(`What is left of ${id} is not a problem. ${hint("insights")} lists them.`)
   const conversation = yield* readConversation(lead.id)
   yield* json
     ? printJson({ ...found.problem, evidence: found.evidence, conversation })

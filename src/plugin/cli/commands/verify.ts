@@ -4,6 +4,7 @@ import { type LogProblem, type Verification, verifyLog } from "../../../events/l
 import { logStart } from "../../../projections/store/logged-events.ts"
 import { refuse } from "../../actions/refusal.ts"
 import { withStore } from "../../actions/with-store.ts"
+import { hint } from "../../hints/hint.ts"
 import type { Page } from "../../terminal/page.ts"
 import { oneLine } from "../../views/plain.ts"
 import { counted } from "../../views/words.ts"
@@ -42,7 +43,7 @@ export const verify = Command.make("verify", { json: jsonFlag }, ({ json }) =>
       if (result.problems.length === 0) return
       const found = counted(result.problems.length, "problem")
       return yield* refuse(
-        `The log has ${found}. The rest of it still opens: \`vibesenpai replay\` rebuilds the views from it.`,
+        `The log has ${found}. The rest of it still opens: ${hint("replay")} rebuilds the views from it.`,
       )
     }),
   ),

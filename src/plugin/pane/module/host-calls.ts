@@ -20,9 +20,12 @@ export interface Host {
   readonly copy: (text: string) => Promise<boolean>
 }
 
+const NEEDS_NODE =
+  "vibesenpai needs Node.js 20.20 or later on the PATH that Claude Code starts with. Install it from nodejs.org, then restart Claude Code."
+
 const ask = async (host: Host, script: string, args: ReadonlyArray<string>, request: object): Promise<string> => {
   const { exitCode, stdout, stderr } = await host.run(script, args, JSON.stringify(request)).catch((error) => {
-    throw new Error(`Node could not be run, and must be on the PATH: ${causeOf(error)}`)
+    throw new Error(`${NEEDS_NODE} (${causeOf(error)})`)
   })
   if (exitCode === 0) return stdout
   throw new Error(stderr.trim() || `${script} ended with status ${exitCode}.`)
@@ -32,8 +35,8 @@ export const causeOf = (error: unknown): string =>
   (error instanceof Error ? error.message : String(error)).replace(/[\p{Cc}\p{Bidi_Control}]+/gu, " ").slice(0, 600)
 
 /** The command's answer as text. A failure is an answer too: a handler that throws hands the command to the model. */
-export const tell = (host: Host, args: string): Promise<string> =>
-  ask(host, "cli.cjs", ["slash", "insights"], { command_args: args })
+export const tell = (host: Host, command: string, args: string): Promise<string> =>
+  ask(host, "cli.cjs", ["slash", "unhurried"], { command_name: command, command_args: args })
     .then((reply): string => JSON.parse(reply).reason)
     .catch(causeOf)
 
@@ -56,4 +59,4 @@ export const draft = async (host: Host, { request, advice }: Draft): Promise<Not
 export const copyText = async (host: Host, text: string): Promise<Notice> =>
   (await host.copy(text))
     ? noticeOf("Copied to the clipboard.", "good")
-    : noticeOf("No clipboard could be reached. `vibesenpai fixes` in a shell prints the hook.", "bad")
+    : noticeOf("No clipboard could be reached. `/vibesenpai:fixes` prints the hook.", "bad")

@@ -91,8 +91,13 @@ export interface Engine {
   }
 }
 
+export interface CommandAnswer {
+  readonly text?: string
+  readonly isTextDisplayOnly?: boolean
+}
+
 interface Events {
-  readonly "command.run": [{ readonly args: string }, { readonly text?: string; readonly isTextDisplayOnly?: boolean }]
+  readonly "command.run": [{ readonly command: string; readonly args: string }, CommandAnswer]
   readonly "ui.render": [RenderEvent, Element]
   readonly "ui.key": [{ readonly key: string; readonly action?: string }, object]
   readonly "ui.focus": [{ readonly element?: string }, object]

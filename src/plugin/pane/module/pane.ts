@@ -44,7 +44,7 @@ const failing = (cause: string): Screen => ({
     { type: "line", text: "vibesenpai could not read its results.", tone: "bad" },
     { type: "line", text: cause, tone: "plain" },
     { type: "gap" },
-    { type: "line", text: "`vibesenpai doctor` in a shell checks the whole setup.", tone: "dim" },
+    { type: "line", text: "`/vibesenpai:doctor` checks the whole setup.", tone: "dim" },
   ],
   buttons: [{ key: "retry", label: "Try again", hotkey: "r" }],
 })

@@ -1,10 +1,12 @@
 import { fenced } from "../../../projections/code-fence.ts"
+import { SLASH_NAMES } from "../../hints/slash-names.ts"
 import { draw, type Manner } from "./draw.ts"
-import type { Element, Engine, On, RenderEvent } from "./host.ts"
+import type { CommandAnswer, Element, Engine, On, RenderEvent } from "./host.ts"
 import { type Host, tell } from "./host-calls.ts"
 import { openPane, type Pane } from "./pane.ts"
 
 const ID = "vibesenpai"
+const ANSWERED_IN_TEXT = SLASH_NAMES.filter((name) => name !== "insights").map((name) => `vibesenpai:${name}`)
 const OPENING = { id: ID, title: "Insights", focus: true, rows: 32 } as const
 /** Rebuilding every view of a long history can take minutes, and a run that is cut short saves none of it. */
 const CLI_TIMEOUT_MS = 600_000
@@ -47,6 +49,13 @@ function drawPane($: Engine, event: RenderEvent, manner: Manner): Element {
   return draw($.ui.resolve(event), event.props, pane.shown(), { press: pane.press, resize, manner })
 }
 
+async function answerInText($: Engine, command: string, args: string): Promise<CommandAnswer> {
+  const text = await tell(hostOf($), command, args)
+  // Whatever draws a command's answer takes it for Markdown, and would make a link in a transcript live.
+  const isDrawn = (await $.session.surfaces()).length > 0
+  return { text: isDrawn ? `\n${fenced(text, "text")}` : text, isTextDisplayOnly: true }
+}
+
 export function register(on: On): void {
   // Answering without `next` keeps the command from the model.
   on("command.run", { command: "vibesenpai:insights" }, async ($, { args }) => {
@@ -62,11 +71,10 @@ export function register(on: On): void {
       }
       await $.ui.close({ id: ID })
     }
-    const text = await tell(hostOf($), args)
-    // Whatever draws a command's answer takes it for Markdown, and would make a link in a transcript live.
-    const isDrawn = (await $.session.surfaces()).length > 0
-    return { text: isDrawn ? `\n${fenced(text, "text")}` : text, isTextDisplayOnly: true }
+    return answerInText($, "vibesenpai:insights", args)
   })
+
+  on("command.run", { command: ANSWERED_IN_TEXT }, ($, { command, args }) => answerInText($, command, args))
 
   on("ui.render", { component: "Pane", requestId: "vibesenpai" }, ($, event) => drawPane($, event, "rich")).catch(
     ($, event) => drawPane($, event, "basic"),

@@ -1,4 +1,5 @@
 // What the Problems tab says when it has none to list.
+import { hint } from "../../hints/hint.ts"
 import type { Block } from "../reply.ts"
 import { line, titled } from "./blocks.ts"
 import type { PaneContext } from "./context.ts"
@@ -11,7 +12,7 @@ export const firstRun = ({ status, isRunning }: PaneContext): ReadonlyArray<Bloc
   if (finishedAt === null && failures.length > 0) return [line("Nothing has been read yet.", "bold")]
   return titled(finishedAt === null ? "Nothing has been read yet." : "No sessions were found.", [
     line("Your sessions are read in the background each time the agent finishes a turn."),
-    line("To see a sample now, run `vibesenpai demo` in a shell.", "dim"),
+    line(`To see a sample now, run ${hint("demo")}.`, "dim"),
   ])
 }
 

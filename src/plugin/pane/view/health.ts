@@ -49,9 +49,7 @@ const historyBlocks = (
       `${counted(sessions, "session")} and ${counted(turns, "turn")} read by the free checks, in all projects.`,
       "dim",
     ),
-    ...(problems.length > 0
-      ? [line(`${counted(problems.length, "file")} could not be read in full: \`vibesenpai scan\` says which.`, "dim")]
-      : []),
+    ...(problems.length > 0 ? [line(describeUnreadFiles(problems.length), "dim")] : []),
   ]
 }
 

@@ -56,7 +56,7 @@ export const rulesScreen = (context: PaneContext, list: RuleList): Screen => {
     id: `rules ${context.project} ${page}`,
     body: spaced([
       [line(describeVerdict(list), "bold"), line(joined(scopeName(context), range), "dim"), ...scopeNote(context)],
-      describeNeeds(list, { judge: "/vibesenpai:judge" }).map((need) => line(need)),
+      describeNeeds(list).map((need) => line(need)),
       ...items.map(({ rule, group }, index) => [
         ...(items[index - 1]?.group === group ? [] : [heading(group.title)]),
         ruleCard(context, rule, nameOf),

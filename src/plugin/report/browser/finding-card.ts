@@ -5,6 +5,7 @@ import { conversation } from "./conversation.ts"
 import { copyable } from "./copy.ts"
 import { disclosure, el, facts, prose, rowTitle } from "./dom.ts"
 import { fixDetails, fixStatus, proofOf } from "./fixes.ts"
+import { report } from "./report.ts"
 
 /** A long quotation is set smaller. A whole request is only begun here, as the conversation has the rest. */
 const sizeOf = ({ length }: string): string => (length > 320 ? "long begun" : length > 160 ? "long" : "")
@@ -21,7 +22,7 @@ const quotesOf = ({ evidence }: ReportFinding): HTMLElement | false =>
 export const conversationOf = ({ id, session, conversation: index }: ReportFinding): HTMLElement =>
   disclosure([rowTitle("Conversation")], () => [
     conversation(index),
-    facts(`Session ${session}`, el("code", {}, `vibesenpai show ${shortId(id)}`)),
+    facts(`Session ${session}`, el("code", {}, `${report.showCommand} ${shortId(id)}`)),
   ])
 
 /** A finding or prompt inside the card of its problem, which has already given the kind and the fix. */

@@ -1,11 +1,9 @@
-import { REPORT_ELEMENT, type Report } from "../report-data.ts"
 import { el, openAll } from "./dom.ts"
 import { type Filter, type Narrow, NO_FILTER } from "./filter.ts"
 import { type Listing, listingOf } from "./listing.ts"
 import { type Page, pageOf } from "./page.ts"
 import { presetSwitch } from "./preset-switch.ts"
-
-const report: Report = JSON.parse(document.getElementById(REPORT_ELEMENT)?.textContent ?? "")
+import { report } from "./report.ts"
 
 let filter: Filter = NO_FILTER
 const narrow: Narrow = (change) => {

@@ -5,6 +5,7 @@ import { evidenceCard, quotation } from "./finding-card.ts"
 import { drawOutcome, howToApply, proofOf } from "./fixes.ts"
 import type { RankedProblem } from "./listing.ts"
 import { pagedList } from "./paged-list.ts"
+import { report } from "./report.ts"
 
 const EVIDENCE_A_PAGE = 5
 
@@ -33,7 +34,7 @@ const evidenceRow = ({ problem, matching }: Matched, withProject: boolean): HTML
       evidenceCard(finding, title, withProject),
     )
     list.show(matching)
-    return [list.element, facts(el("code", {}, `vibesenpai show ${shortId(id)}`))]
+    return [list.element, facts(el("code", {}, `${report.showCommand} ${shortId(id)}`))]
   })
   row.classList.toggle("screen-only", !arePrompts)
   return row

@@ -4,6 +4,7 @@ import type { ReportFinding, ReportRule } from "../report-data.ts"
 import { disclosure, el, facts, prose, rowTitle } from "./dom.ts"
 import { conversationOf, evidenceCard } from "./finding-card.ts"
 import { howToApply } from "./fixes.ts"
+import { report } from "./report.ts"
 
 export interface RuleContext {
   readonly withProject: boolean
@@ -38,7 +39,7 @@ const evidenceRow = (rule: ReportRule, { findingWithId }: RuleContext): HTMLElem
     ...evidence.flatMap(drawGroup),
     others.length > 0 && el("h4", { class: "what" }, evidence.length > 0 ? "Other findings" : "Findings"),
     ...others.map((finding) => evidenceCard(finding, "", false)),
-    facts(el("code", {}, `vibesenpai show ${shortId(id)}`)),
+    facts(el("code", {}, `${report.showCommand} ${shortId(id)}`)),
   ])
 }
 

@@ -1,0 +1,23 @@
+// Every command that a message suggests is written by one of these, so that it works where the message is read.
+import { nodeEnvironment } from "../../events/platform/environment.ts"
+import { builtScript } from "../scripts.ts"
+import { programFor } from "./program.ts"
+import { isInSession } from "./session.ts"
+import { SLASH_NAMES } from "./slash-names.ts"
+
+/** In a session only Stop starts the judge, and its slash command takes none of these. */
+const SHELL_ONLY = /^judge (?:run|preview|status --json)/
+
+const hasSlashCommand = (words: string): boolean =>
+  SLASH_NAMES.some((name) => name === words.split(" ", 1)[0]) && !SHELL_ONLY.test(words)
+
+export const shellCommand = (words: string): string =>
+  `${programFor(builtScript("cli.cjs"), nodeEnvironment)} ${words}`.trimEnd()
+
+/** What the reader types to run `words`, such as `fix undo ID`. */
+export const commandFor = (words: string): string =>
+  isInSession() && hasSlashCommand(words) ? `/vibesenpai:${words}` : shellCommand(words)
+
+/** The same, as it stands in a sentence. */
+export const hint = (words: string): string =>
+  `\`${commandFor(words)}\`${isInSession() && !hasSlashCommand(words) ? " in a shell" : ""}`
