@@ -40,6 +40,10 @@ export const ControlEvent = Schema.TaggedUnion({
   TokensSettled: { reservation: Text, tokens: Schema.Int },
   /** `null` restores the default. */
   SettingChanged: { key: Text, value: SettingValue },
-  NoticeShown: {},
+  /** Release 0.1.0 showed the first edition, and logged no number. */
+  NoticeShown: { edition: Schema.optional(Schema.Int) },
 })
 export type ControlEvent = typeof ControlEvent.Type
+
+/** Raise the edition when the judge begins to send a new kind of text. It then waits until the notice is shown again. */
+export const NOTICE_SHOWN = { _tag: "NoticeShown", edition: 2 } as const

@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect"
+import { NOTICE_SHOWN } from "../../events/control-events.ts"
 import type { Event } from "../../events/event.ts"
 import { clearancesProjection } from "../../projections/jobs/clearances.ts"
 import { settingsOf } from "../../projections/status/settings.ts"
@@ -13,7 +14,7 @@ const howToIncludeMissed = (command: string): string => `\`${command} on --inclu
 const eventsFor = (position: SwitchPosition): ReadonlyArray<Event> => {
   const switched: Event = { _tag: "SettingChanged", key: "judge.enabled", value: position !== "off" }
   if (position === "off") return [switched]
-  const resumed: ReadonlyArray<Event> = [switched, { _tag: "JobResumed", job: "judge" }, { _tag: "NoticeShown" }]
+  const resumed: ReadonlyArray<Event> = [switched, { _tag: "JobResumed", job: "judge" }, NOTICE_SHOWN]
   return position === "on" ? resumed : [...resumed, { _tag: "MissedTurnsReleased" }]
 }
 

@@ -1,6 +1,6 @@
 import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
-import type { ControlEvent, Job } from "../../events/control-events.ts"
+import { type ControlEvent, type Job, NOTICE_SHOWN } from "../../events/control-events.ts"
 import { EventLog, newId } from "../../events/log/event-log.ts"
 import { attempt, realPath, stat } from "../../events/platform/files.ts"
 import { threadId } from "../../pipeline/claude-code/transcripts/discover.ts"
@@ -58,7 +58,7 @@ const greet = Effect.fnUntraced(function* (call: HookCall, saved: HookSummary | 
   const { lines, through } = summaryOf(status, saved, yield* Clock.currentTimeMillis, call.presetOverride)
   if (!call.isSeen) return lines
   const showsNotice = settings["judge.enabled"] && !status.noticeShown
-  const events: Array<ControlEvent> = showsNotice ? [{ _tag: "NoticeShown" }] : []
+  const events: Array<ControlEvent> = showsNotice ? [NOTICE_SHOWN] : []
   if (through !== undefined) events.push({ _tag: "FindingsAnnounced", through })
   if (events.length > 0) yield* store.commit({ stream: "hooks", events })
   return showsNotice ? [...lines, judgeNotice(settings, "/vibesenpai:judge off")] : lines

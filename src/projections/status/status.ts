@@ -1,5 +1,5 @@
 import * as Schema from "effect/Schema"
-import { ControlEvent, HookSnag, SettingValue } from "../../events/control-events.ts"
+import { ControlEvent, HookSnag, NOTICE_SHOWN, SettingValue } from "../../events/control-events.ts"
 import { selectEvents } from "../../events/select-events.ts"
 import type { Projection } from "../projection.ts"
 import { evolveJob, idleJob, JobHealth } from "./job-health.ts"
@@ -17,6 +17,7 @@ export const Status = Schema.Struct({
   lastRuns: Schema.Struct({ SessionStart: HookRun, Stop: HookRun }),
   announcedThrough: Schema.Int,
   settings: Schema.Record(Text, SettingValue),
+  /** An earlier edition does not count, since it told of less than is sent now. */
   noticeShown: Schema.Boolean,
   /** The days most recently spent on, with unsettled reservations counted in full. */
   spend: Schema.Array(Schema.Struct({ day: Text, tokens: Schema.Int })),
@@ -50,7 +51,7 @@ export const evolveStatus = (status: Status, event: ControlEvent, at: number): S
     case "SettingChanged":
       return { ...status, settings: { ...status.settings, [event.key]: event.value } }
     case "NoticeShown":
-      return { ...status, noticeShown: true }
+      return (event.edition ?? 1) < NOTICE_SHOWN.edition ? status : { ...status, noticeShown: true }
     case "TokensReserved": {
       const { reservation, day, tokens } = event
       if (status.reservations.some((open) => open.reservation === reservation)) return status
@@ -73,7 +74,7 @@ const isStatus = Schema.is(Status)
 
 export const statusProjection: Projection<Status> = {
   name: "status",
-  version: 4,
+  version: 5,
   empty: () => ({
     jobs: { history: idleJob, judge: idleJob },
     lastRuns: { SessionStart: null, Stop: null },

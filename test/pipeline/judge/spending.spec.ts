@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises"
 import * as Effect from "effect/Effect"
 import { afterEach, describe, expect, it, vi } from "vitest"
+import { NOTICE_SHOWN } from "../../../src/events/control-events.ts"
 import { CallWatch, ModelFailed } from "../../../src/pipeline/model/model.ts"
 import { mayLaunch } from "../../../src/pipeline/supervise/decide.ts"
 import { jobTrouble } from "../../../src/plugin/views/job-trouble.ts"
@@ -20,7 +21,7 @@ const setClock = (now) => vi.useFakeTimers({ toFake: ["Date"], now })
 const withLongSessions = async (count, episodes = []) => {
   const store = judgedStore(episodes)
   for (let index = 0; index < count; index += 1) store.save(withRounds(transcript(`s${index}`), `s${index}`, 4, 5500))
-  await store.record({ _tag: "NoticeShown" })
+  await store.record(NOTICE_SHOWN)
   await store.set("judge.minimumTokens", WORST_CASE / 2)
   return store
 }
@@ -127,7 +128,7 @@ describe("the judge is due", () => {
     const store = judgedStore()
     store.save(chat("past"))
     expect([await isDue(store), (await store.report()).state]).toEqual([false, "awaiting_notice"])
-    await store.record({ _tag: "NoticeShown" })
+    await store.record(NOTICE_SHOWN)
     expect(await isDue(store)).toBe(true)
     await store.set("judge.enabled", false)
     expect(await isDue(store)).toBe(false)

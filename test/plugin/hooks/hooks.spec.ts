@@ -88,6 +88,20 @@ describe("the opening summary", () => {
     expect(await user.fire("SessionStart")).not.toContain("billed")
   })
 
+  it("holds the judge back for someone who saw only 0.1.0's notice, and shows today's once", async () => {
+    const user = scanned({ judge: true })
+    const showFirstEdition = () => openAs(undefined, user.store).record({ _tag: "NoticeShown" })
+    showFirstEdition()
+    await user.fireAndSettle("Stop")
+    expect([user.json("judge", "status").state, user.logged("CatchUpFrozen")]).toEqual(["awaiting_notice", []])
+
+    expect(await user.fire("SessionStart")).toContain("subagents")
+    showFirstEdition()
+    expect(await user.fire("SessionStart")).not.toContain("subagents")
+    await user.fireAndSettle("Stop")
+    expect(user.logged("CatchUpFrozen")).toHaveLength(1)
+  })
+
   it("follows the preset", async () => {
     const user = hookedMachine({ judge: true })
     const headline = "The agent blamed the cache for a wrong rate."

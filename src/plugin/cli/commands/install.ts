@@ -1,6 +1,6 @@
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
-import { Job } from "../../../events/control-events.ts"
+import { Job, NOTICE_SHOWN } from "../../../events/control-events.ts"
 import { undoEveryGuard } from "../../../pipeline/apply/guards.ts"
 import {
   installedPlugins,
@@ -54,7 +54,7 @@ const installPlugin = Effect.gen(function* () {
   if (!settings["judge.enabled"])
     return yield* say("The judge is off, so only the free checks run. Turn it on with `vibesenpai judge on`.")
   yield* say(judgeNotice(settings, "`vibesenpai judge off`, or /vibesenpai:judge off in a session"))
-  if (!status.noticeShown) yield* store.record({ _tag: "NoticeShown" })
+  if (!status.noticeShown) yield* store.record(NOTICE_SHOWN)
 })
 
 /** A guard's hook is in a project's settings, and would go on refusing calls without the plugin. */

@@ -1,6 +1,7 @@
 import * as Clock from "effect/Clock"
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
+import { NOTICE_SHOWN } from "../../../events/control-events.ts"
 import type { FailureCause } from "../../../events/judge-events.ts"
 import { absolutePath } from "../../../events/store-paths.ts"
 import { payerOf } from "../../../pipeline/claude-code/settings/payer.ts"
@@ -50,7 +51,7 @@ const announce = Effect.fnUntraced(function* ({ status, settings }: JudgeState) 
   if (status.noticeShown)
     return yield* aside(`Asking ${settings["judge.model"]}, billed to ${payerOf(settings).description}.`)
   yield* aside(judgeNotice(settings, "`vibesenpai judge off`"))
-  yield* (yield* Store).record({ _tag: "NoticeShown" })
+  yield* (yield* Store).record(NOTICE_SHOWN)
 })
 
 const describe = ({ answered, failed, waiting, stoppedBy }: JudgeOutcome, findings: number, folder?: string): string =>

@@ -3,6 +3,7 @@ import { describe, expect, it } from "vitest"
 import { eventually } from "../../../support/eventually.ts"
 import { BANNED_PUSH, bannedPush, FALSE_CLAIM, falseClaim, judgeWith } from "../../../support/judge.ts"
 import { payingUser } from "../../../support/judge-api.ts"
+import { openAs } from "../../../support/logs.ts"
 import { machine } from "../../../support/machine.ts"
 
 const withOneSession = async () => {
@@ -36,6 +37,13 @@ describe("judge run", () => {
       `Asking haiku, billed to your ANTHROPIC_API_KEY at ${new URL(user.api.url).host}.`,
       "Nothing is waiting to be read.",
     ])
+  })
+
+  it("gives the notice again to someone who saw only 0.1.0's", async () => {
+    const user = await withOneSession()
+    openAs(undefined, user.store).record({ _tag: "NoticeShown" })
+    expect((await user.judge()).stderr).toContain("subagents")
+    expect((await user.judge()).stderr).not.toContain("subagents")
   })
 
   it.for([
