@@ -16,7 +16,11 @@ export const run = async ({ corpus, product, interleaved, report }) => {
     ["report", "all"],
     ["judge", "status"],
   ]) {
-    const ask = () => product.run(["slash", name], { input: JSON.stringify({ command_args: args }), usage: false })
+    const ask = () =>
+      product.run(["slash"], {
+        input: JSON.stringify({ command_name: `vibesenpai:${name}`, command_args: args }),
+        usage: false,
+      })
     rmSync(join(product.env.VIBESENPAI_HOME, "snapshots"), { recursive: true, force: true })
     const tries = [ask()]
     // The pause also lets the command's child save the views, which it does after it has answered.

@@ -1,9 +1,13 @@
 import * as Schema from "effect/Schema"
+import { FixId } from "./ids.ts"
 
 const Text = Schema.String
 
 export const Job = Schema.Literals(["history", "judge"])
 export type Job = typeof Job.Type
+
+export const AnnouncedVerdict = Schema.Struct({ fix: FixId, verdict: Schema.Literals(["fewer", "still_happening"]) })
+export type AnnouncedVerdict = typeof AnnouncedVerdict.Type
 
 export const HookName = Schema.Literals(["SessionStart", "Stop"])
 export type HookName = typeof HookName.Type
@@ -22,6 +26,8 @@ export const ControlEvent = Schema.TaggedUnion({
   HookRan: { hook: HookName, snag: Schema.optional(HookSnag) },
   /** A session opened, in front of a person, with a count of the findings found up to this time. */
   FindingsAnnounced: { through: Schema.Int },
+  /** A session opened, in front of a person, with word of how a fix is doing. */
+  VerdictAnnounced: AnnouncedVerdict.fields,
   /** A hook is about to start a worker, which will claim this pass. */
   PassLaunched: pass,
   PassClaimed: { ...pass, pid: Schema.Int, processStart: Schema.optional(Text), deadline: Schema.Int },

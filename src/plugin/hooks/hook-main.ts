@@ -3,13 +3,13 @@ import * as Effect from "effect/Effect"
 import { readStdin } from "../../events/platform/files.ts"
 import { storeHome } from "../../events/store-paths.ts"
 import { Store } from "../../projections/store/store.ts"
-import { speakInSession } from "../hints/session.ts"
+import { IN_SESSION } from "../hints/session.ts"
 import { asciiJson } from "../views/plain.ts"
 import { hookCallOf, isDisabled } from "./hook-call.ts"
 import { onHook } from "./on-hook.ts"
 import { worktreeRules } from "./worktree-rules.ts"
 
-speakInSession()
+Object.assign(process.env, IN_SESSION)
 
 const hook = process.argv[2]
 

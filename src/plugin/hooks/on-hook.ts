@@ -55,11 +55,10 @@ const greet = Effect.fnUntraced(function* (call: HookCall, saved: HookSummary | 
   const store = yield* Store
   const status = yield* store.read(statusProjection)
   const settings = settingsOf(status)
-  const { lines, through } = summaryOf(status, saved, yield* Clock.currentTimeMillis, call.presetOverride)
+  const { lines, said } = summaryOf(status, saved, yield* Clock.currentTimeMillis, call.presetOverride)
   if (!call.isSeen) return lines
   const showsNotice = settings["judge.enabled"] && !status.noticeShown
-  const events: Array<ControlEvent> = showsNotice ? [NOTICE_SHOWN] : []
-  if (through !== undefined) events.push({ _tag: "FindingsAnnounced", through })
+  const events: ReadonlyArray<ControlEvent> = showsNotice ? [NOTICE_SHOWN, ...said] : said
   if (events.length > 0) yield* store.commit({ stream: "hooks", events })
   return showsNotice ? [...lines, judgeNotice(settings, "/vibesenpai:judge off")] : lines
 })

@@ -8,13 +8,13 @@ import { errorMessage } from "../../events/platform/disk.ts"
 import { readStdin } from "../../events/platform/files.ts"
 import { openStoreLeavingModels } from "../../pipeline/open-store.ts"
 import { withStore } from "../actions/with-store.ts"
-import { speakInSession } from "../hints/session.ts"
+import { IN_SESSION } from "../hints/session.ts"
 import { inert, inertJson } from "../views/plain.ts"
 import { isAnswering } from "./answering.ts"
 import { PaneRequest } from "./request.ts"
 import { servePane } from "./serve.ts"
 
-speakInSession()
+Object.assign(process.env, IN_SESSION)
 
 // The agent may have changed folder, but a session belongs to the project that it started in.
 const folder = process.env.CLAUDE_PROJECT_DIR ?? process.cwd()

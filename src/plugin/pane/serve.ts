@@ -4,16 +4,20 @@ import { FindingId } from "../../events/ids.ts"
 import type { EventLog } from "../../events/log/event-log.ts"
 import { Processes } from "../../events/platform/processes.ts"
 import { logFilePath } from "../../events/store-paths.ts"
+import { payerOf } from "../../pipeline/claude-code/settings/payer.ts"
+import { type CatchUpProgress, catchUpProgress } from "../../projections/jobs/catch-up.ts"
 import { readJudgeState } from "../../projections/jobs/judge-state.ts"
 import { judgeReportOf } from "../../projections/jobs/report.ts"
 import { isLookNews } from "../../projections/problems/last-looks.ts"
 import { readCoverage } from "../../projections/queries/coverage.ts"
 import { readConversation } from "../../projections/queries/findings.ts"
+import { pendingWorkModel } from "../../projections/queries/hook-models.ts"
 import { askOutline } from "../../projections/queries/outline.ts"
 import { refreshReadModels } from "../../projections/queries/read-models.ts"
 import { readProjects } from "../../projections/queries/store-facts.ts"
 import { settingsOf } from "../../projections/status/settings.ts"
 import { statusProjection } from "../../projections/status/status.ts"
+import { ask } from "../../projections/store/read-model.ts"
 import { type Query, Store } from "../../projections/store/store.ts"
 import { recordAnswer, ungroupFinding } from "../actions/answer.ts"
 import { listRules } from "../actions/list-rules.ts"
@@ -44,6 +48,13 @@ const readHealth: Query<Health> = Effect.gen(function* () {
   }
 })
 
+/** The judge's whole state is dear to read, so its brief is asked first. */
+const readCatchUp: Query<CatchUpProgress | undefined> = Effect.gen(function* () {
+  if ((yield* ask(pendingWorkModel, ({ backlog }) => backlog.catchUp)) === 0) return undefined
+  const state = yield* readJudgeState
+  return catchUpProgress(state, yield* Clock.currentTimeMillis, payerOf(state.settings).passRoute)
+})
+
 /** Does what the user pressed, if anything, and draws the pane as it then stands in `folder`. It starts no job. */
 export const servePane = Effect.fnUntraced(function* (
   request: PaneRequest,
@@ -56,15 +67,17 @@ export const servePane = Effect.fnUntraced(function* (
   // Taken first, so that whatever is logged from here on brings another refresh.
   const { state: status, cursor } = yield* store.viewed(statusProjection)
   const query = yield* queryOf({}, folder)
+  const settings = settingsOf(status)
   const inputs: PaneInputs = {
     place,
     now: yield* Clock.currentTimeMillis,
     query,
     status,
-    settings: settingsOf(status),
+    settings,
     projects: yield* readProjects,
     isRunning: (yield* Processes).isRunning,
     conversation: place.opened?.finding ? yield* readConversation(FindingId.make(place.opened.finding)) : [],
+    catchUp: place.tab === "problems" && settings["judge.enabled"] ? yield* readCatchUp : undefined,
     health: place.tab === "health" ? yield* readHealth : undefined,
     rules: place.tab === "rules" ? yield* listRules({ ...query, ...scopeOf({ place, query }) }) : undefined,
   }

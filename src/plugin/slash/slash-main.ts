@@ -7,7 +7,7 @@ import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { text } from "../../events/json.ts"
 import { jsonFields, readStdin } from "../../events/platform/files.ts"
-import { speakInSession } from "../hints/session.ts"
+import { IN_SESSION } from "../hints/session.ts"
 import { isDisabled } from "../hooks/hook-call.ts"
 import { asciiJson } from "../views/plain.ts"
 import { answerSlashCommand } from "./answer.ts"
@@ -39,7 +39,7 @@ const asChild = Effect.gen(function* () {
   yield* args ? Effect.flatMap(answerOfCli(args, command.cwd), tell) : answerSlashCommand(command, tell)
 })
 
-speakInSession()
+Object.assign(process.env, IN_SESSION)
 if (!isDisabled())
   NodeRuntime.runMain(
     Effect.provide(argument.startsWith("{") ? asChild : asHook, NodeServices.layer),

@@ -8,6 +8,7 @@ import { RulebookEvent } from "../../events/rulebook-events.ts"
 import { tagsOf } from "../../events/select-events.ts"
 import { readBacklog } from "../audit/due-breaks.ts"
 import { isFinding } from "../findings/listed.ts"
+import { withoutBacktest } from "../fixes/fixes.ts"
 import { readJudgeState } from "../jobs/judge-state.ts"
 import { listProblems } from "../problems/list.ts"
 import { atItsCore, type Problem } from "../problems/problem.ts"
@@ -15,7 +16,15 @@ import { isMinor } from "../problems/severity.ts"
 import { ask, type ReadModel } from "../store/read-model.ts"
 import type { Query } from "../store/store.ts"
 import { askFindings, type Findings, findingsModel } from "./findings-model.ts"
-import { type Lead, PENDING_WORK, type PendingWork, TALLIES, type Tallies, type Tally } from "./hook-summary.ts"
+import {
+  type FixVerdict,
+  type Lead,
+  PENDING_WORK,
+  type PendingWork,
+  TALLIES,
+  type Tallies,
+  type Tally,
+} from "./hook-summary.ts"
 import { titleOf } from "./problem-view.ts"
 import { projectsModel } from "./store-facts.ts"
 
@@ -23,6 +32,13 @@ const RECENT_KEPT = 40
 
 const lastFoundAt = ({ findings }: Problem): number =>
   findings.reduce((latest, { foundAt }) => Math.max(latest, foundAt), 0)
+
+const verdictsOn = (problem: Problem, { load }: Findings): ReadonlyArray<FixVerdict> => {
+  const fix = problem.fix?.status === "in_effect" ? withoutBacktest(problem.fix) : undefined
+  const { verdict, before, since } = fix?.outcome ?? {}
+  if (!fix || !verdict || verdict === "too_early" || !before || !since) return []
+  return [{ fix: fix.id, verdict, title: titleOf(problem, load), project: fileName(fix.project), before, since }]
+}
 
 const tallyOf = (findings: Findings, preset: Preset): Tally => {
   const { problems, mended } = listProblems(findings, { preset })
@@ -49,6 +65,7 @@ const tallyOf = (findings: Findings, preset: Preset): Tally => {
       .sort((a, b) => b - a)
       .slice(0, RECENT_KEPT),
     leads,
+    verdicts: problems.flatMap((problem) => verdictsOn(problem, findings)).slice(0, RECENT_KEPT),
   }
 }
 

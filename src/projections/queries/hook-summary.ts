@@ -1,7 +1,9 @@
 // What a hook knows of the history. Both parts have a bounded size, so a hook costs the same however long that is.
+import type { AnnouncedVerdict } from "../../events/control-events.ts"
 import type { ThreadId } from "../../events/ids.ts"
 import type { Preset } from "../../events/kinds.ts"
 import type { Cursor } from "../../events/log/cursor.ts"
+import type { Rate } from "../fixes/fix.ts"
 import type { Backlog } from "../jobs/due.ts"
 import { openModel } from "../store/model-file.ts"
 
@@ -14,6 +16,15 @@ export interface Lead {
   readonly foundAt: number
 }
 
+/** How a fix in effect is doing, once that can be told. */
+export interface FixVerdict extends AnnouncedVerdict {
+  /** Its problem's. */
+  readonly title: string
+  readonly project: string
+  readonly before: Rate
+  readonly since: Rate
+}
+
 export interface Tally {
   readonly problems: number
   /** How many of those are minor. */
@@ -23,6 +34,8 @@ export interface Tally {
   readonly foundAt: ReadonlyArray<number>
   /** In rank order, each found later than the one before. So the first after any time is the best since then. */
   readonly leads: ReadonlyArray<Lead>
+  /** In rank order. */
+  readonly verdicts: ReadonlyArray<FixVerdict>
 }
 
 export type Tallies = Readonly<Record<Preset, Tally>>
@@ -38,7 +51,7 @@ export interface HookSummary extends PendingWork {
   readonly tallies: Tallies
 }
 
-export const TALLIES = { name: "tallies", version: 3 }
+export const TALLIES = { name: "tallies", version: 4 }
 export const PENDING_WORK = { name: "pending-work", version: 4 }
 
 /** As last saved. A hook has no time to build a read model, so it starts a worker if this is missing. */

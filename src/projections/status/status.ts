@@ -1,5 +1,5 @@
 import * as Schema from "effect/Schema"
-import { ControlEvent, HookSnag, NOTICE_SHOWN, SettingValue } from "../../events/control-events.ts"
+import { AnnouncedVerdict, ControlEvent, HookSnag, NOTICE_SHOWN, SettingValue } from "../../events/control-events.ts"
 import { selectEvents } from "../../events/select-events.ts"
 import type { Projection } from "../projection.ts"
 import { evolveJob, idleJob, JobHealth } from "./job-health.ts"
@@ -7,6 +7,7 @@ import { evolveJob, idleJob, JobHealth } from "./job-health.ts"
 const Text = Schema.String
 
 const DAYS_KEPT = 31
+const VERDICTS_KEPT = 128
 const OPEN_RESERVATIONS_KEPT = 64
 
 const HookRun = Schema.NullOr(Schema.Struct({ at: Schema.Int, snag: Schema.NullOr(HookSnag) }))
@@ -16,6 +17,7 @@ export const Status = Schema.Struct({
   jobs: Schema.Struct({ history: JobHealth, judge: JobHealth }),
   lastRuns: Schema.Struct({ SessionStart: HookRun, Stop: HookRun }),
   announcedThrough: Schema.Int,
+  verdictsAnnounced: Schema.Array(AnnouncedVerdict),
   settings: Schema.Record(Text, SettingValue),
   /** An earlier edition does not count, since it told of less than is sent now. */
   noticeShown: Schema.Boolean,
@@ -48,6 +50,10 @@ export const evolveStatus = (status: Status, event: ControlEvent, at: number): S
       return { ...status, lastRuns: { ...status.lastRuns, [event.hook]: { at, snag: event.snag ?? null } } }
     case "FindingsAnnounced":
       return { ...status, announcedThrough: event.through }
+    case "VerdictAnnounced": {
+      const said = [...status.verdictsAnnounced, { fix: event.fix, verdict: event.verdict }]
+      return { ...status, verdictsAnnounced: said.slice(-VERDICTS_KEPT) }
+    }
     case "SettingChanged":
       return { ...status, settings: { ...status.settings, [event.key]: event.value } }
     case "NoticeShown":
@@ -74,11 +80,12 @@ const isStatus = Schema.is(Status)
 
 export const statusProjection: Projection<Status> = {
   name: "status",
-  version: 5,
+  version: 6,
   empty: () => ({
     jobs: { history: idleJob, judge: idleJob },
     lastRuns: { SessionStart: null, Stop: null },
     announcedThrough: 0,
+    verdictsAnnounced: [],
     settings: {},
     noticeShown: false,
     spend: [],

@@ -72,7 +72,7 @@ const currentSettings = Store.use((store) => Effect.map(store.read(statusProject
 
 const key = Argument.String("KEY").pipe(Argument.withDescription("A setting; `config get` lists them"))
 
-const get = Command.make("get", { key: key.pipe(Argument.withDefault(undefined)), json: jsonFlag }, ({ key, json }) =>
+const showSettings = (key: string | undefined, json: boolean) =>
   withStore(
     Effect.gen(function* () {
       const settings = yield* currentSettings
@@ -87,7 +87,10 @@ const get = Command.make("get", { key: key.pipe(Argument.withDefault(undefined))
         ),
       )
     }),
-  ),
+  )
+
+const get = Command.make("get", { key: key.pipe(Argument.withDefault(undefined)), json: jsonFlag }, ({ key, json }) =>
+  showSettings(key, json),
 ).pipe(Command.withDescription("Print one setting, or all of them"))
 
 const change = Effect.fnUntraced(
@@ -123,7 +126,7 @@ const unset = Command.make("unset", { key }, ({ key }) =>
   Effect.flatMap(keyOf(key), (name) => change(name, null)),
 ).pipe(Command.withDescription("Restore a setting's default"))
 
-export const config = Command.make("config").pipe(
+export const config = Command.make("config", {}, () => showSettings(undefined, false)).pipe(
   Command.withDescription("Read and change settings"),
   Command.withSubcommands([get, set, unset]),
 )

@@ -1,6 +1,7 @@
 import type { Tone } from "../../terminal/page.ts"
 import { oneLine } from "../../views/plain.ts"
-import type { Block, Paragraph } from "../reply.ts"
+import { grouped } from "../../views/words.ts"
+import type { Block, Meter, Paragraph } from "../reply.ts"
 
 /** More than any pane is wide. Claude Code draws 100,000 characters at most, counting those that it cuts off. */
 const CHARACTERS_A_ROW = 160
@@ -40,3 +41,12 @@ export const heading = (text: string): Block => ({ type: "heading", text })
 
 export const section = (title: string, blocks: ReadonlyArray<Block>): ReadonlyArray<Block> =>
   blocks.length > 0 ? [heading(title), ...blocks] : []
+
+export const meter = (label: string, value: number, max: number): Meter => ({
+  type: "meter",
+  label,
+  value,
+  // Claude Code draws a spinner for a meter with no length.
+  max: Math.max(1, max),
+  valueText: `${grouped(value)} of ${grouped(max)}`,
+})

@@ -1,5 +1,6 @@
 import type { Preset } from "../../../events/kinds.ts"
 import type { ConversationLine } from "../../../projections/findings/conversation.ts"
+import type { CatchUpProgress } from "../../../projections/jobs/catch-up.ts"
 import type { JudgeReport } from "../../../projections/jobs/report.ts"
 import type { LastLooks } from "../../../projections/problems/last-looks.ts"
 import type { Coverage } from "../../../projections/queries/coverage.ts"
@@ -34,6 +35,8 @@ export interface PaneInputs {
   readonly isRunning: (holder: Holder) => boolean
   /** The opened finding's. */
   readonly conversation: ReadonlyArray<ConversationLine>
+  /** Set on the Problems tab, while the judge is on and its catch-up is unfinished. */
+  readonly catchUp: CatchUpProgress | undefined
   /** Set on the Health tab. */
   readonly health: Health | undefined
   /** Set on the Rules tab. */

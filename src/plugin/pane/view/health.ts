@@ -1,8 +1,9 @@
 import type { JobHealth } from "../../../projections/status/job-health.ts"
+import { describeUnreadFiles } from "../../views/coverage.ts"
 import { jobTrouble } from "../../views/job-trouble.ts"
 import { counted, grouped, shortId, span } from "../../views/words.ts"
-import type { Block, Button, Meter, Paragraph, Screen } from "../reply.ts"
-import { line, section, spaced } from "./blocks.ts"
+import type { Block, Button, Paragraph, Screen } from "../reply.ts"
+import { line, meter, section, spaced } from "./blocks.ts"
 import type { Health, PaneContext } from "./context.ts"
 
 const TROUBLED_SHOWN = 3
@@ -28,15 +29,6 @@ const activity = ({ holder, finishedAt }: JobHealth, { now, isRunning }: PaneCon
   if (holder) return `Running for ${span(now - holder.startedAt)}.`
   return finishedAt === null ? "It has not finished a pass yet." : `Last finished ${span(now - finishedAt)} ago.`
 }
-
-const meter = (label: string, value: number, max: number): Meter => ({
-  type: "meter",
-  label,
-  value,
-  // Claude Code draws a spinner for a meter with no length.
-  max: Math.max(1, max),
-  valueText: `${grouped(value)} of ${grouped(max)}`,
-})
 
 const historyBlocks = (
   context: PaneContext,

@@ -18,6 +18,7 @@ import type { Block, Card, Screen } from "../reply.ts"
 import type { Place } from "../request.ts"
 import { answeredScreen } from "./answered.ts"
 import { line, spaced } from "./blocks.ts"
+import { catchUpBlocks } from "./catch-up.ts"
 import type { PaneContext } from "./context.ts"
 import { firstRun, noProblems } from "./empty.ts"
 import { troubleLines } from "./health.ts"
@@ -93,6 +94,7 @@ export const problemsScreen = (context: PaneContext): Screen => {
         ...(news ? [line(news, "dim")] : []),
         ...scopeNote(context),
         ...troubleLines(context),
+        ...catchUpBlocks(context),
       ],
       problems.length === 0 ? noProblems(context) : [],
       ...rows.map(({ outlined, row }) => [problemCard(context, outlined, row)]),
