@@ -40,6 +40,12 @@ export const machine = (prefix?: string) => {
   return {
     ...{ home, env, store, projects, run, runWith, ok },
     json: (...args) => JSON.parse(ok(...args, "--json")),
+    /** What the plugin's hook answers to `/vibesenpai:NAME ARGS`. */
+    slash: (name, args = "", { cwd = home, ...options } = {}) => {
+      const input = JSON.stringify({ command_name: `vibesenpai:${name}`, command_args: args, cwd })
+      // A busy machine must not turn an answer into word that the work goes on.
+      return JSON.parse(runWith({ input, ...options }, "slash", "unhurried").stdout)
+    },
     events: (...args) =>
       ok("log", ...args)
         .split("\n")

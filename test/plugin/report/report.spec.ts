@@ -207,10 +207,7 @@ describe("/vibesenpai:report", () => {
     const user = judgedShop()
     user.save(bannedPush("other", { cwd: "/work/other" }))
     user.ok("scan")
-    const answer = (args) => {
-      const input = JSON.stringify({ command_args: args, cwd: "/work/shop" })
-      return JSON.parse(user.runWith({ input }, "slash", "report").stdout)
-    }
+    const answer = (args) => user.slash("report", args, { cwd: "/work/shop" })
     const path = join(user.store, "snapshots", "report.html")
     expect(answer("")).toEqual({ decision: "block", reason: expect.stringContaining(pathToFileURL(path).href) })
     expect(readReport(path).covers).toBe("shop")

@@ -29,20 +29,16 @@ describe("a slash command whose time has run out", () => {
       join(user.home, "late.cjs"),
       `const fs = require("node:fs")
       process.uptime = () => 60
-      if (process.argv[3].startsWith("{")) {
+      if (process.argv[3]?.startsWith("{")) {
         while (!fs.existsSync(${JSON.stringify(go)}) && fs.existsSync(__filename))
           Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50)
         process.on("exit", () => fs.writeFileSync(${JSON.stringify(done)}, ""))
       }`,
     )
     const env = { NODE_OPTIONS: `--require ${JSON.stringify(preload)}` }
-    const { stdout } = user.runWith(
-      { input: JSON.stringify({ command_args: args }), env, timeout: 60_000 },
-      "slash",
-      name,
-    )
+    const reply = user.slash(name, args, { env, timeout: 60_000 })
     const release = () => writeFile(go, "") && eventually(() => existsSync(done))
-    return { ...JSON.parse(stdout), release }
+    return { ...reply, release }
   }
 
   it("says so, and the views are rebuilt after the hook has ended", async () => {
@@ -55,7 +51,15 @@ describe("a slash command whose time has run out", () => {
     expect([decision, reason, existsSync(snapshots)]).toEqual(["block", expect.stringContaining("rebuilding"), false])
     await release()
     expect(readdirSync(snapshots)).toContainEqual(expect.stringMatching(/^catalog/))
-    expect(JSON.parse(user.runWith({ input: "{}" }, "slash", "insights").stdout).reason).toContain("in 1 session")
+    expect(user.slash("insights").reason).toContain("in 1 session")
+  })
+
+  it("finishes a change that the user has agreed to", async () => {
+    const user = machine()
+    const { reason, release } = late(user, "config", "set preset all")
+    expect(reason).toContain("will finish in the background")
+    await release()
+    expect(user.json("config", "get", "preset")).toBe("all")
   })
 
   it.each([

@@ -1,0 +1,69 @@
+import { spawnSync } from "node:child_process"
+import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs"
+import { join } from "node:path"
+import { describe, expect, it } from "vitest"
+import { cli } from "../../../scripts/scratch.mjs"
+import { machine } from "../../support/machine.ts"
+
+const pwsh = process.env.E2E_PWSH
+const { hooks } = JSON.parse(readFileSync(join(import.meta.dirname, "../../../src/plugin/manifest/hooks/hooks.json"), "utf8"))
+const LINES = Object.fromEntries(Object.entries(hooks).map(([event, [group]]) => [event, group.hooks[0].command]))
+
+const SHELLS = {
+  sh: (line) => ["/bin/sh", ["-c", line]],
+  bash: (line) => ["/bin/bash", ["-c", line]],
+  // For PowerShell, Claude Code puts the variable in place of its placeholder.
+  PowerShell: (line) => [pwsh, ["-NoProfile", "-NonInteractive", "-Command", line.replaceAll("{CLAUDE_", "{env:CLAUDE_")]],
+}
+
+const installed = (shell, node) => {
+  const user = machine()
+  const [root, data, bin] = ["Zoë's $x & co", "plugin data", "bin"].map((name) => join(user.home, name))
+  cpSync(join(cli, "../plugin"), root, { recursive: true })
+  for (const folder of [data, bin]) mkdirSync(folder)
+  for (const program of ["cat", "mkdir"]) symlinkSync(`/bin/${program}`, join(bin, program))
+  if (node === "working") {
+    symlinkSync(process.execPath, join(bin, "node"))
+    // With its history read, a hook starts no worker that would outlive the test.
+    user.ok("scan")
+  }
+  if (node === "too old") writeFileSync(join(bin, "node"), "#!/bin/sh\necho SyntaxError >&2\nexit 1\n", { mode: 0o755 })
+  const fire = (event, input = {}, variables = {}) => {
+    const env = { ...user.env, PATH: bin, CLAUDE_PLUGIN_ROOT: root, CLAUDE_PLUGIN_DATA: data, ...variables }
+    const options = { env, cwd: user.home, input: JSON.stringify(input), encoding: "utf8" }
+    const { status, stdout } = spawnSync(...SHELLS[shell](LINES[event]), options)
+    expect(status).toBe(0)
+    return stdout === "" ? undefined : JSON.parse(stdout)
+  }
+  return { ...user, fire }
+}
+
+describe.each(["sh", "bash", ...(pwsh ? ["PowerShell"] : [])])("the hooks' lines in %s", (shell) => {
+  it("run the plugin, with what Claude Code sent, and print its reply alone", () => {
+    const user = installed(shell, "working")
+    user.ok("judge", "off")
+    expect(user.fire("SessionStart", { source: "startup" }).systemMessage).toContain("no problems")
+    const { reason } = user.fire("UserPromptExpansion", { command_name: "vibesenpai:judge", command_args: "zoë" })
+    expect(reason).toMatch(/Use \/vibesenpai:judge on|rebuilding/)
+    expect(user.fire("Stop")).toBeUndefined()
+    expect(user.events("--type", "HookRan").map(({ hook }) => hook)).toEqual(["SessionStart", "Stop"])
+  })
+
+  it.each(["missing", "too old"])("with Node %s, tell a person once, and keep a command from the model", (node) => {
+    const { fire } = installed(shell, node)
+    expect(fire("SessionStart", {}, { CLAUDE_CODE_SESSION_ATTENDED: "0" })).toBeUndefined()
+    expect(fire("SessionStart")).toEqual({ systemMessage: expect.stringContaining("Node.js 20.20 or later") })
+    for (const event of ["SessionStart", "Stop", "SubagentStart", "PostToolUse"]) expect(fire(event)).toBeUndefined()
+    expect(fire("UserPromptExpansion")).toEqual({ decision: "block", reason: expect.stringContaining("Node.js") })
+  })
+})
+
+it.skipIf(!pwsh)("the hooks' lines hold none of the operators that PowerShell gained after 5.1", () => {
+  const newerTokens = `$tokens = $errors = $null
+    [void][Management.Automation.Language.Parser]::ParseInput($env:LINE, [ref]$tokens, [ref]$errors)
+    $errors.Count + @($tokens | Where-Object { "$($_.Kind)" -match '^(AndAnd|OrOr|Question.*)$' }).Count`
+  const faultsIn = (line) =>
+    spawnSync(pwsh, ["-NoProfile", "-Command", newerTokens], { env: { ...machine().env, LINE: line }, encoding: "utf8" }).stdout.trim()
+  expect(faultsIn("node hook.cjs || true")).toBe("1")
+  for (const line of new Set(Object.values(LINES))) expect(faultsIn(line), line).toBe("0")
+})
