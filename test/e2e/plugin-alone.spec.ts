@@ -25,7 +25,7 @@ const inPowerShell = async () => {
     for (const [group] of Object.values(hooks)) group.hooks[0].shell = "powershell"
     return { hooks }
   })
-  symlinkSync(process.env.E2E_PWSH, join(user.home, "bin/pwsh"))
+  writeFileSync(join(user.home, "bin/pwsh"), `#!/bin/sh\nexec "${process.env.E2E_PWSH}" "$@"\n`, { mode: 0o755 })
   for (const [name, value] of Object.entries(process.env)) if (name.startsWith("DOTNET_")) user.env[name] = value
   return user
 }
@@ -76,7 +76,8 @@ describe.each(INSTALLS)("through %s", (_, install) => {
     const user = await install()
     const bin = join(user.home, "bin")
     rmSync(join(bin, "node"))
-    for (const program of ["cat", "mkdir", "sh", "bash", "tmux", "env"]) symlinkSync(`/usr/bin/${program}`, join(bin, program))
+    for (const program of ["cat", "mkdir", "sh", "bash", "tmux", "env", "dirname"])
+      symlinkSync(`/usr/bin/${program}`, join(bin, program))
     user.env.PATH = bin
 
     for (const name of SLASH_NAMES) expect(await user.ask(`/vibesenpai:${name}`)).toContain("Node.js 20.20 or later")
@@ -86,7 +87,7 @@ describe.each(INSTALLS)("through %s", (_, install) => {
     await first.waitFor("vibesenpai cannot run")
     await first.exit()
     const second = await user.open()
-    user.api.says("Hello there.")
+    user.api.script("Say hello", "Hello there.")
     await second.send("Say hello.")
     expect(await second.waitFor("Hello there.")).not.toMatch(/vibesenpai cannot|hook error/)
     expect(user.api.requests.filter(({ raw }) => raw.includes("Node.js 20.20"))).toEqual([])

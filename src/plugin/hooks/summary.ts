@@ -15,6 +15,9 @@ const FIRST_READ =
 const JUDGE_STARTS =
   "The judge, which finds broken rules and false claims, starts when the agent first finishes a turn. /vibesenpai:insights shows its progress, and a later session opens with what it found."
 
+/** Logs that results were given, and leaves as news whatever a wider preset would show. */
+const BEFORE_ANY_FINDING = 1
+
 export interface Summary {
   readonly lines: ReadonlyArray<string>
   /** To be logged once a person has seen the lines, so that nothing is said twice. */
@@ -23,14 +26,14 @@ export interface Summary {
 
 const saying = (...lines: ReadonlyArray<string>): Summary => ({ lines, said: [] })
 
-const newProblems = ({ announcedThrough }: Status, tally: Tally, sessionsRead: number, readAt: number): Summary => {
+const newProblems = ({ announcedThrough }: Status, tally: Tally, sessionsRead: number): Summary => {
   const { problems, minor, foundAt, leads } = tally
   const sessions = counted(sessionsRead, "session")
   // Results were promised, so the first are given even when there are none.
   if (problems === 0 && announcedThrough === 0)
     return {
       lines: [`vibesenpai: no problems in ${sessions}. It will speak up when it finds one.`],
-      said: [{ _tag: "FindingsAnnounced", through: readAt }],
+      said: [{ _tag: "FindingsAnnounced", through: BEFORE_ANY_FINDING }],
     }
   const lead = leads.find((each) => each.foundAt > announcedThrough)
   if (!lead) return saying()
@@ -70,7 +73,7 @@ const resultsOf = (status: Status, saved: HookSummary | undefined, preset: Prese
   if (finishedAt === null) return failures.length > 0 && !holder ? [] : [saying(FIRST_READ)]
   if (!saved) return [saying(REBUILDING)]
   const tally = saved.tallies[preset]
-  return [newProblems(status, tally, saved.sessions, finishedAt), newVerdict(status, tally)]
+  return [newProblems(status, tally, saved.sessions), newVerdict(status, tally)]
 }
 
 const awaitsFirstTurn = ({ lastRuns, jobs: { judge } }: Status): boolean =>
