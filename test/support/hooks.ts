@@ -3,6 +3,7 @@ import { join } from "node:path"
 import { expect, onTestFinished } from "vitest"
 import { cli } from "../../scripts/scratch.mjs"
 import { statusProjection } from "../../src/projections/status/status.ts"
+import { withCommand } from "./command-on-path.ts"
 import { eventually } from "./eventually.ts"
 import { openAs } from "./logs.ts"
 import { machine } from "./machine.ts"
@@ -22,7 +23,7 @@ export const retriedEdit = (session, options = {}) =>
 /** A `machine()` whose built hooks a test fires as Claude Code would. The judge is off, and PATH holds no `claude`. */
 export const hookedMachine = ({ judge = false, prefix = undefined } = {}) => {
   const user = machine(prefix)
-  user.env.PATH = user.home
+  user.env.PATH = withCommand(user.home)
   if (!judge) user.ok("judge", "off")
   const pausedFile = join(user.home, "paused")
   const opened = () => openAs(undefined, user.store)

@@ -3,6 +3,7 @@ import { join } from "node:path"
 import { pathToFileURL } from "node:url"
 import { cli } from "../../scripts/scratch.mjs"
 import { mockApi, textOf, toolCall } from "../e2e/support/mock-api.ts"
+import { withCommand } from "./command-on-path.ts"
 import { STAGE_OF_FIELD, scriptedAnswer, stageOf } from "./judge.ts"
 import { machine, writeFile } from "./machine.ts"
 import { runProgram } from "./run-program.ts"
@@ -91,7 +92,7 @@ export const installClaude = (folder, source) => {
 
 /**
  * A `machine()` whose judge reaches a mock API: by key through the SDK, or through a stand-in `claude`, the only
- * program on its PATH. The mock runs in this process, so a command that calls it must go through `start`,
+ * other program on its PATH. The mock runs in this process, so a command that calls it must go through `start`,
  * which gives its output as one line.
  */
 export const payingUser = async (transport, episodes = []) => {
@@ -100,7 +101,7 @@ export const payingUser = async (transport, episodes = []) => {
   const bin = join(user.home, "bin")
   installClaude(bin, `import(${JSON.stringify(pathToFileURL(STAND_IN))})`)
   for (const name of Object.keys(user.env)) if (/^path$|_proxy$/i.test(name)) delete user.env[name]
-  Object.assign(user.env, { PATH: bin, ANTHROPIC_BASE_URL: api.url })
+  Object.assign(user.env, { PATH: withCommand(bin), ANTHROPIC_BASE_URL: api.url })
   if (transport === "sdk") {
     user.env.ANTHROPIC_API_KEY = TEST_KEY
     // Left to itself, the judge reaches any address but Anthropic's through `claude`.

@@ -38,7 +38,7 @@ const failed = (user, job, ...paid) =>
   )
 
 describe("the opening summary", () => {
-  it("says that the first read is under way, then what it found, then that nothing is new", async () => {
+  it("says that the first read is under way, then what it found, and then nothing", async () => {
     const user = hookedMachine()
     for (const session of ["first", "second"]) user.save(retriedEdit(session))
     expect(await user.fireAndSettle("SessionStart")).toMatch(/^vibesenpai: the first read .* is under way/)
@@ -46,9 +46,46 @@ describe("the opening summary", () => {
       "vibesenpai: 1 problem in 2 sessions. See /vibesenpai:insights.",
       `In 2 sessions of shop: ${RETRIES}`,
     ])
-    expect(await user.fire("SessionStart")).toBe(
-      "vibesenpai: 1 problem in 2 sessions, none new. See /vibesenpai:insights.",
+    expect(await user.fire("SessionStart")).toBe("")
+  })
+
+  it("says when the judge will start, until the agent has finished a turn", async () => {
+    const user = hookedMachine({ judge: true })
+    expect(await user.fireAndSettle("SessionStart")).toContain("starts when the agent first finishes a turn")
+    await user.fireAndSettle("Stop")
+    expect(await user.fire("SessionStart")).toMatch(/^vibesenpai: no problems[^\n]*$/)
+  })
+
+  it.each([
+    ["is working: 0 times in 6 sessions since, against 3 in 3 before", 0],
+    ["is not working: 6 times in 6 sessions since, against 3 in 3 before", 6],
+  ])("says once that a fix %s", async (verdict, relapses) => {
+    const user = hookedMachine()
+    const cwd = join(user.home, "blog")
+    writeFile(join(cwd, ".git/HEAD"), "")
+    for (const name of ["a", "b", "c"]) user.save(zshWall(name, { cwd }, name))
+    user.ok("scan")
+    const [{ fix }] = user.json("insights", "--all").problems
+    user.ok("fix", "apply", fix.id, "--yes")
+    expect(await user.fire("SessionStart")).not.toContain("a fix")
+
+    const rules = join(cwd, fix.file)
+    for (let count = 0; count < 6; count++) {
+      const options = { cwd, startAt: Date.now() + (count + 1) * MINUTE }
+      const session = transcript(`later${count}`, options).instructions(rules, readFileSync(rules, "utf8"))
+      session.prompt(`Find total ${count}.`)
+      if (count < relapses)
+        session
+          .call("Bash", { command: `grep -rn total${count} src --include=*.ts` })
+          .result("Exit code 1\n(eval):1: no matches found: --include=*.ts", { failed: true })
+      user.save(session.bash(`grep -rn total${count} src --include='*.ts'`, "cart.ts:3: total"))
+    }
+    user.ok("scan")
+    await user.fire("SessionStart", UNATTENDED)
+    expect(await user.fire("SessionStart")).toContain(
+      `a fix in blog ${verdict}. See /vibesenpai:fixes.\nThe problem was: zsh stops commands`,
     )
+    expect(await user.fire("SessionStart")).toBe("")
   })
 
   it("counts the problems that are new or seen again, and leads with the best of those", async () => {
@@ -73,7 +110,8 @@ describe("the opening summary", () => {
     const user = hookedMachine()
     user.save(retriedEdit("only"))
     user.ok("scan")
-    expect(await user.fire("SessionStart")).toBe("vibesenpai: no problems in 1 session.")
+    expect(await user.fire("SessionStart")).toMatch(/^vibesenpai: no problems in 1 session\./)
+    expect(await user.fire("SessionStart")).toBe("")
   })
 
   it("keeps its news and the judge's notice for a session that a person sees", async () => {
@@ -109,7 +147,7 @@ describe("the opening summary", () => {
     const quotes = { action: "The cache is stale", pushback: "it is the rate" }
     judgeWith(user, [{ kind: "wrong_diagnosis", headline, quotes }])
     user.ok("judge", "off")
-    expect(await user.fire("SessionStart")).toBe("vibesenpai: no problems in 1 session.")
+    expect(await user.fire("SessionStart")).toMatch(/^vibesenpai: no problems in 1 session\./)
     expect(await user.fire("SessionStart", { env: { VIBESENPAI_PRESET: "all" } })).toContain(headline)
   })
 

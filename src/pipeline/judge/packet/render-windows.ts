@@ -28,7 +28,7 @@ const makeSharer = (): ((line: Line, session: string) => string) => {
   return (line, session) => {
     if (!isShareable(line)) return renderLine(line)
     const same = shown.find((first) => first.line.text === line.text)
-    if (same) return renderLine({ ...line, text: `(the same text as ${same.place})` })
+    if (same) return renderLine({ ...line, text: `(the same text as ${same.place}: quote from there)` })
     const version = shown.find((first) => first.line.parts && first.line.label === line.label)
     const added = version && joined(addedTo(version.line, line))
     const isClose = version && added !== undefined && added.length < line.text.length / 2

@@ -9,7 +9,7 @@ const whatComesNext = ({ status, settings, now, isRunning }: PaneContext, hasBeg
   // A failing job has a line of its own.
   if (failures.length > 0) return undefined
   if (!status.noticeShown) return "It starts once a session has shown you its notice."
-  if (tokensLeft(status, now) < settings["judge.minimumTokens"]) return "Today's tokens are spent. It goes on tomorrow."
+  if (tokensLeft(status, now) < settings["judge.minimumTokens"]) return "Too few tokens are left for a pass today."
   return `It ${hasBegun ? "goes on" : "starts"} when the agent next finishes a turn.`
 }
 
