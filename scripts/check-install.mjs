@@ -1,80 +1,117 @@
-// Installs the package outside the checkout, from `npm pack` and from git, and expects the same finding from each.
-// The library's example is type-checked and run in each, over the log that its scan wrote.
-// The git install takes the last commit, not the working tree.
-import { deepStrictEqual, match } from "node:assert"
+// Installs the package by each documented route, into a clean home outside the checkout, and expects the sample
+// history's problem from each. It uses the `node` and `npm` on PATH, and needs a POSIX shell.
+// A clone and a git URL take the last commit, and a tarball takes the working tree.
+//   node scripts/check-install.mjs [ROUTE...]
+import { deepStrictEqual, match, ok } from "node:assert"
 import { execFileSync } from "node:child_process"
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs"
+import { cpSync, lstatSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { pathToFileURL } from "node:url"
-import { cli, scratchEnvironment } from "./scratch.mjs"
+import { root } from "./build/paths.mjs"
+import { checkLibrary } from "./check-install/library.mjs"
+import { SESSIONS } from "./check-install/sample-history.mjs"
+import { newUser, quoted } from "./check-install/user.mjs"
 
-const root = join(import.meta.dirname, "..")
-const session = join(root, "test", "fixtures", "recorded", "00000000-0000-4000-8000-000000000002.jsonl")
+const MOST_MEGABYTES = 25
+
 const scratch = mkdtempSync(join(tmpdir(), "vibesenpai-install-"))
+const cache = join(scratch, "npm-cache")
+const repository = join(scratch, "repository")
+const gitUrl = quoted(`git+${pathToFileURL(repository)}`)
 
-const run = (command, args, options) => execFileSync(command, args, { encoding: "utf8", stdio: "pipe", ...options })
-
-const findingsFrom = (name, bin) => {
-  const home = join(scratch, `${name}-home`)
-  const options = { cwd: home, env: scratchEnvironment(home) }
-  run(bin, ["scan", "--source", session], options)
-  // A rule's places name a file in each home.
-  const withoutPlaces = (key, value) => (key === "places" ? undefined : value)
-  return JSON.parse(run(bin, ["insights", "--all", "--json"], options), withoutPlaces).findings
-}
-
-const install = (name, from) => {
-  const folder = join(scratch, name)
-  mkdirSync(folder)
-  writeFileSync(join(folder, "package.json"), '{ "private": true }\n')
-  run("npm", ["install", "--no-audit", "--no-fund", "--prefer-offline", from], { cwd: folder })
-  return join(folder, "node_modules", ".bin", "vibesenpai")
-}
-
-// Were the package's types missing or `any`, the expected errors would not occur, and that fails the check too.
-const MISUSE = `import { readEvents, replay } from "vibesenpai"
-// @ts-expect-error
-await replay("", { preset: "everything" })
-// @ts-expect-error
-for await (const event of readEvents()) if (event._tag === "AgentSpoke") event.command
-// @ts-expect-error
-;(await replay()).insights.findings[0]?.sessionID
-`
-
-const runExample = (name) => {
-  const home = join(scratch, `${name}-home`)
-  const options = { cwd: join(scratch, name), env: scratchEnvironment(home) }
-  cpSync(join(root, "examples", "replay.test.mjs"), join(options.cwd, "replay.test.mjs"))
-  cpSync(join(home, "store", "events-000001.ndjson"), join(options.cwd, "events.ndjson"))
-  writeFileSync(join(options.cwd, "misuse.mts"), MISUSE)
-  const flags = "--noEmit --strict --checkJs --skipLibCheck --module nodenext --types node".split(" ")
-  const [tsc, typeRoots] = ["typescript/bin/tsc", "@types"].map((path) => join(root, "node_modules", path))
-  run(process.execPath, [tsc, ...flags, "--typeRoots", typeRoots, "replay.test.mjs", "misuse.mts"], options)
-  match(run(process.execPath, ["--test", "--test-reporter=tap", "replay.test.mjs"], options), /^# pass [1-9]/m)
-}
+const run = (command, args, cwd) => execFileSync(command, args, { cwd, encoding: "utf8", stdio: "pipe" })
 
 // CI may check out a shallow or detached commit, which npm cannot clone by its path.
-const committedCopy = () => {
-  const copy = join(scratch, "repository")
-  run("git", ["init", "--quiet", "--initial-branch=main", "--bare", copy])
-  run("git", ["fetch", "--quiet", "--update-shallow", root, "HEAD:refs/heads/main"], { cwd: copy })
-  return `git+${pathToFileURL(copy)}`
+const copyRepository = () => {
+  run("git", ["init", "--quiet", "--initial-branch=main", "--bare", repository])
+  run("git", ["fetch", "--quiet", "--update-shallow", root, "HEAD:refs/heads/main"], repository)
+}
+
+let packed
+const tarballFor = ({ folder }) => {
+  packed ??= run("npm", ["pack", "--silent", "--pack-destination", scratch], root).trim()
+  cpSync(join(scratch, packed), join(folder, packed))
+  return `./${packed}`
+}
+
+// Each way to install gives the command that then runs vibesenpai, and the `node_modules` that it filled.
+const globally = (user, spec) => {
+  user.type(`npm install --global ${spec}`)
+  return { command: "vibesenpai", modules: join(user.prefix, "lib", "node_modules") }
+}
+
+const withNpx = (user, spec) => {
+  const installs = join(cache, "_npx")
+  rmSync(installs, { recursive: true, force: true })
+  user.type(`npx ${spec} --version`)
+  return { command: `npx ${spec}`, modules: join(installs, readdirSync(installs)[0], "node_modules") }
+}
+
+const asLibrary = (user, spec) => {
+  writeFileSync(join(user.folder, "package.json"), '{ "private": true }\n')
+  user.type(`npm install ${spec}`)
+  return { command: "npx vibesenpai", modules: join(user.folder, "node_modules"), checkMore: checkLibrary }
+}
+
+const testsInFreshClone = ({ type }) => {
+  type("git clean -dfxq")
+  match(type("NO_COLOR=1 npm test -- test/structure.spec.ts"), /Test Files +1 passed/)
+}
+
+const cloned = (user) => {
+  user.type(`git clone --quiet ${quoted(repository)} .`)
+  return { command: "npm start --silent --", first: "npm start", checkMore: testsInFreshClone }
+}
+
+const ROUTES = {
+  clone: cloned,
+  "global-tarball": (user) => globally(user, tarballFor(user)),
+  "global-git": (user) => globally(user, gitUrl),
+  "npx-tarball": (user) => withNpx(user, tarballFor(user)),
+  "npx-git": (user) => withNpx(user, gitUrl),
+  "library-tarball": (user) => asLibrary(user, tarballFor(user)),
+  "library-git": (user) => asLibrary(user, gitUrl),
+}
+
+/** Gives the megabytes of the package with its dependencies. */
+const checkPackage = (modules) => {
+  const installed = join(modules, "vibesenpai")
+  ok(lstatSync(installed).isDirectory(), `${installed} is a link.`)
+  for (const folder of ["dist", "dist/plugin"])
+    match(readFileSync(join(installed, folder, "THIRD-PARTY-NOTICES.txt"), "utf8"), /^effect \d/m)
+  const paths = readdirSync(modules, { recursive: true })
+  const megabytes = paths.reduce((bytes, path) => bytes + lstatSync(join(modules, path)).size, 0) / 1e6
+  ok(megabytes < MOST_MEGABYTES, `The install takes ${megabytes} MB.`)
+  return megabytes
+}
+
+const checkRoute = (name) => {
+  const home = join(scratch, name)
+  const user = newUser(home, cache)
+  const { command, first = command, modules, checkMore } = ROUTES[name](user)
+  const size = modules ? `, ${checkPackage(modules).toFixed(1)} MB` : ""
+
+  const screen = user.type(first)
+  const { problems } = JSON.parse(user.type(`${command} insights --json`))
+  deepStrictEqual(
+    problems.map(({ sessions }) => sessions),
+    [SESSIONS],
+  )
+  match(problems[0].title, /python/)
+  ok(screen.includes(problems[0].id.slice(0, 8)), `The first screen lacks the problem:\n${screen}`)
+
+  checkMore?.(user)
+  rmSync(home, { recursive: true })
+  console.log(`${name}: found the problem, with no engine warning${size}.`)
 }
 
 try {
-  run("npm", ["pack", "--pack-destination", scratch], { cwd: root })
-  const tarball = join(scratch, readdirSync(scratch)[0])
-  const expected = findingsFrom("checkout", cli)
-  deepStrictEqual(
-    expected.map(({ kind }) => kind),
-    ["edit_retry"],
-  )
-  for (const [name, from] of Object.entries({ tarball, git: committedCopy() })) {
-    deepStrictEqual(findingsFrom(name, install(name, from)), expected)
-    runExample(name)
-    console.log(`Installed from ${name}: the same finding, and the library's example passes.`)
-  }
+  const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(ROUTES)
+  for (const name of names) ok(Object.hasOwn(ROUTES, name), `The routes are: ${Object.keys(ROUTES).join(", ")}.`)
+  copyRepository()
+  console.log(`Installing with Node ${process.versions.node} and npm ${run("npm", ["--version"]).trim()}.`)
+  for (const name of names) checkRoute(name)
 } finally {
   rmSync(scratch, { recursive: true, force: true })
 }
