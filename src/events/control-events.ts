@@ -1,9 +1,13 @@
 import * as Schema from "effect/Schema"
+import { FixId } from "./ids.ts"
 
 const Text = Schema.String
 
 export const Job = Schema.Literals(["history", "judge"])
 export type Job = typeof Job.Type
+
+export const AnnouncedVerdict = Schema.Struct({ fix: FixId, verdict: Schema.Literals(["fewer", "still_happening"]) })
+export type AnnouncedVerdict = typeof AnnouncedVerdict.Type
 
 export const HookName = Schema.Literals(["SessionStart", "Stop"])
 export type HookName = typeof HookName.Type
@@ -22,6 +26,8 @@ export const ControlEvent = Schema.TaggedUnion({
   HookRan: { hook: HookName, snag: Schema.optional(HookSnag) },
   /** A session opened, in front of a person, with a count of the findings found up to this time. */
   FindingsAnnounced: { through: Schema.Int },
+  /** A session opened, in front of a person, with word of how a fix is doing. */
+  VerdictAnnounced: AnnouncedVerdict.fields,
   /** A hook is about to start a worker, which will claim this pass. */
   PassLaunched: pass,
   PassClaimed: { ...pass, pid: Schema.Int, processStart: Schema.optional(Text), deadline: Schema.Int },
@@ -40,6 +46,10 @@ export const ControlEvent = Schema.TaggedUnion({
   TokensSettled: { reservation: Text, tokens: Schema.Int },
   /** `null` restores the default. */
   SettingChanged: { key: Text, value: SettingValue },
-  NoticeShown: {},
+  /** Release 0.1.0 showed the first edition, and logged no number. */
+  NoticeShown: { edition: Schema.optional(Schema.Int) },
 })
 export type ControlEvent = typeof ControlEvent.Type
+
+/** Raise the edition when the judge begins to send a new kind of text. It then waits until the notice is shown again. */
+export const NOTICE_SHOWN = { _tag: "NoticeShown", edition: 2 } as const

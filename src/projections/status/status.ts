@@ -1,5 +1,5 @@
 import * as Schema from "effect/Schema"
-import { ControlEvent, HookSnag, SettingValue } from "../../events/control-events.ts"
+import { AnnouncedVerdict, ControlEvent, HookSnag, NOTICE_SHOWN, SettingValue } from "../../events/control-events.ts"
 import { selectEvents } from "../../events/select-events.ts"
 import type { Projection } from "../projection.ts"
 import { evolveJob, idleJob, JobHealth } from "./job-health.ts"
@@ -7,6 +7,7 @@ import { evolveJob, idleJob, JobHealth } from "./job-health.ts"
 const Text = Schema.String
 
 const DAYS_KEPT = 31
+const VERDICTS_KEPT = 128
 const OPEN_RESERVATIONS_KEPT = 64
 
 const HookRun = Schema.NullOr(Schema.Struct({ at: Schema.Int, snag: Schema.NullOr(HookSnag) }))
@@ -16,7 +17,9 @@ export const Status = Schema.Struct({
   jobs: Schema.Struct({ history: JobHealth, judge: JobHealth }),
   lastRuns: Schema.Struct({ SessionStart: HookRun, Stop: HookRun }),
   announcedThrough: Schema.Int,
+  verdictsAnnounced: Schema.Array(AnnouncedVerdict),
   settings: Schema.Record(Text, SettingValue),
+  /** An earlier edition does not count, since it told of less than is sent now. */
   noticeShown: Schema.Boolean,
   /** The days most recently spent on, with unsettled reservations counted in full. */
   spend: Schema.Array(Schema.Struct({ day: Text, tokens: Schema.Int })),
@@ -47,10 +50,14 @@ export const evolveStatus = (status: Status, event: ControlEvent, at: number): S
       return { ...status, lastRuns: { ...status.lastRuns, [event.hook]: { at, snag: event.snag ?? null } } }
     case "FindingsAnnounced":
       return { ...status, announcedThrough: event.through }
+    case "VerdictAnnounced": {
+      const said = [...status.verdictsAnnounced, { fix: event.fix, verdict: event.verdict }]
+      return { ...status, verdictsAnnounced: said.slice(-VERDICTS_KEPT) }
+    }
     case "SettingChanged":
       return { ...status, settings: { ...status.settings, [event.key]: event.value } }
     case "NoticeShown":
-      return { ...status, noticeShown: true }
+      return (event.edition ?? 1) < NOTICE_SHOWN.edition ? status : { ...status, noticeShown: true }
     case "TokensReserved": {
       const { reservation, day, tokens } = event
       if (status.reservations.some((open) => open.reservation === reservation)) return status
@@ -73,11 +80,12 @@ const isStatus = Schema.is(Status)
 
 export const statusProjection: Projection<Status> = {
   name: "status",
-  version: 4,
+  version: 6,
   empty: () => ({
     jobs: { history: idleJob, judge: idleJob },
     lastRuns: { SessionStart: null, Stop: null },
     announcedThrough: 0,
+    verdictsAnnounced: [],
     settings: {},
     noticeShown: false,
     spend: [],
