@@ -35,7 +35,8 @@ const tarballFor = ({ folder }) => {
   return `./${packed}`
 }
 
-// Each way to install gives the command that then runs vibesenpai, and the `node_modules` that it filled.
+// Each way to install gives the `command` that then runs vibesenpai, and the `modules` folder that it filled. Where
+// installing and running are one step, it gives the first `screen` too.
 const globally = (user, spec) => {
   user.type(`npm install --global ${spec}`)
   return { command: "vibesenpai", modules: join(user.prefix, "lib", "node_modules") }
@@ -44,8 +45,9 @@ const globally = (user, spec) => {
 const withNpx = (user, spec) => {
   const installs = join(cache, "_npx")
   rmSync(installs, { recursive: true, force: true })
-  user.type(`npx ${spec} --version`)
-  return { command: `npx ${spec}`, modules: join(installs, readdirSync(installs)[0], "node_modules") }
+  const command = `npx ${spec}`
+  const screen = user.type(command)
+  return { command, screen, modules: join(installs, readdirSync(installs)[0], "node_modules") }
 }
 
 const asLibrary = (user, spec) => {
@@ -61,7 +63,7 @@ const testsInFreshClone = ({ type }) => {
 
 const cloned = (user) => {
   user.type(`git clone --quiet ${quoted(repository)} .`)
-  return { command: "npm start --silent --", first: "npm start", checkMore: testsInFreshClone }
+  return { command: "npm start --silent --", screen: user.type("npm start"), checkMore: testsInFreshClone }
 }
 
 const ROUTES = {
@@ -89,10 +91,9 @@ const checkPackage = (modules) => {
 const checkRoute = (name) => {
   const home = join(scratch, name)
   const user = newUser(home, cache)
-  const { command, first = command, modules, checkMore } = ROUTES[name](user)
+  const { command, screen = user.type(command), modules, checkMore } = ROUTES[name](user)
   const size = modules ? `, ${checkPackage(modules).toFixed(1)} MB` : ""
 
-  const screen = user.type(first)
   const { problems } = JSON.parse(user.type(`${command} insights --json`))
   deepStrictEqual(
     problems.map(({ sessions }) => sessions),
