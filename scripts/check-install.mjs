@@ -102,9 +102,14 @@ const checkRoute = (name) => {
   match(problems[0].title, /python/)
   ok(screen.includes(problems[0].id.slice(0, 8)), `The first screen lacks the problem:\n${screen}`)
 
+  // A hint follows a colon, unlike the commands that the problem quotes. The first one shows the evidence.
+  const [, hint] = screen.match(/:\s+`([^`]+)`/) ?? []
+  ok(hint, `The first screen suggests no command:\n${screen}`)
+  match(user.type(hint), /python: command not found/)
+
   checkMore?.(user)
   rmSync(home, { recursive: true })
-  console.log(`${name}: found the problem, with no engine warning${size}.`)
+  console.log(`${name}: found the problem and ran \`${hint}\`, with no engine warning${size}.`)
 }
 
 try {
