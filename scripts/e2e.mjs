@@ -2,6 +2,7 @@
 import { execFileSync, spawnSync } from "node:child_process"
 import { existsSync, mkdirSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
+import { buildFirstRelease } from "./first-release.mjs"
 
 const CLIENT_VERSION = "2.1.358"
 
@@ -27,6 +28,8 @@ if (!existsSync(installed)) {
   execFileSync(process.execPath, ["node_modules/@anthropic-ai/claude-code/install.cjs"], options)
   writeFileSync(installed, "")
 }
+
+buildFirstRelease()
 
 // In a process namespace of its own, a run sees only what it started, and nothing outlives it.
 const namespaces = ["--net", "--pid", "--fork", "--mount-proc", "--kill-child"]

@@ -29,20 +29,25 @@ const serveRepository = async (folder, env) => {
   return `http://127.0.0.1:${server.address().port}/release.git`
 }
 
-/** The release folder as a maintainer would publish it. */
-export const publishedRelease = async ({ home, env }) => {
+/** The release folder as a maintainer would publish it, from this checkout or from another. */
+export const publishedRelease = async ({ home, env }, checkout = ".") => {
   const folder = join(home, "release")
   const git = (...args) => execFileSync("git", args, { cwd: folder, env })
   const commit = () => {
     git("add", "--all")
     git("-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "--quiet", "--message=Release")
   }
-  execFileSync(process.execPath, ["scripts/release.mjs", folder])
+  const writeFrom = (from) => execFileSync(process.execPath, [join(from, "scripts", "release.mjs"), folder])
+  writeFrom(checkout)
   git("init", "--quiet", "--initial-branch=main")
   commit()
   return {
     folder,
     url: await serveRepository(folder, env),
+    replaceWithThisBuild: () => {
+      writeFrom(".")
+      commit()
+    },
     raiseVersion: (version) => {
       const manifest = join(folder, ".claude-plugin", "plugin.json")
       writeFileSync(manifest, JSON.stringify({ ...JSON.parse(readFileSync(manifest, "utf8")), version }))
