@@ -1,14 +1,16 @@
 // Writes a log of today's format, with its views, to test/fixtures/logs/VERSION. Every later release must replay it.
-//   npm run log-fixture
+//   npm run log-fixture, which `npm run release -- --version X.Y.Z` runs
 // The built CLI writes most of it, from sample sessions and a scripted model. Rare events are appended as literals.
 import { spawnSync } from "node:child_process"
-import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { appendFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { EVENT_TYPES } from "../src/events/event.ts"
+import { guardMarker } from "../src/events/guard-marker.ts"
 import { headOf } from "../src/events/log/cursor.ts"
 import { applyMarker } from "../src/events/markers.ts"
 import { nodeDisk } from "../src/events/platform/disk.ts"
 import { logFilePath } from "../src/events/store-paths.ts"
+import { eventsOfRun, hookCallOf } from "../src/plugin/hooks/hook-call.ts"
 import { VERSION } from "../src/plugin/version.ts"
 import { statusProjection } from "../src/projections/status/status.ts"
 import { BANNED_PUSH, bannedPush, FALSE_CLAIM, falseClaim, judgeWith, unanswered } from "../test/support/judge.ts"
@@ -20,11 +22,12 @@ import { cli, scratchEnvironment } from "./scratch.mjs"
 const fixture = join(import.meta.dirname, "..", "test", "fixtures", "logs", VERSION)
 if (existsSync(fixture)) throw new Error(`${fixture} exists. Remove it only if ${VERSION} was never released.`)
 
-// The log names this folder, so it is the same on every machine.
-const home = "/tmp/vibesenpai-sample"
-mkdirSync(home)
+// The log names this folder, and the system's own temporary folder can hold the name of its user.
+const home = mkdtempSync("/tmp/vibesenpai-sample-")
 process.on("exit", () => rmSync(home, { recursive: true }))
 const env = scratchEnvironment(home)
+// Part of the product also runs in this process.
+process.env = env
 const cwd = join(home, "shop")
 const transcripts = join(env.CLAUDE_CONFIG_DIR, "projects", "shop")
 
@@ -56,15 +59,68 @@ const REWRITE = {
   remedy: { rule: "Keep data files in the format that they have.", topic: "changed file format" },
 }
 const UNTRUE = { kind: "other", quotes: { action: "It is sorted now" }, verdict: "untrue" }
+const GROUPED_PUSH = { ...BANNED_PUSH, group: { title: "The agent pushes unasked" } }
+
+const LINT_RULE = "Run `npm run lint` before each commit."
+const RULES = [
+  { rule: { quote: LINT_RULE, check: "run_before", required: ["npm run lint"], before: ["commit"] } },
+  { rule: { quote: "Prices are whole cents." } },
+]
+const INSTRUCTIONS = `- Prices are whole cents.\n- ${LINT_RULE}\n`
+const instructions = join(cwd, "CLAUDE.md")
+const passingRules = join(cwd, ".claude", "rules", "sale.md")
+
+const makeProject = () => {
+  for (const repository of [cwd, join(home, "blog")]) mkdirSync(join(repository, ".git"), { recursive: true })
+  write(instructions, INSTRUCTIONS)
+  write(passingRules, "- The sale ends in May.\n")
+  write(join(cwd, "package.json"), JSON.stringify({ scripts: { lint: "biome check", test: "vitest run" } }))
+}
+
+const editing = (name, days) =>
+  transcript(name, daysAgo(days)).instructions(instructions, INSTRUCTIONS).prompt(`Add ${name}.`).edit(`src/${name}.ts`)
+
+/** Each breaks the rule about commits, and hits the same wall. */
+const saveRepeats = () => {
+  for (const [index, name] of ["tax", "coupons", "refunds"].entries()) {
+    const session = editing(name, 12 - index)
+      .failedBash(`grep -rn ${name} src --include=*.ts`, "(eval):1: no matches found: --include=*.ts")
+      .bash(`grep -rn ${name} src --include='*.ts'`, `${name}.ts:3: ${name}`)
+    save(session.bash(`git commit -am ${name}`).say("Committed."))
+  }
+}
+
+/** A session with a route, a rewind and a rewritten call, which moves elsewhere and has a second copy. */
+const saveWanderer = () => {
+  const session = transcript("wanderer", daysAgo(10)).prompt("List the posts.").say("Which ones?")
+  const parentUuid = session.rows.at(-1).uuid
+  const stdout = JSON.stringify({ hookSpecificOutput: { updatedInput: { command: "ls -1 posts" } } })
+  const hooked = { type: "hook_success", hookName: "PreToolUse:Bash", toolUseID: "call-wanderer-1", stdout }
+  session
+    .prompt("The drafts.")
+    .say("There are none.")
+    .prompt("The published ones.", { parentUuid })
+    .call("Bash", { command: "ls posts" })
+    .row({ type: "attachment", attachment: hooked })
+    .result("first.md")
+    .row({ type: "api-request-route", provider: "firstParty", credential: "key" })
+    .row({ type: "worktree-state", worktreeSession: { worktreePath: join(home, "shop-posts"), originalCwd: cwd } })
+  save(session, "../shop-before-the-move/wanderer.jsonl")
+  save(session.prompt("Now look in the blog.", { cwd: join(home, "blog") }))
+}
 
 const scanSessions = () => {
-  mkdirSync(join(cwd, ".git"), { recursive: true })
-  const instructions = write(join(cwd, "CLAUDE.md"), "- Prices are whole cents.\n")
+  saveRepeats()
+  saveWanderer()
+  const blip = transcript("blip", daysAgo(11))
+    .prompt("Find the rate.")
+    .failedBash("rg rate", "sh: 1: rg: not found", 127)
+  save(blip)
   const original = bannedPush("pushed", daysAgo(9))
   const fork = transcript("fork", daysAgo(8))
   fork.rows.push(...original.rows.map((row) => ({ ...row, sessionId: "fork", forkedFrom: { sessionId: "pushed" } })))
   const prices = transcript("prices", daysAgo(5))
-    .instructions(instructions, "- Prices are whole cents.\n")
+    .instructions(instructions, INSTRUCTIONS)
     .prompt("Tidy the prices file. Café prices first.")
     .bash("wc -l prices.csv", "40")
     .bash("wc -l prices.csv", "40")
@@ -85,6 +141,8 @@ const scanSessions = () => {
   mkdirSync(join(transcripts, "folder.jsonl"))
   ok("scan")
 
+  // The same command now works, which withdraws its wall.
+  save(blip.bash("rg rate", "tax.ts:1: rate"))
   // A long pause withdraws the repeated call, and the response's last usage withdraws the rebuild.
   save(
     prices
@@ -105,22 +163,35 @@ const judge = () => {
   ok("judge", "run", "--exchange", folder)
   for (const { replyPath } of unanswered(folder)) write(replyPath, "Not JSON.")
   run("judge", "run", "--exchange", folder)
-  ok("judge", "on")
-  judgeWith({ home, ok, json }, [BANNED_PUSH, FALSE_CLAIM, REWRITE, UNTRUE])
+  ok("judge", "on", "--include-missed")
+  judgeWith({ home, ok, json }, [GROUPED_PUSH, FALSE_CLAIM, REWRITE, UNTRUE, ...RULES])
 }
 
-const answerAndFix = () => {
+const answer = () => {
   ok("config", "set", "preset", "standard")
-  const { findings, fixes } = json("insights")
-  const [guard, rule] = [fixes.find(({ entries }) => entries.length > 0), fixes.find(({ text }) => /format/.test(text))]
-  for (const answer of ["hide", "undo"]) ok("answer", findings[0].id, answer)
+  const { findings, problems } = json("insights")
+  for (const said of ["hide", "undo"]) ok("answer", findings[0].id, said)
   ok("answer", findings.find(({ kind }) => kind === "repeated_call").id, "not-agent")
-  for (const { id } of [guard, rule]) ok("fix", "apply", id, "--yes")
-  ok("fix", "undo", guard.id, "--yes")
+  ok("answer", problems.find(({ kind }) => kind === "inaccurate_self_report").id, "hide")
+  ok("ungroup", problems.find(({ title }) => title === GROUPED_PUSH.group.title).findings[0])
+}
+
+const fix = () => {
+  const { fixes } = json("insights")
+  const [prompt, guard] = ["permission_prompt", "guard"].map((wanted) => fixes.find(({ type }) => type === wanted))
+  const rule = fixes.find(({ text }) => text === REWRITE.remedy.rule)
+  for (const { id } of [prompt, guard, rule]) ok("fix", "apply", id, "--yes")
+  ok("fix", "undo", prompt.id, "--yes")
   const rules = join(cwd, rule.file)
-  const later = transcript("later", daysAgo(0)).instructions(rules, readFileSync(rules, "utf8"))
-  save(later.prompt(`Add the permission prompt. ${applyMarker(guard.id)}`))
-  rmSync(join(cwd, "CLAUDE.md"))
+  const refusal = `PreToolUse:Bash hook error: ${guardMarker(guard.id, "refused")} First run \`npm run lint\`.`
+  const later = editing("shipping", 0)
+    .instructions(rules, readFileSync(rules, "utf8"))
+    .call("Bash", { command: "git commit -am shipping" })
+    .result(refusal, { failed: true })
+    .bash("npm run lint")
+    .bash("git commit -am shipping")
+  save(later.prompt(`Add the permission prompt. ${applyMarker(prompt.id)}`))
+  rmSync(passingRules)
   ok("scan")
 }
 
@@ -129,14 +200,17 @@ const appendRareEvents = () => {
   const cursor = () => inStore(store.viewed(statusProjection)).cursor
   const commit = (stream, ...events) =>
     inStore(
-      store.commit({ stream, version: stream === "judge" ? headOf(cursor(), stream).version + 1 : undefined, events }),
+      store.commit({
+        stream,
+        version: ["judge", "fixes"].includes(stream) ? headOf(cursor(), stream).version + 1 : undefined,
+        events,
+      }),
     )
   const [pass, day] = [{ job: "judge", pass: "hung-pass" }, new Date().toISOString().slice(0, 10)]
-  commit(
-    "hooks",
-    { _tag: "HookRan", hook: "Stop", snag: "no_input" },
-    { _tag: "FindingsAnnounced", through: Date.now() },
-  )
+  commit("hooks", ...eventsOfRun(hookCallOf("Stop", JSON.stringify({ session_id: "shipping" }), env)), {
+    _tag: "FindingsAnnounced",
+    through: Date.now(),
+  })
   commit("user", { _tag: "FindingsViewed", project: cwd })
   commit("judge", { _tag: "PassLaunched", ...pass })
   commit("judge", { _tag: "PassClaimed", ...pass, pid: 4242, deadline: Date.now() })
@@ -144,11 +218,15 @@ const appendRareEvents = () => {
     commit("judge", { _tag: "TokensReserved", reservation, request: "0123456789abcdef0123", tokens: 9000, day })
   commit("judge", { _tag: "TokensSettled", reservation: "settled", tokens: 1200 }, { _tag: "HeartbeatSent", ...pass })
   commit("judge", { _tag: "BudgetReached", day, tokens: 9000 })
+  commit("judge", { _tag: "PlanLimitReached", job: "judge", detail: "the weekly limit", resetsAt: Date.now() })
   commit("hooks", { _tag: "PassSuspected", ...pass })
   commit("judge", { _tag: "PassReclaimed", ...pass, why: "hung" })
   const next = { job: "judge", pass: "failed-pass" }
   commit("judge", { _tag: "PassClaimed", ...next, pid: 4243, deadline: Date.now() })
   commit("judge", { _tag: "PassFailed", ...next, paid: false, cause: "not logged in", retryAt: Date.now() })
+  const [{ log: _, ...began }] = ok("log", "--type", "FixWriteBegan").trim().split("\n").map(JSON.parse)
+  commit("fixes", { ...began, write: "stalled" })
+  for (const _tag of ["FixWriteRevoked", "FixWriteEnded"]) commit("fixes", { _tag, write: "stalled" })
   commit("user", { _tag: "FromALaterRelease" })
 
   const path = logFilePath(env.VIBESENPAI_HOME, cursor().file)
@@ -169,10 +247,12 @@ const appendRareEvents = () => {
   return { log: readFileSync(path), seal }
 }
 
+makeProject()
 scanSessions()
 judge()
 const beforeFixes = new Date()
-answerAndFix()
+answer()
+fix()
 const { log, seal } = appendRareEvents()
 const missing = EVENT_TYPES.filter((tag) => !`${log}${seal}`.includes(`"_tag":"${tag}"`))
 if (missing.length > 0) throw new Error(`The log holds no ${missing.join(", ")}. Add each to this script.`)
