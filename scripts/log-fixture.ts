@@ -225,6 +225,7 @@ const appendRareEvents = () => {
   commit("judge", { _tag: "PassClaimed", ...next, pid: 4243, deadline: Date.now() })
   commit("judge", { _tag: "PassFailed", ...next, paid: false, cause: "not logged in", retryAt: Date.now() })
   const [{ log: _, ...began }] = ok("log", "--type", "FixWriteBegan").trim().split("\n").map(JSON.parse)
+  commit("hooks", { _tag: "VerdictAnnounced", fix: began.change.fix, verdict: "fewer" })
   commit("fixes", { ...began, write: "stalled" })
   for (const _tag of ["FixWriteRevoked", "FixWriteEnded"]) commit("fixes", { _tag, write: "stalled" })
   commit("user", { _tag: "FromALaterRelease" })

@@ -61,7 +61,8 @@ describe.skipIf(process.platform === "win32")("with --version", () => {
     timeout: 600_000,
   }, async () => {
     const { root, read, changes, release } = checkout()
-    expect(await release("--version", NEXT)).toMatchObject({ status: 0 })
+    const { status, stderr } = await release("--version", NEXT)
+    expect(status, stderr).toBe(0)
     const fixture = `test/fixtures/logs/${NEXT}/`
     expect(changes()).toBe(` M CHANGELOG.md\n M package-lock.json\n M package.json\n?? ${fixture}\n`)
     expect(read("CHANGELOG.md")).toBe(changelog(NEXT, ENTRY))

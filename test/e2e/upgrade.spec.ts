@@ -51,10 +51,12 @@ const holdings = async ({ ok, json }) => {
 const NEW_EVENTS = ["RouteSeen", "InstructionFileRead"]
 const newEventsOf = (user) => NEW_EVENTS.filter((type) => user.events("--type", type).length > 0)
 
-/** What a session opens with, once the hook has spoken. */
+/** What a session opens with. The hook may say nothing, and has ended by the time of the first reply. */
 const opening = async (user) => {
+  user.api.script("Good morning", "Ready to work.")
   const session = await user.open()
-  const screen = await session.waitFor("vibesenpai: ")
+  await session.send("Good morning.")
+  const screen = await session.waitFor("Ready to work.")
   await session.exit()
   await user.settled()
   return screen
@@ -69,7 +71,9 @@ const ROUTES = {
   "a release repository's update": async (user) => {
     const release = await publishedRelease(user, firstRelease)
     await user.claudeOk("plugin", "install", "vibesenpai", "--marketplace", release.url)
-    expect(await opening(user)).toContain("billed")
+    const session = await user.open()
+    await session.waitFor("billed")
+    await session.exit()
     return async () => {
       release.replaceWithThisBuild()
       // Claude Code updates a plugin only when its version changes.
@@ -116,7 +120,12 @@ it.for(Object.keys(ROUTES))("keeps all that a user of 0.1.0 has, through %s", { 
   expect(stages.filter((stage) => stage !== "describe").sort()).toEqual(["compile", "compile", "group"])
   const read = model.requests.filter(({ stage }) => stage === "describe").flatMap(sessionsIn)
   const prompts = read.flatMap(({ lines }) => lines.filter(({ isNew, label }) => isNew && label.startsWith("DEV")))
-  expect(prompts.map(({ text }) => text).sort()).toEqual(["Say hello.", "Ship after."])
+  expect(prompts.map(({ text }) => text).sort()).toEqual([
+    "Good morning.",
+    "Good morning.",
+    "Say hello.",
+    "Ship after.",
+  ])
 
   const { events, ...after } = await holdings(user.current)
   const { events: eventsBefore, ...rest } = before
