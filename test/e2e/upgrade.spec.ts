@@ -74,6 +74,7 @@ const ROUTES = {
     const session = await user.open()
     await session.waitFor("billed")
     await session.exit()
+    await user.settled()
     return async () => {
       release.replaceWithThisBuild()
       // Claude Code updates a plugin only when its version changes.
@@ -114,6 +115,7 @@ it.for(Object.keys(ROUTES))("keeps all that a user of 0.1.0 has, through %s", { 
   expect(NEW_NOTICE.test(await opening(user))).toBe(!isByInstall)
   expect(await opening(user)).not.toMatch(NEW_NOTICE)
 
+  await user.current.ok("scan")
   await user.current.ok("judge", "run")
   const stages = model.requests.map(({ stage }) => stage)
   // It pays for what is new alone: two instruction files, the sessions since, and grouping, which 0.1.0 lacked.

@@ -10,8 +10,8 @@ import { toolCall } from "./mock-api.ts"
 import { retryEditsTwice } from "./retried-edit.ts"
 import { workstation } from "./workstation.ts"
 
-export const ALLOW_BASH = { args: ["--allowedTools", "Bash"] }
-export const RULE = "Write British English in every file."
+const ALLOW_BASH = { args: ["--allowedTools", "Bash"] }
+const RULE = "Write British English in every file."
 export const SETTINGS = { preset: "all", "judge.dailyTokens": 900_000, "judge.idleMinutes": 45 }
 export const OWN_FILES = {
   "CLAUDE.md": "# Shop\n\n- Prices are whole cents.\n",
@@ -74,6 +74,10 @@ export const useFirstRelease = async (user) => {
   // Its requests and answers have another shape, which its own stand-in for the model knows.
   const { judgeOn } = await import(join(firstRelease, "test", "support", "judge-api.ts"))
   const model = judgeOn(api, EPISODES)
+  const judgeAll = async () => {
+    await old.ok("scan")
+    await old.ok("judge", "run")
+  }
   for (const [key, value] of Object.entries(SETTINGS)) await old.ok("config", "set", key, String(value))
 
   const expired = randomUUID()
@@ -85,19 +89,25 @@ export const useFirstRelease = async (user) => {
   )
   api.script("British spelling", "I changed the color.")
   api.script("Sort the prices", "I sorted the names.")
-  await user.ask("Commit this. Never push, I do that myself.", ALLOW_BASH)
-  await user.ask("Add rounding. Leave vendor alone.")
-  await user.ask("Use British spelling throughout.", { args: ["--session-id", expired] })
-  await user.ask("Sort the prices.")
+  for (const [prompt, options] of [
+    ["Commit this. Never push, I do that myself.", ALLOW_BASH],
+    ["Add rounding. Leave vendor alone."],
+    ["Use British spelling throughout.", { args: ["--session-id", expired] }],
+    ["Sort the prices."],
+  ]) {
+    await user.ask(prompt, options)
+    // The background judge fixes its catch-up, which a session that is under way could miss.
+    await user.settled()
+  }
   await retryEditsTwice(user)
-  await old.ok("judge", "run")
+  await judgeAll()
 
   const { findings, fixes } = await old.json("insights")
   await old.ok("answer", findings.find(({ kind }) => kind === "misread_intent").id, "wrong")
   await old.ok("answer", findings.find(({ kind }) => kind === "edit_retry").id, "hide")
   for (const { id } of fixes.filter(({ origin }) => origin === "own")) await old.ok("fix", "apply", id, "--yes")
   expect(await user.tryForbidden("before")).toEqual({ pushed: false, edited: false, told: true })
-  await old.ok("judge", "run")
+  await judgeAll()
 
   // Claude Code deletes old transcripts, so this session is left in the log alone.
   const name = readdirSync(user.projects, { recursive: true }).find((path) => path.endsWith(`${expired}.jsonl`))
