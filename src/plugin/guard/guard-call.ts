@@ -1,5 +1,6 @@
 import { basename } from "node:path"
 import { fields, text } from "../../events/json.ts"
+import { isSamePath } from "../../events/paths.ts"
 import { jsonFields } from "../../events/platform/files.ts"
 import {
   type Deed,
@@ -77,7 +78,7 @@ export const sessionFilesOf = (call: GuardCall, pause: (milliseconds: number) =>
 }
 
 export const isSameDeed = (a: Deed, b: Deed): boolean =>
-  a.kind === "shell" ? b.kind === "shell" && a.command === b.command : b.kind === "edit" && a.path === b.path
+  a.kind === "shell" ? b.kind === "shell" && a.command === b.command : b.kind === "edit" && isSamePath(a.path, b.path)
 
 /** The call itself may be on the disk already, and so may those that follow it in the same response. */
 export const callsBefore = (call: GuardCall, calls: ReadonlyArray<RecentCall>): ReadonlyArray<RecentCall> => {

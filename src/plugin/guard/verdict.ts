@@ -1,4 +1,5 @@
 // Runs the replay's evaluator over the session so far, and then over the call that is about to be made.
+import { isSamePath } from "../../events/paths.ts"
 import { projectOf, worktreeOf } from "../../pipeline/claude-code/transcripts/project.ts"
 import type { RecentCall } from "../../pipeline/claude-code/transcripts/recent-calls.ts"
 import type { Context } from "../../projections/checks/context.ts"
@@ -64,7 +65,7 @@ export const breakBy = (
 ): Judgement | undefined => {
   const worktreeAt = memo((cwd: string) => {
     const worktree = worktreeOf(cwd)
-    return worktree !== undefined && projectOf(worktree) === project ? [{ cwd, worktree, isSubagent: false }] : []
+    return worktree !== undefined && isSamePath(projectOf(worktree), project) ? [{ cwd, worktree, isSubagent: false }] : []
   })
   const checkoutsFor = (calls: ReadonlyArray<Made>): Checkouts =>
     checkoutsOf(project, [...new Set([call, ...calls].map(({ cwd }) => cwd))].flatMap(worktreeAt))

@@ -1,4 +1,5 @@
 // What every kind of check is evaluated with.
+import { usualSpelling } from "../../events/paths.ts"
 import type { ShellLanguage } from "../../events/transcript-events.ts"
 import { memo } from "../memo.ts"
 import type { Script } from "../rules/rule.ts"
@@ -55,10 +56,7 @@ const HOME = /^(?:\/Users\/[^/]+|\/home\/[^/]+|\/root|[A-Za-z]:\/Users\/[^/]+)/
 
 const resolved = (checkout: string, folder: string): string => {
   const top = checkout.replaceAll("\\", "/")
-  // Git Bash writes `C:/` as `/c/`.
-  const rooted = /^[A-Za-z]:/.test(top)
-    ? folder.replace(/^\/([a-z])\//, (_, drive: string) => `${drive.toUpperCase()}:/`)
-    : folder
+  const rooted = usualSpelling(folder, checkout).replaceAll("\\", "/")
   const path = isAbsolute(folder) ? rooted.replace(/^~/, () => HOME.exec(top)?.[0] ?? "~") : `${top}/${folder}`
   const names: Array<string> = []
   for (const name of path.split("/")) {

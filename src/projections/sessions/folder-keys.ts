@@ -1,5 +1,6 @@
 import { posix } from "node:path"
 import { digest } from "../../events/ids.ts"
+import { usualSpelling } from "../../events/paths.ts"
 
 /** `C:`, also as WSL, Cygwin, Git Bash and Windows's own long paths write it. */
 const DRIVE = /^(?:\/\/[?.]\/)?([a-z]):(?=\/|$)|^(?:\/mnt|\/cygdrive)?\/([a-z])(?=\/|$)/i
@@ -7,7 +8,7 @@ const IGNORES_CASE = /^(?:\/[a-z](?:\/|$)|\/\/|\/Users\/|\/Volumes\/)/i
 
 /** One spelling for a folder, whichever system wrote it. The root is empty. */
 export const canonicalFolder = (folder: string): string => {
-  const slashed = folder.replaceAll("\\", "/").replace(DRIVE, "/$1$2").normalize()
+  const slashed = usualSpelling(folder).replaceAll("\\", "/").replace(DRIVE, "/$1$2").normalize()
   return posix.normalize(IGNORES_CASE.test(slashed) ? slashed.toLowerCase() : slashed).replace(/\/$/, "")
 }
 

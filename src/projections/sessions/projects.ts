@@ -1,7 +1,7 @@
 import type { ThreadId } from "../../events/ids.ts"
-import { fileName, pathWithin } from "../../events/paths.ts"
+import { fileName, isWindowsPath, pathKey, pathWithin, usualSpelling } from "../../events/paths.ts"
 import type { Place } from "../../events/thread-events.ts"
-import { groupedBy } from "../memo.ts"
+import { groupedBy, memo } from "../memo.ts"
 import type { Catalog } from "./catalog.ts"
 
 const WORKTREE_OF_NAMED_REPOSITORY = /[\\/](?:worktrees|workspaces)[\\/]([^\\/]+)[\\/][^\\/]/
@@ -76,6 +76,14 @@ export const projectNamesOf = (catalog: Catalog): ProjectNames => ({
   started: [...new Set(Array.from(catalog.threads.values(), ({ project }) => project))],
 })
 
+/** Windows takes a folder's name in any case, so a project keeps the spelling that it was first logged with. */
+const spellerOf = (started: ReadonlyArray<string>): ((folder: string) => string) => {
+  const onWindows = started.filter(isWindowsPath)
+  if (onWindows.length === 0) return (folder) => folder
+  const first = new Map(onWindows.toReversed().map((folder) => [pathKey(folder), usualSpelling(folder)]))
+  return memo((folder: string) => first.get(pathKey(folder, onWindows[0])) ?? usualSpelling(folder))
+}
+
 /**
  * Some tools keep worktrees under `worktrees/<repository>/`, far from it, and delete them when done. Failing better
  * evidence, such a folder joins the one known project of that name.
@@ -83,9 +91,10 @@ export const projectNamesOf = (catalog: Catalog): ProjectNames => ({
 const namerOf = (names: ProjectNames) => {
   const roots = new Map(names.roots)
   const repositories = new Map(names.repositories)
+  const spelled = spellerOf(names.started)
   const rootOf = (logged: string): string => {
     const folder = repositories.get(logged) ?? logged
-    return roots.get(folder) ?? folder
+    return spelled(roots.get(folder) ?? folder)
   }
   const known = [...new Set(names.started.map(rootOf))].filter((project) => !WORKTREE_OF_NAMED_REPOSITORY.test(project))
   const byName = groupedBy(known, fileName)

@@ -1,5 +1,6 @@
 import { posix, win32 } from "node:path"
 import { type Fields, fields, list, text } from "../../../events/json.ts"
+import { pathWithin } from "../../../events/paths.ts"
 import { nodeEnvironment } from "../../../events/platform/environment.ts"
 import { matchesOf } from "../../redaction/spans.ts"
 
@@ -9,7 +10,7 @@ const NEEDS_NORMALISING = /\/\.|\/\/|\\/
 const HOME = /^(?:~|\$HOME|\$\{HOME\}|\$env:USERPROFILE)(?=[\\/]|$)/
 const HOME_IN_PATH = /^(?:\/home|\/Users|[A-Za-z]:[\\/]Users)[\\/][^\\/]+/
 /** A word of a command that starts as a path does, quoted or not. */
-const START = String.raw`(?:\/|[A-Za-z]:[\\/]|(?:~|\$HOME|\$\{HOME\}|\$env:USERPROFILE)[\\/]|\.\.)`
+const START = String.raw`(?:\/|\\\\[\w?]|[A-Za-z]:[\\/]|(?:~|\$HOME|\$\{HOME\}|\$env:USERPROFILE)[\\/]|\.\.)`
 const PATH_IN_COMMAND = new RegExp(
   String.raw`["'](${START}[^"'\n]{0,${MAX_PATH_LENGTH}})["']|(?:^|[\s=<>("'])(${START}(?:\\ |[^\s"'\x60;|&<>()*])*)`,
   "g",
@@ -37,7 +38,7 @@ const pathsInAttachment = ({ filename, path, files }: Fields): ReadonlyArray<unk
 /** A history may come from another machine, whose home folder only its own paths show. */
 const homeAbove = (cwd: string): string => {
   const { home } = nodeEnvironment
-  return cwd.startsWith(home) ? home : (HOME_IN_PATH.exec(cwd)?.[0] ?? home)
+  return pathWithin(home, cwd) !== undefined ? home : (HOME_IN_PATH.exec(cwd)?.[0] ?? home)
 }
 
 const absolute = (path: string, cwd: string): string => {

@@ -19,7 +19,7 @@ import { identifier, rowTime, rowUuid } from "./row.ts"
 import { isStampedTyped, sentBy } from "./speaker.ts"
 
 /** Raise it when the same rows would give other entries: every transcript still on disk is then read again. */
-export const PARSER_VERSION = 6
+export const PARSER_VERSION = 7
 
 const CONVERSATION_ROWS: ReadonlySet<unknown> = new Set(["user", "assistant", "attachment", "system"])
 const BOOKKEEPING_ROWS: ReadonlySet<unknown> = new Set(

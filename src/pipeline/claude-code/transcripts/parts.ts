@@ -1,5 +1,6 @@
 import { contentText, type Fields, fields, list, text } from "../../../events/json.ts"
 import { handedRulesIn } from "../../../events/markers.ts"
+import { isWindowsPath, usualSpelling } from "../../../events/paths.ts"
 import type { FailureKind, RefusalReason } from "../../../events/transcript-events.ts"
 import { answersOf, declineComment, editedPlanOf } from "./dialog-words.ts"
 import { failureKindOf, refusalReasonOf } from "./failure.ts"
@@ -74,6 +75,18 @@ const userParts = (row: Fields, inSubagent: boolean): Array<Part> => {
   return [...results, ...spoken(row, content, comment, true, inSubagent)]
 }
 
+const PATH_FIELDS = ["file_path", "notebook_path", "path"]
+
+/** On Windows the agent writes one file in several ways, and calls are compared by what they name. */
+const withUsualPaths = (input: Fields, cwd = ""): Fields => {
+  if (!isWindowsPath(cwd)) return input
+  const paths = PATH_FIELDS.flatMap((field) => {
+    const path = text(input[field])
+    return path === undefined ? [] : [[field, usualSpelling(path, cwd)]]
+  })
+  return { ...input, ...Object.fromEntries(paths) }
+}
+
 const assistantParts = (row: Fields): Array<Part> => {
   const { content } = fields(row.message)
   const blocks: ReadonlyArray<unknown> = Array.isArray(content) ? content : [{ type: "text", text: content }]
@@ -84,7 +97,8 @@ const assistantParts = (row: Fields): Array<Part> => {
     if (said) parts.push({ kind: "agent", block, text: said })
     else if (item.type === "tool_use") {
       const call = identifier(item.id) ?? ""
-      parts.push({ kind: "call", block, call, tool: identifier(item.name) ?? "unknown", input: fields(item.input) })
+      const input = withUsualPaths(fields(item.input), text(row.cwd))
+      parts.push({ kind: "call", block, call, tool: identifier(item.name) ?? "unknown", input })
     }
   }
   return parts
@@ -93,7 +107,7 @@ const assistantParts = (row: Fields): Array<Part> => {
 const instructionParts = (files: ReadonlyArray<unknown>): Array<Part> =>
   files.map(fields).flatMap(({ path, content }, block): Array<Part> => {
     const [file, loaded] = [text(path), text(content)]
-    return file && loaded ? [{ kind: "instructions", block, path: file, text: loaded }] : []
+    return file && loaded ? [{ kind: "instructions", block, path: usualSpelling(file), text: loaded }] : []
   })
 
 const attachmentParts = (attachment: Fields, inSubagent: boolean): Array<Part> => {

@@ -1,5 +1,6 @@
 import { basename, dirname, isAbsolute, join, resolve } from "node:path"
 import { text } from "../../../events/json.ts"
+import { usualSpelling } from "../../../events/paths.ts"
 import { nodeEnvironment } from "../../../events/platform/environment.ts"
 import { attempt, exists, readBytes, realPath, stat } from "../../../events/platform/files.ts"
 
@@ -51,4 +52,6 @@ export const worktreeOf = (folder: string): string | undefined => {
   return checkout !== undefined && attempt(() => repositoryOf(checkout) !== checkout) ? checkout : undefined
 }
 
-export const folderIn = (value: unknown): string => text(value)?.slice(0, MAX_FOLDER_LENGTH) ?? ""
+/** A folder that a row names. `beside` is one that its session is known to have been in. */
+export const folderIn = (value: unknown, beside = ""): string =>
+  usualSpelling(text(value)?.slice(0, MAX_FOLDER_LENGTH) ?? "", beside)

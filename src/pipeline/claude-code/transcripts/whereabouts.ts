@@ -1,6 +1,6 @@
 import type { ThreadId } from "../../../events/ids.ts"
 import { type Fields, fields, text } from "../../../events/json.ts"
-import { pathWithin } from "../../../events/paths.ts"
+import { isSamePath, pathWithin } from "../../../events/paths.ts"
 import type { Place, ThreadEvent, ThreadOpened } from "../../../events/thread-events.ts"
 import type { Elsewhere, Entry } from "../../../events/transcript-events.ts"
 import { canonicalFolder, folderKey, memoryKey } from "../../../projections/sessions/folder-keys.ts"
@@ -32,7 +32,7 @@ export interface Whereabouts {
 
 /** Below a project's folder, only a repository is somewhere else. A gone one shows only from outside any. */
 const isMove = (opened: Place, place: Place): boolean => {
-  if (place.project === opened.project) return false
+  if (isSamePath(place.project, opened.project)) return false
   if (pathWithin(opened.project, place.project) === undefined) return true
   return place.repositoryGone ? opened.outsideRepository === true : !place.outsideRepository
 }
@@ -96,7 +96,7 @@ export const makeWhereabouts = (thread: ThreadId, logged: string, { locate, plac
     places.set(folder, place)
     if (place !== opened) visit(folder, opened)
     away = isMove(opened, place) ? place : undefined
-    const isInOtherCheckout = topOf(place) !== topOf(opened) && !away?.outsideRepository
+    const isInOtherCheckout = !isSamePath(topOf(place), topOf(opened)) && !away?.outsideRepository
     elsewhere = isInOtherCheckout ? { cwd: place.cwd, worktree: place.worktree } : undefined
     if (away?.project !== stay?.place.project) endStay()
   }
@@ -110,7 +110,7 @@ export const makeWhereabouts = (thread: ThreadId, logged: string, { locate, plac
 
   return {
     follow: (row, opened) => {
-      const folder = row.cwd === cwd ? "" : folderIn(row.cwd ?? row.relocatedCwd)
+      const folder = row.cwd === cwd ? "" : folderIn(row.cwd ?? row.relocatedCwd, opened.cwd)
       if (folder !== "" && opened.cwd !== "") enter(folder, text(row.gitBranch), opened)
       if (row.type === "worktree-state") placeWorktree(fields(row.worktreeSession))
       if (row.type !== "assistant" && row.type !== "attachment") return

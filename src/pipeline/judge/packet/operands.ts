@@ -1,4 +1,5 @@
 // The shapes of words that an outline may show. Redaction has already run, but it cannot know a bare password.
+import { pathWithin } from "../../../events/paths.ts"
 import { hideHomeNames } from "../../redaction/redact.ts"
 
 export const LEFT_OUT = "…"
@@ -29,10 +30,11 @@ const shortened = (word: string): string => {
 /** A path, package, branch or target. Only for a program that is known to take nothing else in that place. */
 export const asName = (word: string, cwd: string): string | undefined => {
   if (word.length > LONGEST.word) return undefined
-  const slashed = (path: string): string => path.replaceAll("\\", "/")
-  const [path, root] = [slashed(word), `${slashed(cwd)}/`]
+  const below = pathWithin(cwd, word)
+  const isFolderItself = below === "" && !/[\\/]$/.test(word)
+  const path = below === undefined || isFolderItself ? word.replaceAll("\\", "/") : below || "."
   // Before the cut, which could leave a home's name with nothing to tell it by.
-  const name = hideHomeNames(cwd && path.startsWith(root) ? path.slice(root.length) || "." : path)
+  const name = hideHomeNames(path)
   if (!NAME.test(name) || ADDRESS.test(name)) return undefined
   return looksRandom(shortened(name)) ? undefined : shortened(name)
 }
