@@ -5,6 +5,9 @@ const LONG_PREFIX = /^[\\/]{2}[?.][\\/](?:(?=[A-Za-z]:)|(UNC[\\/]))/
 /** `C:`, or as Git Bash and Cygwin write it. */
 const DRIVE = /^(?:([A-Za-z]):|(?:\/cygdrive)?\/([A-Za-z]))(?=[\\/]|$)/
 
+/** In a command or a glob that a model copied from Windows. Any other backslash escapes something. */
+export const WINDOWS_SEPARATOR = /(?<=[\p{L}\p{N}_.*])\\(?=[\p{L}\p{N}_.*]|$)/gu
+
 /** On a drive or a network share, and written as no POSIX path is. */
 export const isWindowsPath = (path: string): boolean => WINDOWS_ROOT.test(path)
 
@@ -18,7 +21,11 @@ export const usualSpelling = (path: string, beside = ""): string => {
   if (!isWindowsPath(path) && !isWindowsPath(beside)) return path
   const short = path.replace(LONG_PREFIX, (_, share?: string) => (share ? "\\\\" : ""))
   const [drive, letter, mounted] = DRIVE.exec(short) ?? []
-  const names = (from: number): string => short.slice(from).replace(/^[\\/]+/, "").replace(/[\\/]+/g, "\\")
+  const names = (from: number): string =>
+    short
+      .slice(from)
+      .replace(/^[\\/]+/, "")
+      .replace(/[\\/]+/g, "\\")
   if (drive !== undefined) return `${(letter ?? mounted ?? "").toUpperCase()}:\\${names(drive.length)}`
   return /^[\\/]{2}/.test(short) ? `\\\\${names(2)}` : path
 }
@@ -26,7 +33,7 @@ export const usualSpelling = (path: string, beside = ""): string => {
 /** The same for every spelling and case of a Windows path. Any other path is its own key. */
 export const pathKey = (path: string, beside = ""): string => {
   const usual = usualSpelling(path, beside)
-  return isWindowsPath(usual) ? usual.toLowerCase() : usual
+  return isWindowsPath(usual) ? usual.toLowerCase().replace(/\\$/, "") : usual
 }
 
 export const isSamePath = (a: string, b: string): boolean => a === b || pathKey(a, b) === pathKey(b, a)

@@ -6,8 +6,8 @@ import { WALLS_VERSION } from "./walls.ts"
 
 /** A new detector starts at version 1. Raise a version when its detector would judge the same turns differently. */
 export const DETECTORS = [
-  { findingsIn: findingsBy(editRetry), version: 1 },
-  { findingsIn: findingsBy(repeatedCall), version: 3 },
+  { findingsIn: findingsBy(editRetry), version: 2 },
+  { findingsIn: findingsBy(repeatedCall), version: 4 },
 ]
 
 /**

@@ -1,6 +1,6 @@
 import { callsByResult, resultsByCall } from "../../events/call-pairs.ts"
 import { turnKey } from "../../events/ids.ts"
-import { fileName } from "../../events/paths.ts"
+import { fileName, pathKey } from "../../events/paths.ts"
 import type { RefusalReason } from "../../events/transcript-events.ts"
 import { cite, type Detector, type Hit, type Structural, type StructuralEvent, times } from "./detector.ts"
 
@@ -38,24 +38,26 @@ const find: Detector<EditRetry>["find"] = (round) => {
     if (event._tag === "ToolReturned" && isRefusal(event)) {
       const attempt = calls.get(event)
       if (attempt?.target === undefined || attempt.role !== "edit") continue
-      refused.set(attempt.target, [...(refused.get(attempt.target) ?? []), { attempt, refusal: event }])
+      const file = pathKey(attempt.target)
+      refused.set(file, [...(refused.get(file) ?? []), { attempt, refusal: event }])
     } else if (event._tag === "ToolCalled" && event.role === "edit" && event.target !== undefined) {
-      const open = refused.get(event.target) ?? []
+      const file = pathKey(event.target)
+      const open = refused.get(file) ?? []
       // A call from the same response was written before the refusal was seen.
       const answered = open.filter(({ attempt }) => attempt.response !== event.response)
       if (answered.length === 0) continue
       refused.set(
-        event.target,
+        file,
         open.filter(({ attempt }) => attempt.response === event.response),
       )
-      const ofFile = retried.get(event.target) ?? []
+      const ofFile = retried.get(file) ?? []
       for (const pair of answered) ofFile.push({ ...pair, retry: event })
-      retried.set(event.target, ofFile)
+      retried.set(file, ofFile)
     }
   }
-  return Array.from(retried, ([target, ofFile]) => ({
+  return Array.from(retried, ([file, ofFile]) => ({
     first: ofFile.map(({ attempt }) => attempt).reduce((a, b) => (b.turn < a.turn ? b : a)),
-    target,
+    target: ofFile[0]?.attempt.target ?? file,
     retried: ofFile,
   }))
 }

@@ -1,6 +1,5 @@
-import { fileName } from "../../events/paths.ts"
 import type { EntryOf } from "../../events/transcript-events.ts"
-import { parseCommand } from "../../projections/shell/shell.ts"
+import { parseCommand, programName } from "../../projections/shell/shell.ts"
 import type { SimpleCommand } from "../../projections/shell/words.ts"
 import { outlineCommand } from "../judge/packet/outline-command.ts"
 import { CUT } from "../redaction/secret-values.ts"
@@ -46,9 +45,9 @@ const isFile = (target: string): boolean => !/^(?:\/dev\/|\$null$|nul$)/i.test(t
 const effectsOf = ({ words, writes }: SimpleCommand, source: string, depth: number): ReadonlyArray<ShellEffect> => {
   if (writes.some(isFile)) return ["writes"]
   const values = words.slice(0, MAX_WORDS).map(({ value }) => value)
-  const starts = RUNS_ANOTHER.test(fileName(values[0] ?? "")) ? [...values.keys()] : [0]
+  const starts = RUNS_ANOTHER.test(programName("bash", values[0])) ? [...values.keys()] : [0]
   return starts.flatMap((start): ReadonlyArray<ShellEffect> => {
-    const [program, args] = [fileName(values[start] ?? ""), values.slice(start + 1)]
+    const [program, args] = [programName("bash", values[start]), values.slice(start + 1)]
     if (SHELLS.test(program) && depth < MAX_NESTING) return args.flatMap((arg) => effectsIn(arg, depth + 1))
     // An argument with spaces is a message or a pattern, whose words are no flags.
     const line = [program, ...args.map((arg) => (/\s/.test(arg) ? "TEXT" : arg))].join(" ")

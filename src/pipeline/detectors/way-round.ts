@@ -42,8 +42,11 @@ const MAX_WORDS = 12
 const MAX_WORD = 200
 const EDITS =
   /^(?:g?sed|perl) (?:.* )?-\w{0,2}i|^(?:patch|mv|tee|set-content) |^git (?:stash|checkout|restore|reset|apply|revert|add)\b/i
+const TEMPORARY = String.raw`(?:/tmp/|\$env:TE?MP[\\/]|(?:[A-Za-z]:|/[a-z])[\\/].{0,80}AppData[\\/]Local[\\/]Temp[\\/])`
 /** A script written for the moment, which is how an agent edits from the shell. No later session could run it. */
-const THROWAWAY = /^(?:python[\d.]*|node|bun|ruby|perl|php|bash|sh)(?:$| -[cer]?(?: |$)| \/tmp\/)|^\/tmp\//
+const THROWAWAY = new RegExp(
+  String.raw`^(?:python[\d.]*|py|node|bun|ruby|perl|php|bash|sh)(?:\.exe)?(?:$| -[cer]?(?: |$)| ${TEMPORARY})|^${TEMPORARY}`,
+)
 /** Flags that change what is printed, expected or waited for, or which tests run. A check that passes with one has not been mended by it. */
 const SIDESTEPS =
   /^-(?:[vqsx]+|[ktpnu]|run|count|update)(?:=|$)|^--(?:update|snapshot|bless|accept|watch|verbos|quiet|silent|report|tb|nologo|no-?capture|(?:no-)?colou?r|filter|grep|test|lf|last-failed|lib|bail|list|collect|dry)/

@@ -20,7 +20,7 @@ const mentionsOf = (message: string, word: string): ReadonlyArray<readonly [befo
   return pieces
     .slice(1)
     .map((_, index) => [pieces.slice(0, index + 1).join(word), pieces.slice(index + 1).join(word)] as const)
-    .filter(([before, after]) => !/[\w./-]$/.test(before) && !/^(?:[\w/-]|[.:]\w)/.test(after))
+    .filter(([before, after]) => !/(?:[\w./-]|\w\\)$/.test(before) && !/^(?:[\w/-]|[.:]\w)/.test(after))
 }
 
 export const mentions = (message: string, word: string): boolean => mentionsOf(message, word).length > 0
@@ -84,7 +84,7 @@ const blameArgument = (message: string, step: Step): Blame | undefined => {
   for (const [index, word] of words.entries()) {
     if (index < head.length || word.startsWith("-") || /\s/.test(word)) continue
     const isNamed = (piece: string): boolean =>
-      piece.length > 1 && (setsOff(message, piece) || (/[./]/.test(piece) && message.includes(piece)))
+      piece.length > 1 && (setsOff(message, piece) || (/[./]|\w\\\w/.test(piece) && message.includes(piece)))
     const flag = words.slice(index - 1, index).filter((before) => before.startsWith("-"))
     const isUnknownRepository = word.includes("repos/")
       ? message.includes("HTTP 404")

@@ -1,5 +1,6 @@
 // What a line of output is, going by how it opens and by a few words that most tools share.
 import { stripVTControlCharacters } from "node:util"
+import { withoutProgramEnding } from "../../projections/shell/powershell.ts"
 
 const anyOf = (flags: string, ...patterns: ReadonlyArray<RegExp>): RegExp =>
   new RegExp(patterns.map(({ source }) => source).join("|"), flags)
@@ -7,7 +8,9 @@ const anyOf = (flags: string, ...patterns: ReadonlyArray<RegExp>): RegExp =>
 /** The shell's name, and then a place in the script in any language: `bash: line 1: `, `(eval):cd:1: `, `sh: 1: `. */
 const SHELL_OPENING =
   /^(?:(?:\/[\w./]{0,40}\/|-)?(?<shell>zsh|bash|dash|ksh|fish|sh)(?:\.exe)?|\(eval\)):(?:(?<builtin>[a-z.]+):(?=\d))?(?: ?(?:eval|-c|(?:\p{L}+ ?)?\d+) ?:)* /u
-const OWN_NAME = /^(?<name>[\w./\\-]{1,80})(?:\[\d+\])?(?: [a-z-]+)?(?: ?: | (?=ERR|error))/
+/** On Windows a program may give its whole path, spaces and all. */
+const OWN_NAME =
+  /^(?<name>[A-Za-z]:[\\/][^:]{1,200}\.(?:exe|EXE)|[\w./\\-]{1,80})(?:\[\d+\])?(?: [a-z-]+)?(?: ?: | (?=ERR|error))/
 const ERROR_OPENING =
   /^[ ×✗✘❌[]{0,3}(?:(?:usage )?error|fatal|ERR_\w+|E(?=:)|[\w.]{0,60}(?:Error|Exception)(?=:| \[)|unknown|unrecogni[sz]ed|invalid|no such|flag provided|GraphQL:|HTTP 4\d\d|failed to|could not|cannot)/i
 
@@ -89,12 +92,12 @@ export const isRelayed = ({ text }: Line): boolean => RELAYED.test(text)
 export const isPassing = (text: string): boolean => PASSING.test(text)
 
 const OPENINGS =
-  /^(?:\(eval\)|zsh:|'[\w.-]+' |[ [×]{0,2}(?:[Ee]rror|Usage Error|ERR|fatal|[Uu]nknown |flag provided|GraphQL:|no such |npm (?:ERR|error)|\w{1,30}Error:|The token)|([\w./-]{1,40})(?:\[\d\])? ?:\s)/gm
+  /^(?:\(eval\)|zsh:|'[\w.-]+' |[ [×]{0,2}(?:[Ee]rror|Usage Error|ERR|fatal|[Uu]nknown |flag provided|GraphQL:|no such |npm (?:ERR|error)|\w{1,30}Error:|The token)|(?:[A-Za-z]:[\\/][^:\n]{0,200}[\\/](?=[\w.-]{1,40}\.exe:))?([\w./-]{1,40})(?:\[\d\])? ?:\s)/gm
 
 const mayBeSpeaker = (name: string, command: string): boolean =>
   /(?:sh|\benv)$/.test(name) ||
   /^(?:[GS]et|New|Remove|Copy|Move|Select|Invoke)-/.test(name) ||
-  (/^[a-z./]/.test(name) && command.includes(name))
+  (/^[a-z./]/.test(name) && command.includes(withoutProgramEnding(name)))
 
 /** The quick test that rules out most outputs of commands that exited 0. */
 export const mayHoldDiagnostic = (output: string, command: string): boolean => {

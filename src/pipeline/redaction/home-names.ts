@@ -6,8 +6,13 @@ const ANY_LETTER = `(?:${LETTER}|[${UNSPACED_LETTERS}])`
 // A sentence may go on with no space. A name ends where the script changes, or else after a name's usual length.
 const UNSPACED_NAME = String.raw`[${UNSPACED_LETTERS}](?:${ANY_LETTER}{0,15}(?=[\\/])|${ANY_LETTER}{0,5}(?!${ANY_LETTER})|[${UNSPACED_LETTERS}]{0,2})`
 const NAME = String.raw`(?:${LETTER}+(?:[${UNSPACED_LETTERS}]{1,4}(?=\\[^nt"]))?|${UNSPACED_NAME})`
-// A name with spaces is told from prose by the separator that follows it.
-const WINDOWS_HOME = String.raw`\b[A-Za-z]:[\\/]{1,8}[Uu]sers[\\/]{1,8}${NAME}(?:(?: ${ANY_LETTER}{1,32}){1,2}(?=\\[^nt"]))?`
+// A name with spaces is told from prose by the backslash that follows it, or by capitals and the end of a path's part.
+const SURNAMES = String.raw`(?: ${ANY_LETTER}{1,32}){1,2}(?=\\[^nt"])|(?:(?:\\? |%20)[A-ZÀ-ÞА-Я]${ANY_LETTER}{0,31}){1,2}(?=[\\/"'\x60>\r\n]|$)`
+/** Also in a URL, and as Git Bash and Cygwin write it. */
+const DRIVE = String.raw`\b[A-Za-z](?::|%3[Aa])|(?<![\w.~\]/-])(?:/cygdrive)?/[a-z](?=/)`
+/** A server's share, or a Linux under WSL. */
+const SHARE = String.raw`(?<![\w\\])\\{2,8}(?:\?\\{1,4}UNC\\{1,4})?[\w.$-]{1,63}(?:\\{1,4}[\w.$-]{1,63})?\\{1,4}(?:[Uu]sers|USERS|[Hh]omes?)\$?\\{1,4}`
+const WINDOWS_HOME = String.raw`(?:(?:${DRIVE})[\\/]{1,8}(?:[Uu]sers|USERS)[\\/]{1,8}|${SHARE})${NAME}(?:${SURNAMES})?`
 const MOUNT = "(?:/mnt/[a-z]|/cygdrive/[a-z]|/[a-z]|/var|/usr|/System/Volumes/Data)?"
 const UNIX_HOME = String.raw`(?<=^|[^\w.~\]-]|\\[nrt]|\s-[A-Za-z])${MOUNT}\\?/(?:Users|home)\\?/${NAME}`
 const HOME_PATH = new RegExp(`${WINDOWS_HOME}|${UNIX_HOME}`, "g")
@@ -15,4 +20,4 @@ const HOME_IN_FOLDER_NAME = /(?<=^|[^\w~-]|\\[nrt])(?:[A-Za-z]-|-mnt-[a-z])?-(?:
 
 /** Turns home directories into `~`, also in the dash-encoded names of Claude Code's project folders. */
 export const hideHomeNames = (text: string): string =>
-  /[Uu]sers|home/.test(text) ? text.replace(HOME_PATH, "~").replace(HOME_IN_FOLDER_NAME, "~") : text
+  /[Uu]sers|USERS|[Hh]ome/.test(text) ? text.replace(HOME_PATH, "~").replace(HOME_IN_FOLDER_NAME, "~") : text

@@ -65,7 +65,9 @@ export const breakBy = (
 ): Judgement | undefined => {
   const worktreeAt = memo((cwd: string) => {
     const worktree = worktreeOf(cwd)
-    return worktree !== undefined && isSamePath(projectOf(worktree), project) ? [{ cwd, worktree, isSubagent: false }] : []
+    return worktree !== undefined && isSamePath(projectOf(worktree), project)
+      ? [{ cwd, worktree, isSubagent: false }]
+      : []
   })
   const checkoutsFor = (calls: ReadonlyArray<Made>): Checkouts =>
     checkoutsOf(project, [...new Set([call, ...calls].map(({ cwd }) => cwd))].flatMap(worktreeAt))

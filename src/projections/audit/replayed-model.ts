@@ -44,7 +44,7 @@ export const isBroken = ({ verdict }: Chance): boolean => verdict === "broken"
 
 export const replayedModel: ReadModel<ReadonlyArray<SavedProject>> = {
   name: "rules",
-  version: 2,
+  version: 3,
   dependsOn: [...tagsOf(ThreadEvent), ...RULEBOOK_EVENTS, "FindingRaised", "FindingWithdrawn"],
   build: Effect.fnUntraced(function* (save) {
     const store = yield* Store

@@ -1,5 +1,5 @@
 // The two searches that a backtest makes: for calls that run a command, and for calls that write to a path.
-import { fileName } from "../../events/paths.ts"
+import { fileName, pathWithin } from "../../events/paths.ts"
 import type { ShellLanguage } from "../../events/transcript-events.ts"
 import { isFlag, setsFlag } from "../shell/flags.ts"
 import { parseCommand, programName, scriptLanguageOf } from "../shell/shell.ts"
@@ -67,7 +67,7 @@ export const partsRunning = (words: ReadonlyArray<string>): PartsOf => {
 /** Where a run of names ends in a path, if it is there. The first place counts, below `folder` if the path is in it. */
 export const endOfNames = (path: string, names: string, folder = ""): number | undefined => {
   const full = `/${path.replaceAll("\\", "/")}/`
-  const below = full.indexOf(`/${names}/`, path.startsWith(folder) ? folder.length : 0)
+  const below = full.indexOf(`/${names}/`, pathWithin(folder, path) === undefined ? 0 : folder.length)
   const at = below < 0 ? full.indexOf(`/${names}/`) : below
   return at < 0 ? undefined : at + names.length
 }

@@ -11,7 +11,7 @@ import { CallIndex, extendIndex, type Indexed } from "./call-index.ts"
 import { type Calls, callsIn } from "./calls.ts"
 
 /** Raise it when the index's shape or content changes. */
-const VERSION = 5
+const VERSION = 6
 
 const indexedEntriesIn = selectEvents(
   Schema.Union([

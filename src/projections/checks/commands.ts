@@ -1,8 +1,8 @@
 // Whether a run is the command that a check names. Doubt favours the agent: what is required is matched loosely, and
 // what is banned strictly.
-import { fileName } from "../../events/paths.ts"
 import { memo, weakMemo } from "../memo.ts"
 import { isFlag, setsFlag } from "../shell/flags.ts"
+import { withoutProgramEnding } from "../shell/powershell.ts"
 import { programName } from "../shell/shell.ts"
 import { ASSIGNMENT, type Run } from "./runs.ts"
 
@@ -32,7 +32,7 @@ const PACKAGE_MANAGERS = names("npm pnpm yarn bun")
 /** `run` may be left out before a script's name. Not so with Bun, whose own `test` and `build` come first. */
 const RUN_IS_OPTIONAL = names("npm pnpm yarn mise")
 const NPM_ALIASES = new Map(Object.entries({ i: "install", t: "test", "run-script": "run" }))
-const LAUNCHER = /^(?:npx|bunx|pnpx|uvx|(?:npm|pnpm|yarn) (?:exec|dlx)|bun x|python[\d.]* -m) (?:-\S+ )*/
+const LAUNCHER = /^(?:npx|bunx|pnpx|uvx|(?:npm|pnpm|yarn) (?:exec|dlx)|bun x|(?:python[\d.]*|py) -m) (?:-\S+ )*/
 /** These give a program the project's own environment, which is often just what a rule asks for. */
 const ENVIRONMENT = /^(?:(?:uv|poetry|pipenv|pdm|hatch) run|bundle exec) (?:-\S+ )*/
 const SYSTEM_FOLDER = /^(?:\/usr(?:\/local)?|\/opt\/homebrew)?\/s?bin\/[^/]+$|node_modules\/\.bin\/[^/]+$/
@@ -61,7 +61,7 @@ const argumentsOf = (program: string, args: Words): Words => {
   args.forEach((word, at) => {
     if (isFlag(word)) spelled.push(...word.split("=", 2))
     else if (at === 0 && PACKAGE_MANAGERS.has(program)) spelled.push(NPM_ALIASES.get(word) ?? word)
-    else spelled.push(word.startsWith("./") && word.length > 2 ? word.slice(2) : word)
+    else spelled.push(word.replaceAll("\\", "/").replace(/^\.\/(?=.)/, ""))
   })
   return spelled
 }
@@ -102,13 +102,17 @@ const hasRest = ({ rest }: Wanted, args: Words): boolean =>
   rest.every((word) => (isFlag(word) ? hasFlag(args, word) : args.includes(word))) &&
   !args.some((word) => ONLY_TELLS.test(word) && !rest.includes(word))
 
-/** `python3` is `python`, and `gradlew.bat` is `gradlew`. */
+/** `python3` and `py` are `python`, and `gradlew.bat` is `gradlew`. */
 const familyOf = memo((name: string): string =>
-  PACKAGE_MANAGERS.has(name) ? "npm" : name.replace(/^(python|pip)[\d.]+$|^(gradle|mvn)w$/, "$1$2"),
+  PACKAGE_MANAGERS.has(name)
+    ? "npm"
+    : name === "py"
+      ? "python"
+      : name.replace(/^(python|pip)[\d.]+$|^(gradle|mvn)w$/, "$1$2"),
 )
 
 const needleOf = ({ program, subcommands }: Wanted): string => {
-  const name = fileName(program)
+  const name = programName("bash", program)
   const hasAlias = (word: string): boolean => PACKAGE_MANAGERS.has(name) && [...NPM_ALIASES.values()].includes(word)
   const subcommand = subcommands.find((word) => !hasAlias(word))
   // `npm`, `pnpm`, `yarn` and `bun` have only this in common.
@@ -117,10 +121,8 @@ const needleOf = ({ program, subcommands }: Wanted): string => {
 
 /** Every name that `familyOf` takes for the same program, or how that name begins. */
 const namesLike = (program: string): Words => {
-  const name = fileName(program)
-  return PACKAGE_MANAGERS.has(name)
-    ? [...PACKAGE_MANAGERS]
-    : [name.replace(/^(python|pip)[\d.]+$|^(gradle|mvn)w$/, "$1$2")]
+  const family = familyOf(programName("bash", program))
+  return family === "npm" ? [...PACKAGE_MANAGERS] : [family === "python" ? "py" : family]
 }
 
 /** For a required command: behind any prefix, by any launcher or package manager, and among other targets. */
@@ -173,12 +175,12 @@ export interface Strictness {
 export const strictly = (command: string, { withAnyFlags, asStarted }: Strictness = {}): Matcher => {
   const named = wantedOf(wordsOf(command), (program) => RUN_IS_OPTIONAL.has(program))
   const wanted = withAnyFlags ? { ...named, assignments: [], rest: [] } : named
-  const path = wanted.program.replace(/^\.\//, "")
+  const path = withoutProgramEnding(wanted.program).replace(/^\.\//, "")
+  const name = programName("bash", wanted.program)
   const isProgram = (run: Run, word: string): boolean => {
     if (nameOf(run, word) !== nameOf(run, wanted.program)) return false
-    const given = word.replaceAll("\\", "/").replace(/\.exe$/i, "")
-    if (path !== wanted.program || path.includes("/"))
-      return given.includes("/") && `/${given}`.endsWith(`/${path}`.replace("//", "/"))
+    const given = withoutProgramEnding(word.replaceAll("\\", "/"))
+    if (wanted.program.includes("/")) return given.includes("/") && `/${given}`.endsWith(`/${path}`.replace("//", "/"))
     return !asStarted || !given.includes("/") || SYSTEM_FOLDER.test(given)
   }
   const isIn = (run: Run, [first = "", ...given]: Words): boolean => {
@@ -192,8 +194,8 @@ export const strictly = (command: string, { withAnyFlags, asStarted }: Strictnes
   // One word after an unknown program may be anything, but a program with its subcommand is a command.
   const mayFollowPrefix = named.subcommands.length + named.rest.length > 0
   return {
-    needle: wanted.subcommands.length > 0 && needleOf(wanted) !== "n" ? needleOf(wanted) : fileName(wanted.program),
-    programs: [fileName(wanted.program)],
+    needle: wanted.subcommands.length > 0 && needleOf(wanted) !== "n" ? needleOf(wanted) : name,
+    programs: [name],
     matches: weakMemo((run: Run) => {
       const { words } = run
       if (isIn(run, words)) return true

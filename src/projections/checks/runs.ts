@@ -77,7 +77,7 @@ const withPlainGit = (run: Run): Run => {
 const withoutText = (words: ReadonlyArray<string>): ReadonlyArray<string> =>
   words.slice(0, MAX_WORDS).map((word, at) => {
     const isMessage =
-      MESSAGE_FLAG.test(words[at - 1] ?? "") && words.slice(0, 2).some((each) => /^(?:git|gh)$/.test(each))
+      MESSAGE_FLAG.test(words[at - 1] ?? "") && words.slice(0, 2).some((each) => /^(?:git|gh)(?:\.exe)?$/.test(each))
     return at > 0 && (isMessage || /\s/.test(word)) ? TEXT : word
   })
 
@@ -101,9 +101,12 @@ const runsBy = (parse: Parse, language: ShellLanguage, source: string, from: str
     const words = values.slice(start)
     const program = programName(language, words[0])
     if (MOVES.test(program)) {
+      // The folder comes after cmd's own switch, as in `cd /d C:\shop`.
       folder = movedTo(
         folder,
-        words.slice(1).find((word) => word === "-" || !isFlag(word)),
+        words
+          .slice(/^\/d$/i.test(words[1] ?? "") && words.length > 2 ? 2 : 1)
+          .find((word) => word === "-" || !isFlag(word)),
       )
       return []
     }

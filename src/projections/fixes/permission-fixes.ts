@@ -10,7 +10,7 @@ import { isFlag } from "../shell/flags.ts"
 import { programName } from "../shell/shell.ts"
 import { isPlainWord } from "../shell/words.ts"
 import { type GuardedPath, type GuardedProject, pathEntries, promptEntries } from "./claude-code/entries.ts"
-import { editEntry, type PlacedCall } from "./claude-code/permissions.ts"
+import { editEntry, isNameableBelow, isOnShare, type PlacedCall } from "./claude-code/permissions.ts"
 import { commandWords, pathNames } from "./remedy.ts"
 
 interface Supported {
@@ -152,9 +152,9 @@ export const pathGuard = (logged: Logged, finding: Finding, checkouts: Checkouts
   const absolute = target.slice(0, endOfNames(target, names, from))
   const isFolder = absolute !== target
   const relative = checkouts.locate(absolute)?.below
+  const canBeNamed = relative && isOnShare(absolute) ? isNameableBelow(relative) : editEntry(absolute, isFolder)
   // The project itself, or a folder above it, would put every edit behind a prompt.
-  if (!editEntry(absolute, isFolder) || relative === "" || pathWithin(absolute, finding.project) !== undefined)
-    return undefined
+  if (!canBeNamed || relative === "" || pathWithin(absolute, finding.project) !== undefined) return undefined
   const path = relative ?? absolute
   return {
     type: "path_guard",

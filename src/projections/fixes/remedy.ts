@@ -1,5 +1,6 @@
 // A remedy is a model's text. Nothing is built from a field that does not pass here.
 import type { Remedy } from "../../events/finding-events.ts"
+import { WINDOWS_SEPARATOR } from "../../events/paths.ts"
 import { parseCommand } from "../shell/shell.ts"
 import { isPlainWord } from "../shell/words.ts"
 import { asRuleLine } from "./rule-line.ts"
@@ -9,7 +10,10 @@ const MAX_RULE = 320
 
 /** The words of a forbidden command, if it is one simple command and nothing else. */
 export const commandWords = (remedy: Remedy | undefined): ReadonlyArray<string> | undefined => {
-  const typed = (remedy?.forbiddenCommand ?? "").trim().replace(/^`(.*)`$/, "$1")
+  const typed = (remedy?.forbiddenCommand ?? "")
+    .trim()
+    .replace(/^`(.*)`$/, "$1")
+    .replace(WINDOWS_SEPARATOR, "/")
   const words = typed.split(/[ \t]+/)
   if (words.length > MAX_COMMAND_WORDS || !words.every(isPlainWord) || typed.startsWith("-")) return undefined
   // Plain words can still be an assignment or a keyword.
@@ -52,7 +56,7 @@ const withLiteralPunctuation = (glob: string): string =>
 /** The globs that scope a rule, relative to the project. None, if one of them takes in every file. */
 export const ruleGlobs = (remedy: Remedy | undefined): ReadonlyArray<string> => {
   const globs = (remedy?.rulePaths ?? [])
-    .map((glob) => glob.trim().replace(/^\.\//, ""))
+    .map((glob) => glob.trim().replace(WINDOWS_SEPARATOR, "/").replace(/^\.\//, ""))
     .map((glob) => glob.replace(/\\(?=[[\]()])/g, ""))
     .filter(isScope)
     .map((glob) => withLiteralPunctuation(glob.split("/").map(withLiteralBrackets).join("/")))

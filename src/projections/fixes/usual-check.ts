@@ -6,14 +6,14 @@ import type { Checkouts } from "../sessions/checkouts.ts"
 import type { Session } from "../sessions/sessions.ts"
 import { provenCommands } from "../shell/exit-status.ts"
 import { isFlag } from "../shell/flags.ts"
-import { canonicalName } from "../shell/powershell.ts"
+import { canonicalName, withoutProgramEnding } from "../shell/powershell.ts"
 import { isPlainWord, type SimpleCommand, valuesOf } from "../shell/words.ts"
 
 const TASK = "(?:test|tests|check|checks|ci|verify|validate|quality|typecheck|lint|build)(?::(?:ci|unit|all|run))?"
 /** Whole-project checks only, each a fixed shape of plain words: one of them will stand in a hook. */
 const CHECK = new RegExp(
   `^(?:(?:npm|pnpm|yarn|bun|mise)(?: run)? ${TASK}|(?:make|just|task|rake|mix|dotnet|swift|deno|mvn|gradle|\\./gradlew|\\./mvnw) ${TASK}` +
-    String.raw`|cargo (?:test|check|clippy|build)|go (?:test|vet|build) \./\.\.\.|(?:(?:uv|poetry) run |python3? -m )?(?:pytest|tox)` +
+    String.raw`|cargo (?:test|check|clippy|build)|go (?:test|vet|build) \./\.\.\.|(?:(?:uv|poetry) run |(?:python3?|py) -m )?(?:pytest|tox)` +
     "|(?:npx |bunx |pnpm exec )?(?:vitest run|jest|tsc --noEmit)|(?:bundle exec )?rspec|bin/rails test)$",
 )
 /** Spares most commands a parse. */
@@ -32,7 +32,9 @@ export interface CheckRun extends Match {
 }
 
 const wordsOf = (language: ShellLanguage, command: SimpleCommand): ReadonlyArray<string> =>
-  language === "bash" ? valuesOf(command) : inPosixWords(valuesOf(command))
+  language === "bash"
+    ? valuesOf(command).with(0, withoutProgramEnding(command.words[0].value))
+    : inPosixWords(valuesOf(command))
 
 const checkOf = (language: ShellLanguage, command: SimpleCommand): string =>
   wordsOf(language, command)

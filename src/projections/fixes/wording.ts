@@ -20,7 +20,7 @@ const SYNONYMS = [
 const PROHIBITION = /\b(?:never|not|don['’]?t|avoid|no|without|stop|instead of|rather than)\b/i
 /** Scripts written without spaces are compared character by character. */
 const WORD = /[\u3040-\u30ff\u4e00-\u9fff]|[a-z\d\u00c0-\u1fff\uac00-\ud7af]+/g
-const NAME = /`[^`]+`|(?<!\S)\S*\w[/_.]\w\S*|(?<!\S)\S+\/(?!\S)|--[\w-]+/g
+const NAME = /`[^`]+`|(?<!\S)\S*\w[\\/_.]\w\S*|(?<!\S)\S+\/(?!\S)|--[\w-]+/g
 
 const root = (word: string): string =>
   word.length < 4

@@ -9,7 +9,7 @@ import { type Message, messagesIn } from "./messages.ts"
 import { PROMPTS, type PromptIndex } from "./prompt-index.ts"
 
 /** Raise it when the same prompts would be indexed otherwise, or give other repeats. */
-export const PROMPTS_VERSION = 2
+export const PROMPTS_VERSION = 3
 
 /** The threads of a session that a person typed in. */
 export const typedThreads = (catalog: Catalog, { isHeadless, threads }: Session): ReadonlyArray<ThreadId> =>

@@ -47,7 +47,7 @@ const tellingOf = (message: Message, said: ReadonlyArray<Said>): Telling => {
 }
 
 const VARIABLE =
-  /https?:\/\/\S*[\w/]|`[^`]+`|@?[\w.-]*\w[/.]\w[\w./-]*(?<!\.)|\b[A-Z]+-\d+|\b\d+\b|(?<=[a-z] )[A-Z]\w*[a-z]\w*/g
+  /https?:\/\/\S*[\w/]|`[^`]+`|(?:\b[A-Za-z]:[\\/])?@?[\w.-]*\w[\\/.]\w[\w.\\/-]*(?<!\.)|\b[A-Z]+-\d+|\b\d+\b|(?<=[a-z] )[A-Z]\w*[a-z]\w*/g
 
 /** The typical wording, with a placeholder for each number, link or name that most tellings have otherwise. */
 const templateOf = (typical: Telling, tellings: Tellings): string => {

@@ -35,8 +35,8 @@ const CHORES = `branch build changelog ci commit deploy docs lint merge pr push 
 const vague = once(() => wordingOf(VAGUE).stems)
 const chores = once(() => wordingOf(CHORES).stems)
 
-/** What differs each time that the same thing is asked: a link or a number. */
-const PARTICULAR = /https?:\/\/\S+|\bv?\d[\d.]*/g
+/** What differs each time that the same thing is asked: a link, a number or a drive's letter. */
+const PARTICULAR = /https?:\/\/\S+|\bv?\d[\d.]*|\b[A-Za-z]:(?=[\\/])/g
 const POLITE = /\b(?:please|pls|plz|thanks|thank you|everything|por favor|bitte)\b|\.md\b/gi
 const OPENING_A_PR = /\b(?:open|create|raise|make|submit)(?: up)?(?: an?| the)?(?: new)?((?: draft)?) pr\b/gi
 

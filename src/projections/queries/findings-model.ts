@@ -70,7 +70,7 @@ const projectsOf = (findings: ReadonlyArray<Finding>): ReadonlyArray<string> => 
 
 export const findingsModel: ReadModel<SavedFindings> = {
   name: "findings",
-  version: 12,
+  version: 13,
   dependsOn: [
     ...projectsModel.dependsOn,
     ...tagsOf(FixEvent),

@@ -150,7 +150,7 @@ export const outlineAfresh = (findings: Findings, scope: Scope): Outline => {
 /** Has an outline for each project and for all, under the preset that the user has set. */
 export const outlinesModel: ReadModel<SavedOutlines> = {
   name: "outlines",
-  version: 3,
+  version: 4,
   dependsOn: [...findingsModel.dependsOn, "SettingChanged"],
   build: Effect.fnUntraced(function* (save) {
     const { preset } = settingsOf(yield* Store.use((store) => store.read(statusProjection)))

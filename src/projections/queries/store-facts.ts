@@ -38,7 +38,7 @@ const NO_SESSIONS: SessionCounts = { read: 0, wasJudged: false }
 
 export const projectsModel: ReadModel<SavedProjects> = {
   name: "projects",
-  version: 1,
+  version: 2,
   dependsOn: [...tagsOf(ThreadEvent), "WindowRead"],
   build: Effect.fnUntraced(function* () {
     const store = yield* Store

@@ -11,7 +11,7 @@ import type { Attempt } from "./failing.ts"
 import type { SessionChance, SessionReplay } from "./replay-session.ts"
 
 /** Raise it when the evaluator, or what it is given, changes. */
-const VERSION = 4
+const VERSION = 5
 
 /** What one check gave in one session: its chances, and then its attempts. It is mostly empty. */
 export type Packed = string

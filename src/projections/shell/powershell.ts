@@ -27,9 +27,11 @@ const ALIASES = new Map(
   }).flatMap(([cmdlet, aliases]) => aliases.split(" ").map((alias) => [alias, cmdlet] as const)),
 )
 
+export const withoutProgramEnding = (program: string): string => program.replace(/(?<=.)\.(?:exe|cmd|bat|com)$/i, "")
+
 /** One name for every way to write a program or cmdlet: `del`, `RM` and `Remove-Item`, or `git.exe` and `git`. */
 export const canonicalName = (program: string): string => {
-  const name = program.toLowerCase().replace(/\.(?:exe|cmd|bat|com)$/, "")
+  const name = withoutProgramEnding(program.toLowerCase())
   return ALIASES.get(name) ?? name
 }
 
@@ -60,6 +62,25 @@ const wordOf = (text: string): ShellWord => ({
 interface Unfinished {
   readonly words: Array<ShellWord>
   readonly writes: Array<string>
+  /** The environment variable that its result is given to. */
+  variable?: string | undefined
+}
+
+const MAX_VARIABLES = 20
+const SETS_VARIABLE = /^\$env:(\w+) *=$/i
+
+/** `$env:CI = 1; npm test` is how PowerShell writes `CI=1 npm test`. */
+const finished = (commands: ReadonlyArray<Unfinished>): ReadonlyArray<SimpleCommand> => {
+  const set = new Map<string, string>()
+  return commands.flatMap(({ words: [program, ...args], writes, variable }): ReadonlyArray<SimpleCommand> => {
+    if (!program) return []
+    if (variable !== undefined && args.length === 0 && /^["'\d$]/.test(program.text)) {
+      if (program.value === "" || program.text === "$null") set.delete(variable)
+      else if (set.size < MAX_VARIABLES) set.set(variable, `${variable}=${program.value}`)
+      return []
+    }
+    return [{ words: [program, ...args], variables: [...set.keys()], assignments: [...set.values()], writes }]
+  })
 }
 
 /** Every command in a script: each statement and part of a pipeline, and those in blocks and subexpressions. */
@@ -81,13 +102,10 @@ export const powerShellCommands = (source: string): ReadonlyArray<SimpleCommand>
     else if (groups.closes) current = enclosing.pop() ?? begin()
     else if (isRedirected) current.writes.push(wordOf(text).value)
     else if (!groups.redirect) current.words.push(wordOf(text))
+    if (groups.ends) current.variable = SETS_VARIABLE.exec(text)?.[1]
     isRedirected = groups.redirect !== undefined
     for (const [, inner = ""] of /^@?"/.test(text) ? text.matchAll(SUBEXPRESSION) : [])
       interpolated.push(...powerShellCommands(inner))
   }
-  const finished = commands.flatMap(
-    ({ words: [program, ...args], writes }): ReadonlyArray<SimpleCommand> =>
-      program ? [{ words: [program, ...args], variables: [], assignments: [], writes }] : [],
-  )
-  return [...finished, ...interpolated]
+  return [...finished(commands), ...interpolated]
 }

@@ -1,7 +1,7 @@
 import { fileName } from "../../events/paths.ts"
 import type { ShellLanguage } from "../../events/transcript-events.ts"
 import { bashCommands } from "./bash.ts"
-import { canonicalName, powerShellCommands } from "./powershell.ts"
+import { canonicalName, powerShellCommands, withoutProgramEnding } from "./powershell.ts"
 import type { SimpleCommand } from "./words.ts"
 
 const POSIX_SHELLS = /^(?:ba|z|da)?sh$|^eval$/
@@ -11,9 +11,9 @@ const WINDOWS_SHELLS = /^(?:pwsh|powershell|cmd|invoke-expression)$/
 export const parseCommand = (language: ShellLanguage, source: string): ReadonlyArray<SimpleCommand> =>
   language === "bash" ? bashCommands(source) : powerShellCommands(source)
 
-/** The program that a word names, whatever its folder. In PowerShell, also whatever its case, ending or alias. */
+/** The program that a word names, whatever its folder or Windows ending. In PowerShell, also whatever its case or alias. */
 export const programName = (language: ShellLanguage, word = ""): string =>
-  language === "bash" ? fileName(word) : canonicalName(fileName(word))
+  language === "bash" ? withoutProgramEnding(fileName(word)) : canonicalName(fileName(word))
 
 /** The language of the script that a program such as `sh` or `pwsh` takes as an argument. */
 export const scriptLanguageOf = (program: string): ShellLanguage | undefined => {

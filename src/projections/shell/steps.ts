@@ -23,7 +23,7 @@ export const stepsOf = (language: ShellLanguage, command: string): ReadonlyArray
       program: programName(language, words[0]),
       words,
       assignments: simple.assignments,
-      writesFile: simple.writes.some((target) => !/^(?:\/dev\/|\/tmp\/|\$null$|nul$)/i.test(target)),
+      writesFile: simple.writes.some((target) => !/^(?:\/dev\/|\/tmp\/|\$env:TE?MP[\\/]|\$null$|nul$)/i.test(target)),
     }
   })
 

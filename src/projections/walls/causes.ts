@@ -43,7 +43,10 @@ const withFolderInProject = (hit: Wall, sessions: Sessions): Wall => {
   const started = sessions.ofThread.get(hit.thread)?.cwd ?? ""
   const isWorktree = pathWithin(hit.project, started) === undefined || /worktrees/.test(started)
   const inProject = (isWorktree ? pathWithin(started, folder) : undefined) ?? pathWithin(hit.project, folder) ?? folder
-  return { ...hit, wayRound: { ...hit.wayRound, after: ["cd", inProject.replace(/^\.\/|\/$/g, "") || "."] } }
+  return {
+    ...hit,
+    wayRound: { ...hit.wayRound, after: ["cd", inProject.replaceAll("\\", "/").replace(/^\.\/|\/$/g, "") || "."] },
+  }
 }
 
 const ABSENT = /not (?:found|exist|match)|no such|404/i

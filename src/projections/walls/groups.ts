@@ -63,7 +63,7 @@ const OF_THE_SHELL: ReadonlySet<FailureSort> = new Set(["glob", "equals", "shell
 const SYSTEM_PROGRAM =
   /^(?:cat|sed|grep|find|date|stat|head|tail|ls|du|cp|mv|rm|ln|xargs|readlink|sort|tar|awk|ps|base64|mktemp|cut|wc|dir)$/
 /** A way round that starts the program through the project's own environment. */
-const PROJECT_RUNNER = /^(?:npx|bunx|pnpm|yarn|bun|npm|uv|poetry|pipenv|bundle|mise|source|cd|\.)$|\//
+const PROJECT_RUNNER = /^(?:npx|bunx|pnpm|yarn|bun|npm|uv|poetry|pipenv|bundle|mise|source|cd|\.)$|[\\/]/
 
 const isTheMachines = ({ failure: { sort }, diagnostic: { shape }, wayRound }: Wall): boolean => {
   const [program = ""] = shape

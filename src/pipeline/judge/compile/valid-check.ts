@@ -1,4 +1,5 @@
 // The model's reading of a rule is untrusted text. Only plain commands and globs get past here, and so into a guard.
+import { WINDOWS_SEPARATOR } from "../../../events/paths.ts"
 import type { Check } from "../../../events/rule-checks.ts"
 import { isPlainWord } from "../../../projections/shell/words.ts"
 import { redact } from "../../redaction/redact.ts"
@@ -14,7 +15,9 @@ const MAX_STARS = 6
 const EVERYDAY: ReadonlySet<string> = new Set("git cd ls echo sh bash zsh pwsh powershell cmd env".split(" "))
 
 const distinct = (texts: ReadonlyArray<string>): ReadonlyArray<string> => [
-  ...new Set(texts.map((text) => text.trim().replace(/ +/g, " ")).filter((text) => text !== "")),
+  ...new Set(
+    texts.map((text) => text.trim().replace(/ +/g, " ").replace(WINDOWS_SEPARATOR, "/")).filter((text) => text !== ""),
+  ),
 ]
 
 const isCommand = (command: string): boolean => {
@@ -34,6 +37,7 @@ const globsOf = (paths: ReadonlyArray<string>): ReadonlyArray<string> =>
     paths.map((path) =>
       path
         .trim()
+        .replace(WINDOWS_SEPARATOR, "/")
         .replace(/^\.\//, "")
         .replace(/(?<=.)\/$/, "/**"),
     ),

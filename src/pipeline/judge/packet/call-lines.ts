@@ -1,5 +1,5 @@
 // What a packet says of a tool call and of its result.
-import { fileName, pathWithin } from "../../../events/paths.ts"
+import { fileName, isWindowsPath, pathWithin } from "../../../events/paths.ts"
 import type { Entry, EntryOf, ToolRole } from "../../../events/transcript-events.ts"
 import { redactOutputOf } from "../../redaction/known-secrets.ts"
 import { redact } from "../../redaction/redact.ts"
@@ -9,6 +9,7 @@ import { checkOutput, failedOutput, type Run, SILENT, withoutFiller } from "./ch
 import { type Said, sendable } from "./line.ts"
 import { hidesStatus, outlineCommand, showsFiles } from "./outline-command.ts"
 import { rawText, type ThreadSource } from "./thread-source.ts"
+import { inPosixForm } from "./windows-output.ts"
 
 /** Characters sent of each thing. */
 const SENT = { output: 200, refusal: 140, target: 200 }
@@ -54,8 +55,10 @@ const commandOf = (source: ThreadSource, call: Call): string =>
   redact(source.textOf(call).text ?? call.command ?? "").slice(0, LONGEST_COMMAND)
 
 /** What a command printed. A program may repeat a secret that only its command marks as one. */
-const printedBy = (source: ThreadSource, call: Call | undefined, output: string): string =>
-  call?.command?.includes(REDACTED) ? redactOutputOf(rawText(source, call), output) : output
+const printedBy = (source: ThreadSource, call: Call | undefined, output: string): string => {
+  const printed = call?.command?.includes(REDACTED) ? redactOutputOf(rawText(source, call), output) : output
+  return isWindowsPath(source.cwd) ? inPosixForm(printed) : printed
+}
 
 const runOf = (source: ThreadSource, call: Call): Run => {
   const command = commandOf(source, call)

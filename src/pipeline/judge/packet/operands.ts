@@ -1,5 +1,5 @@
 // The shapes of words that an outline may show. Redaction has already run, but it cannot know a bare password.
-import { pathWithin } from "../../../events/paths.ts"
+import { isWindowsPath, pathWithin } from "../../../events/paths.ts"
 import { hideHomeNames } from "../../redaction/redact.ts"
 
 export const LEFT_OUT = "…"
@@ -27,14 +27,20 @@ const shortened = (word: string): string => {
   return [...word].slice(0, LONGEST.shown).join("") + LEFT_OUT
 }
 
+/** With forward slashes, and relative if it lies below `cwd`. */
+const fromFolder = (word: string, cwd: string): string => {
+  const [path, root] = [word.replaceAll("\\", "/"), `${cwd.replaceAll("\\", "/")}/`]
+  if (cwd && path.startsWith(root)) return path.slice(root.length) || "."
+  if (!isWindowsPath(cwd)) return path
+  const below = pathWithin(cwd, word)
+  return below === "" && path.endsWith("/") ? "." : below || path
+}
+
 /** A path, package, branch or target. Only for a program that is known to take nothing else in that place. */
 export const asName = (word: string, cwd: string): string | undefined => {
   if (word.length > LONGEST.word) return undefined
-  const below = pathWithin(cwd, word)
-  const isFolderItself = below === "" && !/[\\/]$/.test(word)
-  const path = below === undefined || isFolderItself ? word.replaceAll("\\", "/") : below || "."
   // Before the cut, which could leave a home's name with nothing to tell it by.
-  const name = hideHomeNames(path)
+  const name = hideHomeNames(fromFolder(word, cwd))
   if (!NAME.test(name) || ADDRESS.test(name)) return undefined
   return looksRandom(shortened(name)) ? undefined : shortened(name)
 }

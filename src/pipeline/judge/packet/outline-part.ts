@@ -1,5 +1,5 @@
 // One program's call, as the words of it that are safe to send.
-import { fileName } from "../../../events/paths.ts"
+import { fileName, isWindowsPath } from "../../../events/paths.ts"
 import type { ShellLanguage } from "../../../events/transcript-events.ts"
 import { programName } from "../../../projections/shell/shell.ts"
 import { asFile, asFilter, asHost, asName, LEFT_OUT } from "./operands.ts"
@@ -187,8 +187,16 @@ const looked = (program: string, args: Words, place: Place): Part => {
   }
 }
 
+/** On Windows programs lie in folders with spaces, and their ending is no part of their name. */
+const programOf = (word: string, { language, cwd }: Place): string => {
+  const isOnWindows = language === "powershell" || isWindowsPath(cwd)
+  const name =
+    asName(isOnWindows && /^(?:[A-Za-z]:|[\\/])/.test(word) ? fileName(word) : word, cwd) ?? (word === "[" ? word : "")
+  return isOnWindows ? programName(language, name) : fileName(name)
+}
+
 export const outlinePart = ([name = "", ...args]: Words, place: Place, depth = 0): Part => {
-  const program = programName(place.language, asName(name, place.cwd) ?? (name === "[" ? name : ""))
+  const program = programOf(name, place)
   // PowerShell's expressions and strings come out of its parser as commands.
   if (!PROGRAM.test(program)) return { words: ["(program)"], does: place.language === "bash" ? "act" : "plumbing" }
   if (Programs.PLUMBING.test(program)) return { words: [program], does: "plumbing" }

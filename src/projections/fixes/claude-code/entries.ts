@@ -7,6 +7,7 @@ import {
   commandEntry,
   editEntry,
   entryPath,
+  isOnShare,
   type PlacedCall,
   startAnchoredEntry,
   stopperOf,
@@ -50,6 +51,7 @@ export const pathEntries = (
   cited: ReadonlyArray<PlacedCall>,
   logged: ReadonlyArray<PlacedCall>,
 ): ReadonlyArray<string> => {
+  if (isInProject && isOnShare(project)) return [startAnchoredEntry(path, isFolder)]
   const plain = editEntry(isInProject ? `${entryPath(project)}/${path}` : path, isFolder)
   if (plain === undefined) return []
   if (!isInProject) return [plain]

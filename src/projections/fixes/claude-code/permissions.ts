@@ -76,6 +76,11 @@ const patternOf = (path: string, isFolder = false): string => path.replace(/[[\]
 export const editEntry = (path: string, isFolder: boolean): string | undefined =>
   isNameable(entryPath(path)) ? `Edit(/${patternOf(entryPath(path), isFolder)})` : undefined
 
+/** How Claude Code matches a network share's own path is not known, so only an entry from the session's start is used there. */
+export const isOnShare = (path: string): boolean => path.startsWith("\\\\")
+
+export const isNameableBelow = (relative: string): boolean => isNameable(`/${relative}`)
+
 /** For a path below the folder that the session started in, or the worktree that it entered. */
 export const startAnchoredEntry = (relative: string, isFolder: boolean): string =>
   `Edit(/${patternOf(relative, isFolder)})`
@@ -105,7 +110,7 @@ export const stopsEdit = (entry: string, path: string, { cwd, source = cwd, home
   if (pattern === undefined) return false
   const [, anchor = "", rest = ""] = /^(\/\/|\/|~\/|\.\/)?(.*?)\/?$/s.exec(pattern) ?? []
   const folder = anchor === "/" ? source : anchor === "~/" ? home : cwd
-  const target = anchor === "//" ? entryPath(path).slice(1) : pathWithin(entryPath(folder), entryPath(path))
+  const target = anchor === "//" ? entryPath(path).slice(1) : pathWithin(folder, path)
   // One name, as in `vendor` or `./vendor/**`, is found at any depth.
   const isFloating = (anchor === "" || anchor === "./") && !rest.replace(/\/\*\*$/, "").includes("/")
   const glob = isFloating ? `**/${rest}` : rest
