@@ -1,6 +1,6 @@
 // A history may come from another system than the one that reads it, so both separators count here.
 
-const WINDOWS_ROOT = /^(?:[A-Za-z]:(?:[\\/]|$)|\\\\)/
+const WINDOWS_ROOT = /^(?:[A-Za-z]:(?:[\\/]|$)|[\\/]{2}[^\\/]+[\\/])/
 const LONG_PREFIX = /^[\\/]{2}[?.][\\/](?:(?=[A-Za-z]:)|(UNC[\\/]))/
 /** `C:`, or as Git Bash and Cygwin write it. */
 const DRIVE = /^(?:([A-Za-z]):|(?:\/cygdrive)?\/([A-Za-z]))(?=[\\/]|$)/
@@ -8,14 +8,14 @@ const DRIVE = /^(?:([A-Za-z]):|(?:\/cygdrive)?\/([A-Za-z]))(?=[\\/]|$)/
 /** In a command or a glob that a model copied from Windows. Any other backslash escapes something. */
 export const WINDOWS_SEPARATOR = /(?<=[\p{L}\p{N}_.*])\\(?=[\p{L}\p{N}_.*]|$)/gu
 
-/** On a drive or a network share, and written as no POSIX path is. */
+/** On a drive or a network share. */
 export const isWindowsPath = (path: string): boolean => WINDOWS_ROOT.test(path)
 
 export const fileName = (path: string): string => path.split(/[\\/]/).findLast((part) => part !== "") ?? path
 
 /**
- * An absolute path as Windows itself writes it: `C:\shop` for `c:/shop` or `\\?\C:\shop`. `/c/shop` and `//host/share`
- * are POSIX paths too, so they change only beside a Windows path, such as their session's folder.
+ * An absolute path as Windows itself writes it: `C:\shop` for `c:/shop` or `\\?\C:\shop`. `/c/shop` is a POSIX path
+ * too, so it changes only beside a Windows path, such as its session's folder.
  */
 export const usualSpelling = (path: string, beside = ""): string => {
   if (!isWindowsPath(path) && !isWindowsPath(beside)) return path

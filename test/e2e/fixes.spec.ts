@@ -1,12 +1,16 @@
 import { execFileSync } from "node:child_process"
-import { existsSync, readFileSync } from "node:fs"
+import { existsSync, readFileSync, symlinkSync } from "node:fs"
 import { join } from "node:path"
 import { expect, it } from "vitest"
+import { guardDataPath } from "../../src/events/store-paths.ts"
+import { guardHooks } from "../../src/projections/fixes/claude-code/guard-hook.ts"
 import { stopHookText } from "../../src/projections/fixes/claude-code/stop-hook.ts"
 import { applyRequest } from "../../src/projections/fixes/request.ts"
 import { judgeWith } from "../support/judge.ts"
+import { writeFile } from "../support/machine.ts"
+import { pwsh } from "../support/shells.ts"
 import { toolCall } from "./support/mock-api.ts"
-import { workstation } from "./support/workstation.ts"
+import { builtPlugin, workstation } from "./support/workstation.ts"
 
 const ALLOW_BASH = { args: ["--allowedTools", "Bash"] }
 const bash = (command) => toolCall("Bash", { command })
@@ -243,6 +247,29 @@ it("gives a rule to a subagent of a session in a worktree", async () => {
   await user.ask("Delegate.", { cwd })
   const ofSubagent = user.api.requests.find(({ raw }) => raw.includes("Look around.") && !raw.includes("Delegate."))
   expect(ofSubagent.raw).toContain("Write British English.")
+})
+
+it.runIf(pwsh)("has the Stop hook and a guard block when the client gives their lines to PowerShell", async () => {
+  const user = await workstation({ plugin: false })
+  const guard = "0123456789ab"
+  const check = { _tag: "NeverRun", commands: ["touch"] }
+  for (const name of ["guard.cjs", "guard-check.cjs"])
+    writeFile(join(user.store, name), readFileSync(join(builtPlugin, "scripts", name)))
+  const guarded = { guard, project: user.project, file: "CLAUDE.md", line: 1, text: "A rule.", check, scripts: [] }
+  writeFile(guardDataPath(user.store, guard), JSON.stringify(guarded))
+  const hooks = {
+    ...JSON.parse(stopHookText("ls no-such-cart")).hooks,
+    PreToolUse: guardHooks(guarded, { home: user.store, usesPowerShell: false }),
+  }
+  for (const [group] of Object.values(hooks)) group.hooks[0].shell = "powershell"
+  user.write(".claude/settings.local.json", JSON.stringify({ hooks }))
+  symlinkSync(pwsh, join(user.home, "bin/pwsh"))
+  for (const [name, value] of Object.entries(process.env)) if (name.startsWith("DOTNET_")) user.env[name] = value
+
+  user.api.script("Add tax", bash("touch made"), write(user, "tax.js"), "Done.")
+  user.api.script("The check fails", "It fails.")
+  expect(await user.ask("Add tax.", ALLOW_BASH)).toBe("It fails.\n")
+  expect(user.api.requests.at(-1).raw).toMatch(/guard 0123456789ab refused.*no-such-cart/s)
 })
 
 it("has the Stop hook check the checkout that was edited", async () => {

@@ -1,3 +1,4 @@
+import { dirname } from "node:path"
 import { expect, it } from "vitest"
 import { editEntry, stopsEdit } from "../../src/projections/fixes/claude-code/permissions.ts"
 import { ruleGlobs } from "../../src/projections/fixes/remedy.ts"
@@ -77,11 +78,10 @@ it("stops each spelling with the entries that are added for it", async () => {
   ).toEqual(commands)
 })
 
-// E2E_PWSH names a folder that holds `pwsh`.
 it.runIf(process.env.E2E_PWSH)("stops the same PowerShell commands as the backtest", async () => {
   const user = await workstation({ plugin: false })
   const env = {
-    PATH: `${user.env.PATH}:${process.env.E2E_PWSH}`,
+    PATH: `${user.env.PATH}:${dirname(process.env.E2E_PWSH)}`,
     CLAUDE_CODE_USE_POWERSHELL_TOOL: "1",
     DOTNET_ROOT: process.env.DOTNET_ROOT ?? "",
     DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: "1",

@@ -76,7 +76,8 @@ describe.each(INSTALLS)("through %s", (_, install) => {
     const user = await install()
     const bin = join(user.home, "bin")
     rmSync(join(bin, "node"))
-    for (const program of ["cat", "mkdir", "sh", "bash", "tmux", "env"]) symlinkSync(`/usr/bin/${program}`, join(bin, program))
+    for (const program of ["cat", "mkdir", "sh", "bash", "tmux", "env"])
+      symlinkSync(`/usr/bin/${program}`, join(bin, program))
     user.env.PATH = bin
 
     for (const name of SLASH_NAMES) expect(await user.ask(`/vibesenpai:${name}`)).toContain("Node.js 20.20 or later")

@@ -11,7 +11,7 @@ const SURNAMES = String.raw`(?: ${ANY_LETTER}{1,32}){1,2}(?=\\[^nt"])|(?:(?:\\? 
 /** Also in a URL, and as Git Bash and Cygwin write it. */
 const DRIVE = String.raw`\b[A-Za-z](?::|%3[Aa])|(?<![\w.~\]/-])(?:/cygdrive)?/[a-z](?=/)`
 /** A server's share, or a Linux under WSL. */
-const SHARE = String.raw`(?<![\w\\])\\{2,8}(?:\?\\{1,4}UNC\\{1,4})?[\w.$-]{1,63}(?:\\{1,4}[\w.$-]{1,63})?\\{1,4}(?:[Uu]sers|USERS|[Hh]omes?)\$?\\{1,4}`
+const SHARE = String.raw`(?<![\w\\~])\\{2,8}(?:\?\\{1,4}UNC\\{1,4})?[\w.$-]{1,63}(?:\\{1,4}[\w.$-]{1,63})?\\{1,4}(?:[Uu]sers|USERS|[Hh]omes?)\$?\\{1,4}|(?<![\w:/~\\])//[\w.-]{1,63}/Users/`
 const WINDOWS_HOME = String.raw`(?:(?:${DRIVE})[\\/]{1,8}(?:[Uu]sers|USERS)[\\/]{1,8}|${SHARE})${NAME}(?:${SURNAMES})?`
 const MOUNT = "(?:/mnt/[a-z]|/cygdrive/[a-z]|/[a-z]|/var|/usr|/System/Volumes/Data)?"
 const UNIX_HOME = String.raw`(?<=^|[^\w.~\]-]|\\[nrt]|\s-[A-Za-z])${MOUNT}\\?/(?:Users|home)\\?/${NAME}`

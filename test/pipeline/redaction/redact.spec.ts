@@ -157,6 +157,12 @@ describe("hideHomeNames", () => {
     ["C:\\Users\\Sam Lee\\app", "~\\app"],
     ['"C:\\\\Users\\\\sam\\\\app"', '"~\\\\app"'],
     ["c:/Users/sam/app /mnt/c/Users/sam/app", "~/app ~/app"],
+    ["C:/Users/Sam Lee/app '/c/users/Sam Lee' /c/Users/Sam\\ Lee/app", "~/app '~' ~/app"],
+    ["C:\\Users\\Sam Lee\\temp c:\\USERS\\sam", "~\\temp ~"],
+    ["C:/Users/sam and src/a.ts", "~ and src/a.ts"],
+    ["\\\\files\\Users\\sam\\app \\\\files\\home$\\sam \\\\wsl$\\Debian\\home\\sam\\app", "~\\app ~ ~\\app"],
+    ["//files/Users/sam/app https://example.com/Users/list", "~/app https://example.com/Users/list"],
+    ["file:///c%3A/Users/Sam%20Lee/app", "file:///~/app"],
     ["file:///home/zoë/app", "file://~/app"],
     ["projects/-Users-sam-app -home-sam-app C--Users-sam-app", "projects/~-app ~-app ~-app"],
     ["都放在/home/linwei里面，千万不要删除", "都放在~里面，千万不要删除"],
@@ -167,7 +173,18 @@ describe("hideHomeNames", () => {
   ])("%s", (text, expected) => expect(hideHomeNames(text)).toBe(expected))
 
   it("is idempotent", () => {
-    const parts = fc.constantFrom("/home/", "/Users/", "C:\\Users\\", "-home-", "sam", "é", ..."/\\ ~-n")
+    const parts = fc.constantFrom(
+      "/home/",
+      "/Users/",
+      "C:\\Users\\",
+      "/c/users/",
+      "\\\\host\\home\\",
+      "-home-",
+      "sam",
+      " Lee",
+      "é",
+      ..."/\\ ~-n",
+    )
     fc.assert(
       fc.property(fc.array(parts, { maxLength: 10 }), (path) => {
         const hidden = hideHomeNames(path.join(""))

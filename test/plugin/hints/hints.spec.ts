@@ -13,7 +13,9 @@ const linux = (variables = {}) => ({ variables, home: "/home/ann", platform: "li
 describe("the program that a hint names", () => {
   it("is the command on PATH, unless npm only lent it for this run", () => {
     const folder = scratchFolder()
-    const [lasting, lent] = ["bin", "node_modules/.bin"].map((bin) => dirname(writeFile(join(folder, bin, "vibesenpai"), "")))
+    const [lasting, lent] = ["bin", "node_modules/.bin"].map((bin) =>
+      dirname(writeFile(join(folder, bin, "vibesenpai"), "")),
+    )
     expect(programFor("/opt/cli.cjs", linux({ PATH: `/nowhere:${lasting}` }))).toBe("vibesenpai")
     expect(programFor("/opt/cli.cjs", linux({ PATH: lent }))).toBe("node /opt/cli.cjs")
   })
@@ -75,6 +77,10 @@ it("no message names the command by itself", () => {
   const naming = readdirSync(source, { recursive: true })
     // The library's errors are read by programs' authors, and the layout only recognises hints.
     .filter((path) => path.endsWith(".ts") && !/library|layout/.test(path))
-    .filter((path) => /^(?!\s*(?:\/\/|\/?\*)).*(?:`vibesenpai [a-z -]+\\?`|: "vibesenpai [a-z -]+")/m.test(readFileSync(join(source, path), "utf8")))
+    .filter((path) =>
+      /^(?!\s*(?:\/\/|\/?\*)).*(?:`vibesenpai [a-z -]+\\?`|: "vibesenpai [a-z -]+")/m.test(
+        readFileSync(join(source, path), "utf8"),
+      ),
+    )
   expect(naming).toEqual([])
 })

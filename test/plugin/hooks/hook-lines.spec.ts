@@ -6,14 +6,19 @@ import { cli } from "../../../scripts/scratch.mjs"
 import { machine } from "../../support/machine.ts"
 
 const pwsh = process.env.E2E_PWSH
-const { hooks } = JSON.parse(readFileSync(join(import.meta.dirname, "../../../src/plugin/manifest/hooks/hooks.json"), "utf8"))
+const { hooks } = JSON.parse(
+  readFileSync(join(import.meta.dirname, "../../../src/plugin/manifest/hooks/hooks.json"), "utf8"),
+)
 const LINES = Object.fromEntries(Object.entries(hooks).map(([event, [group]]) => [event, group.hooks[0].command]))
 
 const SHELLS = {
   sh: (line) => ["/bin/sh", ["-c", line]],
   bash: (line) => ["/bin/bash", ["-c", line]],
   // For PowerShell, Claude Code puts the variable in place of its placeholder.
-  PowerShell: (line) => [pwsh, ["-NoProfile", "-NonInteractive", "-Command", line.replaceAll("{CLAUDE_", "{env:CLAUDE_")]],
+  PowerShell: (line) => [
+    pwsh,
+    ["-NoProfile", "-NonInteractive", "-Command", line.replaceAll("{CLAUDE_", "{env:CLAUDE_")],
+  ],
 }
 
 const installed = (shell, node) => {
@@ -63,7 +68,10 @@ it.skipIf(!pwsh)("the hooks' lines hold none of the operators that PowerShell ga
     [void][Management.Automation.Language.Parser]::ParseInput($env:LINE, [ref]$tokens, [ref]$errors)
     $errors.Count + @($tokens | Where-Object { "$($_.Kind)" -match '^(AndAnd|OrOr|Question.*)$' }).Count`
   const faultsIn = (line) =>
-    spawnSync(pwsh, ["-NoProfile", "-Command", newerTokens], { env: { ...machine().env, LINE: line }, encoding: "utf8" }).stdout.trim()
+    spawnSync(pwsh, ["-NoProfile", "-Command", newerTokens], {
+      env: { ...machine().env, LINE: line },
+      encoding: "utf8",
+    }).stdout.trim()
   expect(faultsIn("node hook.cjs || true")).toBe("1")
   for (const line of new Set(Object.values(LINES))) expect(faultsIn(line), line).toBe("0")
 })

@@ -45,7 +45,10 @@ describe("planted text", () => {
     ]
     const outputs = [
       ...commands.map((args) => ({ args, ...user.run(...args) })),
-      { args: ["slash"], ...user.runWith({ input: '{"command_name":"insights","command_args":"all"}' }, "slash", "unhurried") },
+      {
+        args: ["slash"],
+        ...user.runWith({ input: '{"command_name":"insights","command_args":"all"}' }, "slash", "unhurried"),
+      },
     ]
     outputs.push({ args: ["the slash command's text"], stdout: JSON.parse(outputs.at(-1).stdout).reason, stderr: "" })
     expect(outputs.at(-1).stdout).toContain("</script>")

@@ -37,6 +37,15 @@ it("offers the Stop hook again in place of one that checks only the main checkou
   })
 })
 
+it("knows a Stop hook that was copied as a shell script, in a file that Windows saved", async () => {
+  const shop = workshop()
+  shop.session(...claimedDone())
+  const command = 'tops=$(sort -u "$TMPDIR/vibesenpai-edited-$CLAUDE_CODE_SESSION_ID") || exit 0; npm test'
+  const json = JSON.stringify({ hooks: { Stop: [{ hooks: [{ command }] }] } }, null, 2)
+  shop.write(".claude/settings.local.json", `\ufeff${json.replaceAll("\n", "\r\n")}`)
+  expect((await shop.fix()).outcome.status).toBe("in_effect")
+})
+
 it("says that a rule reaches the projects below its folder", async () => {
   const shop = workshop()
   shop.session(...slipped({ rule }))

@@ -1,5 +1,6 @@
 import type { ThreadId } from "../../../events/ids.ts"
 import type { CompileRecipe } from "../../../events/judge-events.ts"
+import { WINDOWS_SEPARATOR } from "../../../events/paths.ts"
 import type { CompiledRule, RulesCompiled } from "../../../events/rulebook-events.ts"
 import { lineHashesOf } from "../../../projections/rules/rulebook-loads.ts"
 import { excerpt } from "../../redaction/excerpt.ts"
@@ -33,7 +34,9 @@ const ruleText = (lines: ReadonlyArray<string>): string => {
 
 /** A reading holds in another project unless the model had to work out, from this one, which command is meant. */
 const isPortable = ({ check, text }: CompiledRule, { isShared }: CompileRecipe): boolean =>
-  !check || !("required" in check) || (!isShared && check.required.every(([named = ""]) => text.includes(named)))
+  !check ||
+  !("required" in check) ||
+  (!isShared && check.required.every(([named = ""]) => text.replace(WINDOWS_SEPARATOR, "/").includes(named)))
 
 /** What an answer amounts to. A rule whose quote is in no line is left out, and one with an unsound check has none. */
 export const readRules = (request: string, batch: CompileBatch, answer: Rules): RulesCompiled => {
