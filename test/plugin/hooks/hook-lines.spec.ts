@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process"
 import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs"
-import { join } from "node:path"
+import { basename, join } from "node:path"
 import { describe, expect, it } from "vitest"
 import { cli } from "../../../scripts/scratch.mjs"
 import { machine } from "../../support/machine.ts"
@@ -26,7 +26,8 @@ const installed = (shell, node) => {
   const [root, data, bin] = ["Zoë's $x & co", "plugin data", "bin"].map((name) => join(user.home, name))
   cpSync(join(cli, "../plugin"), root, { recursive: true })
   for (const folder of [data, bin]) mkdirSync(folder)
-  for (const program of ["cat", "mkdir"]) symlinkSync(`/bin/${program}`, join(bin, program))
+  for (const program of ["/bin/cat", "/bin/mkdir", "/usr/bin/dirname"])
+    symlinkSync(program, join(bin, basename(program)))
   if (node === "working") {
     symlinkSync(process.execPath, join(bin, "node"))
     // With its history read, a hook starts no worker that would outlive the test.
