@@ -1,33 +1,21 @@
-import { spawnSync } from "node:child_process"
 import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs"
 import { basename, join } from "node:path"
 import { describe, expect, it } from "vitest"
 import { cli } from "../../../scripts/scratch.mjs"
 import { machine } from "../../support/machine.ts"
+import { beyondPowerShell5, pwsh, runLine, SHELLS } from "../../support/shells.ts"
 
-const pwsh = process.env.E2E_PWSH
 const { hooks } = JSON.parse(
   readFileSync(join(import.meta.dirname, "../../../src/plugin/manifest/hooks/hooks.json"), "utf8"),
 )
 const LINES = Object.fromEntries(Object.entries(hooks).map(([event, [group]]) => [event, group.hooks[0].command]))
-
-const SHELLS = {
-  sh: (line) => ["/bin/sh", ["-c", line]],
-  bash: (line) => ["/bin/bash", ["-c", line]],
-  // For PowerShell, Claude Code puts the variable in place of its placeholder.
-  PowerShell: (line) => [
-    pwsh,
-    ["-NoProfile", "-NonInteractive", "-Command", line.replaceAll("{CLAUDE_", "{env:CLAUDE_")],
-  ],
-}
 
 const installed = (shell, node) => {
   const user = machine()
   const [root, data, bin] = ["Zoë's $x & co", "plugin data", "bin"].map((name) => join(user.home, name))
   cpSync(join(cli, "../plugin"), root, { recursive: true })
   for (const folder of [data, bin]) mkdirSync(folder)
-  for (const program of ["/bin/cat", "/bin/mkdir", "/usr/bin/dirname"])
-    symlinkSync(program, join(bin, basename(program)))
+  for (const program of ["/bin/cat", "/bin/mkdir", "/bin/bash"]) symlinkSync(program, join(bin, basename(program)))
   if (node === "working") {
     symlinkSync(process.execPath, join(bin, "node"))
     // With its history read, a hook starts no worker that would outlive the test.
@@ -36,15 +24,16 @@ const installed = (shell, node) => {
   if (node === "too old") writeFileSync(join(bin, "node"), "#!/bin/sh\necho SyntaxError >&2\nexit 1\n", { mode: 0o755 })
   const fire = (event, input = {}, variables = {}) => {
     const env = { ...user.env, PATH: bin, CLAUDE_PLUGIN_ROOT: root, CLAUDE_PLUGIN_DATA: data, ...variables }
-    const options = { env, cwd: user.home, input: JSON.stringify(input), encoding: "utf8" }
-    const { status, stdout } = spawnSync(...SHELLS[shell](LINES[event]), options)
+    // For PowerShell, Claude Code puts the variable in place of its placeholder.
+    const line = shell.program === pwsh ? LINES[event].replaceAll("{CLAUDE_", "{env:CLAUDE_") : LINES[event]
+    const { status, stdout } = runLine(shell, line, { env, cwd: user.home, input: JSON.stringify(input) })
     expect(status).toBe(0)
     return stdout === "" ? undefined : JSON.parse(stdout)
   }
   return { ...user, fire }
 }
 
-describe.each(["sh", "bash", ...(pwsh ? ["PowerShell"] : [])])("the hooks' lines in %s", (shell) => {
+describe.each(SHELLS)("the hooks' lines in %s", (_, shell) => {
   it("run the plugin, with what Claude Code sent, and print its reply alone", () => {
     const user = installed(shell, "working")
     user.ok("judge", "off")
@@ -65,14 +54,7 @@ describe.each(["sh", "bash", ...(pwsh ? ["PowerShell"] : [])])("the hooks' lines
 })
 
 it.skipIf(!pwsh)("the hooks' lines hold none of the operators that PowerShell gained after 5.1", () => {
-  const newerTokens = `$tokens = $errors = $null
-    [void][Management.Automation.Language.Parser]::ParseInput($env:LINE, [ref]$tokens, [ref]$errors)
-    $errors.Count + @($tokens | Where-Object { "$($_.Kind)" -match '^(AndAnd|OrOr|Question.*)$' }).Count`
-  const faultsIn = (line) =>
-    spawnSync(pwsh, ["-NoProfile", "-Command", newerTokens], {
-      env: { ...machine().env, LINE: line },
-      encoding: "utf8",
-    }).stdout.trim()
-  expect(faultsIn("node hook.cjs || true")).toBe("1")
-  for (const line of new Set(Object.values(LINES))) expect(faultsIn(line), line).toBe("0")
+  const { env } = machine()
+  expect(beyondPowerShell5("node hook.cjs || true", env)).toEqual(["OrOr"])
+  for (const line of new Set(Object.values(LINES))) expect(beyondPowerShell5(line, env), line).toEqual([])
 })
