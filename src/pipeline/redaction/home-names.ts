@@ -16,7 +16,8 @@ const WINDOWS_HOME = String.raw`(?:(?:${DRIVE})[\\/]{1,8}(?:[Uu]sers|USERS)[\\/]
 const MOUNT = "(?:/mnt/[a-z]|/cygdrive/[a-z]|/[a-z]|/var|/usr|/System/Volumes/Data)?"
 const UNIX_HOME = String.raw`(?<=^|[^\w.~\]-]|\\[nrt]|\s-[A-Za-z])${MOUNT}\\?/(?:Users|home)\\?/${NAME}`
 const HOME_PATH = new RegExp(`${WINDOWS_HOME}|${UNIX_HOME}`, "g")
-const HOME_IN_FOLDER_NAME = /(?<=^|[^\w~-]|\\[nrt])(?:[A-Za-z]-|-mnt-[a-z])?-(?:Users|home)-\w+/g
+// A name's dots, spaces and accents become dashes as slashes do, so nothing tells where it ends, and all of it goes.
+const HOME_IN_FOLDER_NAME = /(?<=^|[^\w~-]|\\[nrt])(?:[A-Za-z]-|-mnt-[a-z])?-(?:Users|home)-[\w-]+/g
 
 /** Turns home directories into `~`, also in the dash-encoded names of Claude Code's project folders. */
 export const hideHomeNames = (text: string): string =>
