@@ -18,7 +18,7 @@ const MOST_MEGABYTES = 25
 const scratch = mkdtempSync(join(tmpdir(), "vibesenpai-install-"))
 const cache = join(scratch, "npm-cache")
 const repository = join(scratch, "repository")
-const gitUrl = quoted(`git+${pathToFileURL(repository)}`)
+const gitUrl = `--allow-git=root ${quoted(`git+${pathToFileURL(repository)}`)}`
 
 const run = (command, args, cwd) => execFileSync(command, args, { cwd, encoding: "utf8", stdio: "pipe" })
 

@@ -18,6 +18,7 @@ export const newUser = (home, cache) => {
   const env = {
     ...Object.fromEntries(inherited),
     PATH: [join(prefix, "bin"), process.env.PATH].join(delimiter),
+    NODE_EXTRA_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS,
     npm_config_userconfig: userconfig,
     npm_config_globalconfig: globalconfig,
     npm_config_prefix: prefix,

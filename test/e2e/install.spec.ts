@@ -1,3 +1,4 @@
+import { execSync } from "node:child_process"
 import { cpSync, existsSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { expect, it } from "vitest"
@@ -56,7 +57,9 @@ it("outlives the copy that it was installed from, is upgraded in place, and keep
   await runProgram(process.execPath, [join(old, "scripts", "cli.cjs"), "install"], { env: user.env })
   rmSync(old, { recursive: true })
   await retryAnEdit(user)
-  expect(await user.problems()).toBe(`The plugin is 0.0.1, and this command is ${VERSION}. Run \`vibesenpai install\`.`)
+  expect(await user.problems()).toMatch(
+    new RegExp(`^The plugin is 0.0.1, and this command is ${VERSION}. Run \`node \\S+ install\`.$`),
+  )
 
   expect(await user.succeed("install")).toContain(`Replaced vibesenpai 0.0.1 with ${VERSION}`)
   expect(await user.plugins()).toMatchObject([{ version: VERSION, enabled: true }])
@@ -72,6 +75,16 @@ it("outlives the copy that it was installed from, is upgraded in place, and keep
   expect(readFileSync(user.settings, "utf8")).not.toContain("vibesenpai")
   expect(user.json("insights", "--all").findings).toHaveLength(1)
   expect(await user.succeed("uninstall")).toContain("was not installed")
+})
+
+it("is installed from a clone by `npm run install-plugin`, and then finds a problem", async () => {
+  const user = await fresh()
+  const npm = execSync("command -v npm", { encoding: "utf8" }).trim()
+  const env = { ...user.env, npm_config_update_notifier: "false" }
+  expect(await runProgram(npm, ["run", "install-plugin"], { env })).toMatchObject({ status: 0 })
+  expect(await user.plugins()).toMatchObject([{ version: VERSION, enabled: true }])
+  await retryAnEdit(user)
+  expect(user.json("insights", "--all").findings).toHaveLength(1)
 })
 
 it("shows the judge's notice in place of the first session, and uninstalling stops a judge that is running", async () => {
