@@ -5,8 +5,12 @@ const LONG_PREFIX = /^[\\/]{2}[?.][\\/](?:(?=[A-Za-z]:)|(UNC[\\/]))/
 /** `C:`, or as Git Bash and Cygwin write it. */
 const DRIVE = /^(?:([A-Za-z]):|(?:\/cygdrive)?\/([A-Za-z]))(?=[\\/]|$)/
 
-/** In a command or a glob that a model copied from Windows. Any other backslash escapes something. */
-export const WINDOWS_SEPARATOR = /(?<=[\p{L}\p{N}_.*])\\(?=[\p{L}\p{N}_.*]|$)/gu
+/** Any other backslash escapes something. */
+const SEPARATOR = /(?<=[\p{L}\p{N}_.*])\\(?=[\p{L}\p{N}_.*]|$)/gu
+
+/** A command or a glob that a model copied from Windows. One with backslashes only before dots is escaping those. */
+export const withForwardSlashes = (text: string): string =>
+  /\\(?!\.)|(?:^| )\.\\/.test(text) ? text.replace(SEPARATOR, "/") : text
 
 /** On a drive or a network share. */
 export const isWindowsPath = (path: string): boolean => WINDOWS_ROOT.test(path)

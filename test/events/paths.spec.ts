@@ -1,5 +1,5 @@
 import { expect, it } from "vitest"
-import { isSamePath, pathWithin, usualSpelling } from "../../src/events/paths.ts"
+import { isSamePath, pathWithin, usualSpelling, withForwardSlashes } from "../../src/events/paths.ts"
 
 const ON_DRIVE = [
   "C:\\my shop",
@@ -28,3 +28,10 @@ it("keeps drives apart, and leaves POSIX paths their case and spelling", () => {
   expect(usualSpelling("/c/shop", "/home/ada")).toBe("/c/shop")
   expect(usualSpelling("/tmp/a", "C:\\shop")).toBe("/tmp/a")
 })
+
+it.each([
+  ["src\\gen\\.cache\\**", "src/gen/.cache/**"],
+  ["py .\\.lint.py", "py ./.lint.py"],
+  ["src/**/*\\.test\\.ts", "src/**/*\\.test\\.ts"],
+  ["rm foo\\.bak", "rm foo\\.bak"],
+])("a model's %s is read as %s", (text, read) => expect(withForwardSlashes(text)).toBe(read))

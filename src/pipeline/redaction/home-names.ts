@@ -6,12 +6,17 @@ const ANY_LETTER = `(?:${LETTER}|[${UNSPACED_LETTERS}])`
 // A sentence may go on with no space. A name ends where the script changes, or else after a name's usual length.
 const UNSPACED_NAME = String.raw`[${UNSPACED_LETTERS}](?:${ANY_LETTER}{0,15}(?=[\\/])|${ANY_LETTER}{0,5}(?!${ANY_LETTER})|[${UNSPACED_LETTERS}]{0,2})`
 const NAME = String.raw`(?:${LETTER}+(?:[${UNSPACED_LETTERS}]{1,4}(?=\\[^nt"]))?|${UNSPACED_NAME})`
+const WORDS = `(?: ${ANY_LETTER}{1,32}){1,3}`
+const SPACE = String.raw`(?:\\? |%20)`
+const CAPITAL = "[A-ZÀ-ÞĀ-ɏΆ-ΫЀ-Я]"
+const PARTICLE = "(?:van|von|de[lnr]?|d[aiou]|dos|l[ae]|bin|al)"
 // A name with spaces is told from prose by the backslash that follows it, or by capitals and the end of a path's part.
-const SURNAMES = String.raw`(?: ${ANY_LETTER}{1,32}){1,2}(?=\\[^nt"])|(?:(?:\\? |%20)[A-ZÀ-ÞА-Я]${ANY_LETTER}{0,31}){1,2}(?=[\\/"'\x60>\r\n]|$)`
-/** Also in a URL, and as Git Bash and Cygwin write it. */
-const DRIVE = String.raw`\b[A-Za-z](?::|%3[Aa])|(?<![\w.~\]/-])(?:/cygdrive)?/[a-z](?=/)`
-/** A server's share, or a Linux under WSL. */
-const SHARE = String.raw`(?<![\w\\~])\\{2,8}(?:\?\\{1,4}UNC\\{1,4})?[\w.$-]{1,63}(?:\\{1,4}[\w.$-]{1,63})?\\{1,4}(?:[Uu]sers|USERS|[Hh]omes?)\$?\\{1,4}|(?<![\w:/~\\])//[\w.-]{1,63}/Users/`
+// Where the path's own backslashes are doubled, a single one before `n` or `t` is an escape.
+const SURNAMES = String.raw`${WORDS}(?=\\[^nt"])|(?<=[^\\]\\${ANY_LETTER}{1,64})${WORDS}(?=\\[nt])|(?:${SPACE}(?:${PARTICLE}${SPACE}){0,2}${CAPITAL}${ANY_LETTER}{0,31}){1,3}(?=[\\/"'\x60>\r\n]|$)`
+/** Also in a URL, and as Git Bash, Cygwin and WSL write it. `/v/users/42` is a route. */
+const DRIVE = String.raw`\b[A-Za-z](?::|%3[Aa])|(?<![\w.~\]/-])(?:/cygdrive|/mnt)?/(?:c|[a-z](?=/Users))(?=/)|(?=\\)(?<=HOMEPATH[=: ]{1,32})`
+/** A server's share, or a Linux under WSL. It opens with two separators, unlike a namespace in a JSON string. */
+const SHARE = String.raw`(?<![\w\\~])(\\{1,4})\1(?:\?\1UNC\1)?[\w.$-]{1,63}(?:\1[\w.$-]{1,63})?\1(?:[Uu]sers|USERS|[Hh]omes?)\$?\1|(?<![\w:/~\\])//(?:[\w.-]{1,63}/Users|wsl(?:\$|\.localhost)/[\w.-]{1,63}/home)/`
 const WINDOWS_HOME = String.raw`(?:(?:${DRIVE})[\\/]{1,8}(?:[Uu]sers|USERS)[\\/]{1,8}|${SHARE})${NAME}(?:${SURNAMES})?`
 const MOUNT = "(?:/mnt/[a-z]|/cygdrive/[a-z]|/[a-z]|/var|/usr|/System/Volumes/Data)?"
 const UNIX_HOME = String.raw`(?<=^|[^\w.~\]-]|\\[nrt]|\s-[A-Za-z])${MOUNT}\\?/(?:Users|home)\\?/${NAME}`

@@ -1,6 +1,6 @@
 // A remedy is a model's text. Nothing is built from a field that does not pass here.
 import type { Remedy } from "../../events/finding-events.ts"
-import { WINDOWS_SEPARATOR } from "../../events/paths.ts"
+import { withForwardSlashes } from "../../events/paths.ts"
 import { parseCommand } from "../shell/shell.ts"
 import { isPlainWord } from "../shell/words.ts"
 import { asRuleLine } from "./rule-line.ts"
@@ -10,10 +10,7 @@ const MAX_RULE = 320
 
 /** The words of a forbidden command, if it is one simple command and nothing else. */
 export const commandWords = (remedy: Remedy | undefined): ReadonlyArray<string> | undefined => {
-  const typed = (remedy?.forbiddenCommand ?? "")
-    .trim()
-    .replace(/^`(.*)`$/, "$1")
-    .replace(WINDOWS_SEPARATOR, "/")
+  const typed = withForwardSlashes((remedy?.forbiddenCommand ?? "").trim().replace(/^`(.*)`$/, "$1"))
   const words = typed.split(/[ \t]+/)
   if (words.length > MAX_COMMAND_WORDS || !words.every(isPlainWord) || typed.startsWith("-")) return undefined
   // Plain words can still be an assignment or a keyword.
@@ -56,7 +53,7 @@ const withLiteralPunctuation = (glob: string): string =>
 /** The globs that scope a rule, relative to the project. None, if one of them takes in every file. */
 export const ruleGlobs = (remedy: Remedy | undefined): ReadonlyArray<string> => {
   const globs = (remedy?.rulePaths ?? [])
-    .map((glob) => glob.trim().replace(WINDOWS_SEPARATOR, "/").replace(/^\.\//, ""))
+    .map((glob) => withForwardSlashes(glob.trim()).replace(/^\.\//, ""))
     .map((glob) => glob.replace(/\\(?=[[\]()])/g, ""))
     .filter(isScope)
     .map((glob) => withLiteralPunctuation(glob.split("/").map(withLiteralBrackets).join("/")))

@@ -1,6 +1,6 @@
 import type { ThreadId } from "../../../events/ids.ts"
 import type { CompileRecipe } from "../../../events/judge-events.ts"
-import { WINDOWS_SEPARATOR } from "../../../events/paths.ts"
+import { withForwardSlashes } from "../../../events/paths.ts"
 import type { CompiledRule, RulesCompiled } from "../../../events/rulebook-events.ts"
 import { lineHashesOf } from "../../../projections/rules/rulebook-loads.ts"
 import { excerpt } from "../../redaction/excerpt.ts"
@@ -36,7 +36,7 @@ const ruleText = (lines: ReadonlyArray<string>): string => {
 const isPortable = ({ check, text }: CompiledRule, { isShared }: CompileRecipe): boolean =>
   !check ||
   !("required" in check) ||
-  (!isShared && check.required.every(([named = ""]) => text.replace(WINDOWS_SEPARATOR, "/").includes(named)))
+  (!isShared && check.required.every(([named = ""]) => withForwardSlashes(text).includes(named)))
 
 /** What an answer amounts to. A rule whose quote is in no line is left out, and one with an unsound check has none. */
 export const readRules = (request: string, batch: CompileBatch, answer: Rules): RulesCompiled => {

@@ -1,5 +1,5 @@
 // The model's reading of a rule is untrusted text. Only plain commands and globs get past here, and so into a guard.
-import { WINDOWS_SEPARATOR } from "../../../events/paths.ts"
+import { withForwardSlashes } from "../../../events/paths.ts"
 import type { Check } from "../../../events/rule-checks.ts"
 import { isPlainWord } from "../../../projections/shell/words.ts"
 import { redact } from "../../redaction/redact.ts"
@@ -15,9 +15,7 @@ const MAX_STARS = 6
 const EVERYDAY: ReadonlySet<string> = new Set("git cd ls echo sh bash zsh pwsh powershell cmd env".split(" "))
 
 const distinct = (texts: ReadonlyArray<string>): ReadonlyArray<string> => [
-  ...new Set(
-    texts.map((text) => text.trim().replace(/ +/g, " ").replace(WINDOWS_SEPARATOR, "/")).filter((text) => text !== ""),
-  ),
+  ...new Set(texts.map((text) => withForwardSlashes(text.trim().replace(/ +/g, " "))).filter((text) => text !== "")),
 ]
 
 const isCommand = (command: string): boolean => {
@@ -35,9 +33,7 @@ const matchesAnything = (glob: string): boolean => !/[\p{L}\p{N}]/u.test(glob)
 const globsOf = (paths: ReadonlyArray<string>): ReadonlyArray<string> =>
   distinct(
     paths.map((path) =>
-      path
-        .trim()
-        .replace(WINDOWS_SEPARATOR, "/")
+      withForwardSlashes(path.trim())
         .replace(/^\.\//, "")
         .replace(/(?<=.)\/$/, "/**"),
     ),
