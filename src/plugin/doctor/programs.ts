@@ -7,16 +7,13 @@ import { type Plugin, versionOf } from "../../pipeline/claude-code/client/regist
 import { hint } from "../hints/hint.ts"
 import { howToReinstall } from "../hints/reinstall.ts"
 import { BUILT_SCRIPTS } from "../scripts.ts"
-import { VERSION } from "../version.ts"
+import { isOlder, OLDEST_NODE, VERSION } from "../version.ts"
 import { shortPath } from "../views/words.ts"
 import { type Check, checksOf } from "./check.ts"
 
-const OLDEST_NODE = "20.20.0"
 const OLDEST_CLAUDE_WITH_PANES = "2.1.333"
 
 const versionIn = (printed: string): string | undefined => printed.match(/\d+\.\d+\.\d+/)?.[0]
-
-const isOlder = (version: string, than: string): boolean => version.localeCompare(than, "en", { numeric: true }) < 0
 
 /** The hooks run whichever `node` is on PATH, which need not be the one running now. */
 export const checkNode: Effect.Effect<Check, never, Spawner> = Effect.gen(function* () {

@@ -1,3 +1,4 @@
+import "../require-node.ts"
 import { writeSync } from "node:fs"
 import * as Effect from "effect/Effect"
 import { readStdin } from "../../events/platform/files.ts"

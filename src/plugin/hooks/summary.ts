@@ -30,9 +30,11 @@ const newProblems = ({ announcedThrough }: Status, tally: Tally, sessionsRead: n
   const { problems, minor, foundAt, leads } = tally
   const sessions = counted(sessionsRead, "session")
   // Results were promised, so the first are given even when there are none.
-  if (problems === 0 && announcedThrough === 0)
+  if (problems === minor && announcedThrough === 0 && sessionsRead > 0)
     return {
-      lines: [`vibesenpai: no problems in ${sessions}. It will speak up when it finds one.`],
+      lines: [
+        `vibesenpai: no problems in ${sessions}${minor > 0 ? ", but for minor ones" : ""}. It will speak up when it finds one.`,
+      ],
       said: [{ _tag: "FindingsAnnounced", through: BEFORE_ANY_FINDING }],
     }
   const lead = leads.find((each) => each.foundAt > announcedThrough)
@@ -53,7 +55,7 @@ const newProblems = ({ announcedThrough }: Status, tally: Tally, sessionsRead: n
 /** One at a time: any others wait for the next session. */
 const newVerdict = ({ verdictsAnnounced }: Status, { verdicts }: Tally): Summary => {
   const news = verdicts.find(
-    ({ fix, verdict }) => !verdictsAnnounced.some((said) => said.fix === fix && said.verdict === verdict),
+    ({ fix, verdict }) => verdictsAnnounced.findLast((said) => said.fix === fix)?.verdict !== verdict,
   )
   if (!news) return saying()
   const { fix, verdict, title, project, before, since } = news

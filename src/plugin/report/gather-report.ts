@@ -10,7 +10,7 @@ import { projectsVisited, workedIn } from "../../projections/sessions/sessions.t
 import { listRules } from "../actions/list-rules.ts"
 import { type Filters, queryOf } from "../actions/query.ts"
 import { isSample } from "../demo/sample.ts"
-import { commandFor } from "../hints/hint.ts"
+import { commandAnywhere } from "../hints/hint.ts"
 import { VERSION } from "../version.ts"
 import { describeRebuilds, rebuildCause } from "../views/coverage.ts"
 import { projectNames } from "../views/project-names.ts"
@@ -101,7 +101,7 @@ export const gatherReport = Effect.fnUntraced(function* (options: ReportOptions)
     missing: missingFrom(coverage, store, options),
     scope: scopeOf(coverage, options, { unread, cutShort: findings.length - read.size }),
     warning: warningFor(findings.filter(isFinding)),
-    showCommand: commandFor("show"),
+    showCommand: commandAnywhere("show"),
     madeBy: `Written on ${day(yield* Clock.currentTimeMillis)} by vibesenpai ${VERSION}. This file works offline and sends nothing anywhere.`,
     sessions: sessions.map((session) => ({
       project: nameOf(project ?? session.project),

@@ -1,6 +1,6 @@
 import type { FixSummary } from "../../projections/fixes/fix.ts"
 import { applyRequest } from "../../projections/fixes/request.ts"
-import { commandFor } from "../hints/hint.ts"
+import { commandAnywhere } from "../hints/hint.ts"
 import { describeOutcome, fixView, isInPlace } from "../views/fix.ts"
 import type { ReportFix } from "./report-data.ts"
 
@@ -19,7 +19,7 @@ export const reportFix = (fix: FixSummary, project: string): ReportFix => {
     change: view.toPaste,
     replaces: view.removed,
     request: applyRequest([fix]) || null,
-    command: fix.canApply ? commandFor(`fix apply ${fix.id}`) : null,
+    command: fix.canApply ? commandAnywhere(`fix apply ${fix.id}`) : null,
     note: view.note,
     backtest: view.backtest,
     examples: view.examples.map(({ text }) => text),

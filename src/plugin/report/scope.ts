@@ -11,7 +11,7 @@ import type { Session } from "../../projections/sessions/sessions.ts"
 import { settingsOf } from "../../projections/status/settings.ts"
 import type { Status } from "../../projections/status/status.ts"
 import type { Filters } from "../actions/query.ts"
-import { commandFor, shellCommand } from "../hints/hint.ts"
+import { commandAnywhere, shellCommand } from "../hints/hint.ts"
 import { describeJudgedShare } from "../views/coverage.ts"
 import { counted, day, grouped } from "../views/words.ts"
 import type { Missing } from "./report-data.ts"
@@ -21,22 +21,22 @@ const withoutSessions = (status: Status, hasOthers: boolean, { asOf }: Filters):
     return {
       what: "No session that has been read falls within this report's filters.",
       nextStep: "Write it without them",
-      command: commandFor("report --all"),
+      command: commandAnywhere("report --all"),
     }
   return status.jobs.history.finishedAt == null
-    ? { what: "No session has been read yet.", nextStep: "Read your history first", command: commandFor("scan") }
+    ? { what: "No session has been read yet.", nextStep: "Read your history first", command: commandAnywhere("scan") }
     : {
         what: "The last scan found no sessions.",
         nextStep: "Work with Claude Code and scan again, or name the folder of its transcripts",
-        command: commandFor("scan --source DIR"),
+        command: commandAnywhere("scan --source DIR"),
       }
 }
 
 const withoutJudge = (status: Status): Missing => ({
   what: "Only the free checks have looked. Broken rules, misread requests and false claims take the judge.",
   ...(settingsOf(status)["judge.enabled"]
-    ? { nextStep: "See what it would read and spend", command: commandFor("judge status") }
-    : { nextStep: "Turn it on", command: commandFor("judge on") }),
+    ? { nextStep: "See what it would read and spend", command: commandAnywhere("judge status") }
+    : { nextStep: "Turn it on", command: commandAnywhere("judge on") }),
 })
 
 interface StoreFacts {
@@ -54,7 +54,7 @@ export const missingFrom = (
   if (coverage.sessions === 0) return withoutSessions(status, hasSessions, filters)
   if (coverage.judged === 0) return withoutJudge(status)
   if (coverage.pending === 0) return null
-  return { what: describeJudgedShare(coverage), nextStep: "See what waits", command: commandFor("judge status") }
+  return { what: describeJudgedShare(coverage), nextStep: "See what waits", command: commandAnywhere("judge status") }
 }
 
 /** Sessions with turns that the judge is still to read. The coverage counts one as judged from its first part on. */

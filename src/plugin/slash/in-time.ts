@@ -25,9 +25,20 @@ const TURNING_OFF =
 const noAnswer = (): string =>
   `vibesenpai stopped before it could answer. Run \`${shellCommand("doctor")}\` in a shell.`
 
+/** Any other command only shows something, or asks first. */
+const makesChange = ([name, ...rest]: ReadonlyArray<string>): boolean =>
+  name === "scan" ||
+  name === "answer" ||
+  name === "report" ||
+  (name === "config" && (rest[0] === "set" || rest[0] === "unset")) ||
+  ((name === "fix" || name === "forget") && rest.includes("--yes"))
+
 const stillAtWork = (command: SlashCommand): string => {
-  if (cliArguments(command) === undefined) return isJudgeOff(command) ? TURNING_OFF : REBUILDING
-  return `/vibesenpai:${command.name} is taking a while, and will finish in the background. In a shell, \`${shellCommand(command.name)}\` waits for the answer.`
+  const args = cliArguments(command)
+  if (args === undefined) return isJudgeOff(command) ? TURNING_OFF : REBUILDING
+  return makesChange(args)
+    ? `/vibesenpai:${command.name} is taking a while, and will finish in the background.`
+    : `/vibesenpai:${command.name} did not answer in time, and changed nothing. Try again in a moment, or give the same arguments to \`${shellCommand(command.name)}\` in a shell.`
 }
 
 /** The child's first line. It may have more to do after that, and is never killed. */

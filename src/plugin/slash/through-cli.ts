@@ -16,8 +16,12 @@ export const cliArguments = ({ name, args }: SlashCommand): ReadonlyArray<string
   const words = wordsOf(args)
   const hasFlags = words.some((word) => word.startsWith("-") && word.toLowerCase() !== "--all")
   if (name === "judge" || ((name === "insights" || name === "report") && !hasFlags)) return undefined
-  const [first, ...rest] = words
-  return first?.toLowerCase() === "all" && TAKES_ALL.includes(name) ? [name, "--all", ...rest] : [name, ...words]
+  if (!TAKES_ALL.includes(name)) return [name, ...words]
+  // The answer is text already. A flag's value may be either word, as in `--preset all`.
+  const isValue = (place: number): boolean => /^--(?!all$)[^=]+$/i.test(words[place - 1] ?? "")
+  const asFlags = (word: string): ReadonlyArray<string> =>
+    word.toLowerCase() === "all" ? ["--all"] : word.toLowerCase() === "text" ? [] : [word]
+  return [name, ...words.flatMap((word, place) => (isValue(place) ? [word] : asFlags(word)))]
 }
 
 /** All that the command printed. It has no stdin, so one that would ask first changes nothing without `--yes`. */

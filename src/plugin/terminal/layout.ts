@@ -24,7 +24,7 @@ const piecesOf = (word: string, width: number): ReadonlyArray<string> => {
 
 /** A suggested command stays whole, even past the edge: the terminal folds such a line in a way that can be copied. */
 const HINT =
-  /[^ `]{0,3}`(?:\/?vibesenpai[ :]|npm start -- |npx (?:"|'|file:|git)|node [^`]{0,500}cli\.cjs)[^`]{0,500}`[^ `]{0,3}(?= |$)/
+  /[^ `]{0,3}`(?:\/?vibesenpai[ :]|npm start -- |npx (?:"|'|file:|--allow-)|node [^`]{0,500}cli\.cjs)[^`]{0,500}`[^ `]{0,3}(?= |$)/
 
 const WORD = new RegExp(`(?<= |^)(?:${HINT.source}|[^ ]*)`, "g")
 

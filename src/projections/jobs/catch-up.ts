@@ -1,3 +1,4 @@
+import { tokensNeeded } from "./due.ts"
 import type { JudgeState } from "./judge-state.ts"
 import { wasJudged } from "./progress.ts"
 import { isSetAside, scopeOf, unreadThreads } from "./queue.ts"
@@ -6,6 +7,8 @@ import type { PassRoute } from "./routes.ts"
 export interface CatchUpProgress {
   readonly read: number
   readonly left: number
+  /** For another pass to start today. */
+  readonly tokensNeeded: number
 }
 
 /** In sessions. Those that a pass on this route will never read are in neither count, so that the two can meet. */
@@ -22,5 +25,5 @@ export const catchUpProgress = (state: JudgeState, now: number, route: PassRoute
       wasJudged(state.judge, session) &&
       !left.has(session.id),
   )
-  return { read: read.length, left: left.size }
+  return { read: read.length, left: left.size, tokensNeeded: tokensNeeded(state.settings, state.judge.shortfall, now) }
 }

@@ -1,11 +1,12 @@
 import { spawnSync } from "node:child_process"
-import { cpSync, readdirSync, readFileSync } from "node:fs"
+import { cpSync, readdirSync, readFileSync, symlinkSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { describe, expect, it, onTestFinished, vi } from "vitest"
 import { cli } from "../../../scripts/scratch.mjs"
-import { hint } from "../../../src/plugin/hints/hint.ts"
+import { commandAnywhere, hint } from "../../../src/plugin/hints/hint.ts"
 import { programFor } from "../../../src/plugin/hints/program.ts"
 import { wrap, wrapWords } from "../../../src/plugin/terminal/layout.ts"
+import { VERSION } from "../../../src/plugin/version.ts"
 import { machine, scratchFolder, writeFile } from "../../support/machine.ts"
 
 const linux = (variables = {}) => ({ variables, home: "/home/ann", platform: "linux" })
@@ -20,15 +21,30 @@ describe("the program that a hint names", () => {
     expect(programFor("/opt/cli.cjs", linux({ PATH: lent }))).toBe("node /opt/cli.cjs")
   })
 
-  it("is `npm start` in a clone, and not in a script of another package", () => {
-    const startedIn = (name) => linux({ npm_package_name: name, npm_lifecycle_event: "start" })
-    expect(programFor("/opt/cli.cjs", startedIn("vibesenpai"))).toBe("npm start --")
-    expect(programFor("/opt/cli.cjs", startedIn("shop"))).toBe("node /opt/cli.cjs")
+  it.each([
+    [VERSION, "vibesenpai"],
+    ["0.0.1", "node /opt/cli.cjs"],
+  ])("is no command of another release, nor a folder: %s", (version, expected) => {
+    const folder = scratchFolder()
+    writeFile(join(folder, "lib/package.json"), JSON.stringify({ name: "vibesenpai", version }))
+    symlinkSync(writeFile(join(folder, "lib/dist/cli.cjs"), ""), join(folder, "vibesenpai"))
+    writeFile(join(folder, "code/vibesenpai/README.md"), "")
+    expect(programFor("/opt/cli.cjs", linux({ PATH: `${join(folder, "code")}:${folder}` }))).toBe(expected)
+  })
+
+  it("is `npm start` in a clone, but not in a report or a script of another package", () => {
+    onTestFinished(() => vi.unstubAllEnvs())
+    vi.stubEnv("npm_lifecycle_event", "start")
+    vi.stubEnv("npm_package_name", "vibesenpai")
+    expect([hint("scan"), commandAnywhere("scan")]).toEqual(["`npm start -- scan`", "vibesenpai scan"])
+    vi.stubEnv("npm_package_name", "shop")
+    expect(hint("scan")).toBe("`vibesenpai scan`")
   })
 
   it.each([
-    ["git+https://example.com/v.git", () => "npx git+https://example.com/v.git"],
-    ["git+ssh://git@example.com/v.git#main", () => "npx 'git+ssh://git@example.com/v.git#main'"],
+    ["git+https://example.com/v.git", () => "npx --allow-git=root git+https://example.com/v.git"],
+    ["https://example.com/v.tgz", () => "npx --allow-remote=root https://example.com/v.tgz"],
+    ["git+ssh://git@example.com/v.git#main", () => "npx --allow-git=root 'git+ssh://git@example.com/v.git#main'"],
     ["file:../../v.tgz", (cache) => `npx file:${cache}/v.tgz`],
     ["git+https://ann:hunter2@example.com/v.git", (_, script) => `node ${script}`],
     ["^0.2.0", (_, script) => `node ${script}`],

@@ -4,6 +4,7 @@ import { describe, expect, it } from "vitest"
 import { cli } from "../../../scripts/scratch.mjs"
 import { machine } from "../../support/machine.ts"
 import { beyondPowerShell5, pwsh, runLine, SHELLS } from "../../support/shells.ts"
+import { transcript } from "../../support/transcript.ts"
 
 const { hooks } = JSON.parse(
   readFileSync(join(import.meta.dirname, "../../../src/plugin/manifest/hooks/hooks.json"), "utf8"),
@@ -19,9 +20,14 @@ const installed = (shell, node) => {
   if (node === "working") {
     symlinkSync(process.execPath, join(bin, "node"))
     // With its history read, a hook starts no worker that would outlive the test.
+    user.save(transcript().prompt("Round the total.").say("Done."))
     user.ok("scan")
   }
-  if (node === "too old") writeFileSync(join(bin, "node"), "#!/bin/sh\necho SyntaxError >&2\nexit 1\n", { mode: 0o755 })
+  if (node === "too old") {
+    const asOld = join(user.home, "as-old.cjs")
+    writeFileSync(asOld, 'Object.defineProperty(process.versions, "node", { value: "18.20.5" })')
+    writeFileSync(join(bin, "node"), `#!/bin/sh\nexec "${process.execPath}" -r "${asOld}" "$@"\n`, { mode: 0o755 })
+  }
   const fire = (event, input = {}, variables = {}) => {
     const env = { ...user.env, PATH: bin, CLAUDE_PLUGIN_ROOT: root, CLAUDE_PLUGIN_DATA: data, ...variables }
     // For PowerShell, Claude Code puts the variable in place of its placeholder.

@@ -52,8 +52,11 @@ describe("the opening summary", () => {
   it("says when the judge will start, until the agent has finished a turn", async () => {
     const user = hookedMachine({ judge: true })
     expect(await user.fireAndSettle("SessionStart")).toContain("starts when the agent first finishes a turn")
-    await user.fireAndSettle("Stop")
-    expect(await user.fire("SessionStart")).toMatch(/^vibesenpai: no problems[^\n]*$/)
+    expect(await user.fireAndSettle("SessionStart")).toBe("")
+    await user.fireAndSettle("Stop", { fields: { transcript_path: user.save(retriedEdit("only")) } })
+    const later = await user.fire("SessionStart")
+    expect(later).toMatch(/^vibesenpai: no problems in 1 session/)
+    expect(later).not.toContain("first finishes a turn")
   })
 
   it.each([

@@ -24,7 +24,7 @@ it("a command takes the shell's flags, suggests slash commands, and changes noth
   const user = judgedShop()
   const typed = (name, args) => user.slash(name, args, { cwd: user.project }).reason
   expect(typed("insights", "--limit 1")).toMatch(/\d more: add `--limit 0` to `\/vibesenpai:insights`/)
-  expect(typed("insights", "all --preset all")).toMatch(/^All projects.*`\/vibesenpai:show \w+`/s)
+  expect(typed("insights", "all text --preset all")).toMatch(/^All projects.*`\/vibesenpai:show \w+`/s)
   expect(typed("doctor", "--bogus")).toContain("`/vibesenpai:doctor --help`")
 
   const { findings } = user.json("insights", "--all")

@@ -21,6 +21,20 @@ it.effect.each([
   }),
 )
 
+it.effect.each([
+  ["forget", "--before 0m", "changed nothing"],
+  ["fix", "apply 1a", "changed nothing"],
+  ["doctor", "", "changed nothing"],
+  ["forget", "--before 0m --yes", "will finish"],
+  ["scan", "", "will finish"],
+])("a slow `%s %s` says: %s", ([name, args, expected]) =>
+  Effect.gen(function* () {
+    const waiting = yield* Effect.forkChild(inTime({ name, args, cwd: "/", deadline: WORKING_TIME_MS }, Effect.never))
+    yield* TestClock.adjust("4500 millis")
+    expect(yield* Fiber.join(waiting)).toContain(expected)
+  }),
+)
+
 describe("a slash command whose time has run out", () => {
   /** The hook believes that it started long ago, and its child waits until `release`, which resolves when it ends. */
   const late = (user, name, args) => {

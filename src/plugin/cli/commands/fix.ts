@@ -68,7 +68,7 @@ const requireFix = (id: string, query: InsightsQuery) =>
 const requireProject = ({ project, file }: Pick<FixSummary, "project" | "file">, { current }: InsightsQuery) =>
   current === undefined || current === project || isAbsolute(file)
     ? Effect.void
-    : refuse(`This fix is for ${shortPath(project)}. Run the command there, or add --project ${shellQuoted(project)}`)
+    : refuse(`This fix is for ${shortPath(project)}. To change that project, add --project ${shellQuoted(project)}`)
 
 const showAndAsk = Effect.fnUntraced(function* (
   plan: Plan,

@@ -15,6 +15,7 @@ import { type Catalog, catalogProjection } from "../../../projections/sessions/c
 import { placesIn, projectNamer } from "../../../projections/sessions/projects.ts"
 import { writtenName } from "../../../projections/sessions/session-groups.ts"
 import { type Session, workedIn } from "../../../projections/sessions/sessions.ts"
+import { shellQuoted } from "../../../projections/shell/words.ts"
 import { Store } from "../../../projections/store/store.ts"
 import { byId, namedProject, projectAt } from "../../actions/query.ts"
 import { type Refusal, refuse } from "../../actions/refusal.ts"
@@ -70,7 +71,9 @@ const ofProject = Effect.fnUntraced(function* (
     projects.includes(folder) ||
     (typed !== "" && exists(folder) && projectAt(yield* readProjects, folder) === project)
   if (!isMeant) {
-    return yield* refuse(`"${typed}" is not a project. To forget the one around it, give --project ${project}.`)
+    return yield* refuse(
+      `"${typed}" is not a project. To forget the one around it, give --project ${shellQuoted(project)}`,
+    )
   }
   return {
     erase: { sessions: [], projects },
