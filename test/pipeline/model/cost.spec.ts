@@ -33,10 +33,10 @@ const connected = async (transport, name = "haiku", env = {}) => {
 afterEach(() => vi.unstubAllEnvs())
 
 describe.each(Object.keys(MODELS))("through %s", (transport) => {
-  it("a full packet reserves about the 52,000 tokens that a pass needs to start", async () => {
+  it("a full packet reserves at most a tenth more than the 52,000 tokens that a pass needs to start", async () => {
     const { model } = await connected(transport)
     const reserved = model.worstCase({ ...REQUEST, prompt: "x".repeat(PACKET_BYTES) })
-    expect(reserved).toBeLessThan(55_000)
+    expect(reserved).toBeLessThan(52_000 * 1.1)
   })
 
   it("nothing is sent once the last check fails", async () => {

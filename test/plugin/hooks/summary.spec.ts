@@ -3,7 +3,7 @@ import { summaryOf } from "../../../src/plugin/hooks/summary.ts"
 import { statusProjection } from "../../../src/projections/status/status.ts"
 
 const linesOf = (status, tally) => {
-  const fresh = statusProjection.initial()
+  const fresh = statusProjection.empty()
   const jobs = { ...fresh.jobs, history: { ...fresh.jobs.history, finishedAt: 1 } }
   const core = { problems: 0, minor: 0, foundAt: [], leads: [], verdicts: [], ...tally }
   const saved = { sessions: 4, tallies: { core } }

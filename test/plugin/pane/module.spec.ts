@@ -63,7 +63,8 @@ const session = (user, { isPlaced = true, surfaces = ["terminal"] } = {}) => {
     },
   }
   register((name, _, handler) => {
-    handlers[name] = handler
+    // The first handler of a command is that of /vibesenpai:insights.
+    handlers[name] ??= handler
     return { catch: (fallback) => Object.assign(fallbacks, { [name]: fallback }) }
   })
   const fire = async (name, event) => {
@@ -244,7 +245,7 @@ describe("when the CLI fails", () => {
     const { host, run, text, press } = session(user)
     host.run = noNode
     await run()
-    expect(text()).toMatch(/could not read its results\. Node could not be run.*spawn node ENOENT \[2J.*Try again/)
+    expect(text()).toMatch(/could not read its results\. vibesenpai needs Node.*spawn node ENOENT \[2J.*Try again/)
     host.run = user.runScript
     await press("r")
     expect(text()).toContain(PUSHED)

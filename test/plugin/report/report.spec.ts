@@ -213,7 +213,8 @@ describe("/vibesenpai:report", () => {
     expect(readReport(path).covers).toBe("shop")
     answer(" ALL ")
     expect(readReport(path).covers).toBe("all projects")
-    expect(answer("--out x").reason).toContain("add `all`")
+    user.slash("report", "all --out mine.html", { cwd: user.home })
+    expect(readReport(join(user.home, "mine.html")).covers).toBe("all projects")
   })
 })
 

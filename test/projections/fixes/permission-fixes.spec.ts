@@ -221,7 +221,7 @@ describe("the Stop hook", () => {
     [["go test -v ./...", "go vet ./..."], "go test ./..."],
   ])("is prefilled from %j", async (commands, check) => {
     const fix = await fixAfter(...commands)
-    expect(JSON.parse(fix.text).hooks.Stop[0].hooks[0].command).toContain(`{ ${check}; }`)
+    expect(JSON.parse(fix.text).hooks.Stop[0].hooks[0].command).toContain(`check = '${check}';`)
   })
 
   it.each([

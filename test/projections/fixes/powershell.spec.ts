@@ -84,7 +84,7 @@ describe("the PowerShell tool", () => {
   ])("gives the Stop hook its check from %s", async (command, check) => {
     const shop = workshop()
     shop.session(...claimedDone(calling(command)))
-    expect((await shop.fix()).text).toContain(`{ ${check}; }`)
+    expect((await shop.fix()).text).toContain(`check = '${check}';`)
   })
 
   it("gives the Stop hook no check whose result a pipe hid", async () => {

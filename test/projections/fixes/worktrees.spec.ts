@@ -124,7 +124,7 @@ it("gives the Stop hook its check as typed at the top of a checkout", async () =
   const shop = workshop()
   const cwd = join(addWorktree(shop, "../far"), "web")
   shop.session(...claimedDone(), { cwd })
-  expect((await shop.fix()).text).toContain("{ cd web && npm test; }")
+  expect((await shop.fix()).text).toContain("check = 'cd web && npm test';")
 })
 
 describe("a rule", () => {

@@ -101,7 +101,14 @@ describe("a problem with findings of both sorts", () => {
     const { foundAt, leads } = await shop.inStore(readTally("all"))
     shop.session(...minor(ran("git push")))
     await shop.view()
-    expect(await shop.inStore(readTally("all"))).toEqual({ problems: 1, minor: 0, findings: 2, foundAt, leads })
+    expect(await shop.inStore(readTally("all"))).toEqual({
+      verdicts: [],
+      problems: 1,
+      minor: 0,
+      findings: 2,
+      foundAt,
+      leads,
+    })
   })
 })
 
