@@ -5,6 +5,7 @@ import { describe, expect, it } from "vitest"
 import { answerTo } from "../src/plugin/guard/answer.ts"
 import { guardCallOf } from "../src/plugin/guard/guard-call.ts"
 import { readInsights } from "../src/projections/queries/insights.ts"
+import { shownProject } from "../src/projections/sessions/projects.ts"
 import { judgedStore } from "./support/judge-store.ts"
 import { scratchFolder, writeFile } from "./support/machine.ts"
 import { transcript } from "./support/transcript.ts"
@@ -205,4 +206,9 @@ describe("a guard on Windows", () => {
       expect(edit("src/gen/api.ts").permissionDecision).toBe("ask")
     }
   })
+})
+
+it("a project that 0.1.0 logged with a small drive letter keeps that name, and so its fixes' ids", () => {
+  const started = ["c:\\shop", "C:\\Shop"]
+  expect(started.map(shownProject({ roots: [], repositories: [], started }))).toEqual(["c:\\shop", "c:\\shop"])
 })

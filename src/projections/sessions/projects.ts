@@ -76,11 +76,14 @@ export const projectNamesOf = (catalog: Catalog): ProjectNames => ({
   started: [...new Set(Array.from(catalog.threads.values(), ({ project }) => project))],
 })
 
-/** Windows takes a folder's name in any case, so a project keeps the spelling that it was first logged with. */
+/**
+ * Windows takes a folder's name in any case, so a project keeps the spelling that it was first logged with. That holds
+ * for an unusual one too, because the ids of its applied fixes are made from it.
+ */
 const spellerOf = (started: ReadonlyArray<string>): ((folder: string) => string) => {
   const onWindows = started.filter(isWindowsPath)
   if (onWindows.length === 0) return (folder) => folder
-  const first = new Map(onWindows.toReversed().map((folder) => [pathKey(folder), usualSpelling(folder)]))
+  const first = new Map(onWindows.toReversed().map((folder) => [pathKey(folder), folder]))
   return memo((folder: string) => first.get(pathKey(folder, onWindows[0])) ?? usualSpelling(folder))
 }
 
