@@ -66,9 +66,11 @@ const makeUser = (folder, measure) => {
     withHistory({ sources }) {
       reset()
       product.scan([...sources, transcript])
+      // Only the first session has news. Those that are measured open in silence.
+      fire("SessionStart", /problems? in /)
       return this
     },
-    SessionStart: () => fire("SessionStart", /problems? in /),
+    SessionStart: () => fire("SessionStart", /^$/),
     Stop: () => fire("Stop", /^$/),
     stopThatLaunches: () => {
       appendFileSync(transcript, turn())
@@ -103,7 +105,7 @@ const firstScan = (user, sources) => {
     return during(hook, shows, tries - 1)
   }
   return {
-    SessionStart: () => during("SessionStart", /under way|problems? in /),
+    SessionStart: () => during("SessionStart", /under way|problems? in |^$/),
     Stop: () => during("Stop", /^$/),
     end: () => pid !== 0 && process.kill(pid, "SIGKILL"),
   }

@@ -4,8 +4,6 @@ import { FindingId } from "../../events/ids.ts"
 import type { EventLog } from "../../events/log/event-log.ts"
 import { Processes } from "../../events/platform/processes.ts"
 import { logFilePath } from "../../events/store-paths.ts"
-import { payerOf } from "../../pipeline/claude-code/settings/payer.ts"
-import { type CatchUpProgress, catchUpProgress } from "../../projections/jobs/catch-up.ts"
 import { readJudgeState } from "../../projections/jobs/judge-state.ts"
 import { judgeReportOf } from "../../projections/jobs/report.ts"
 import { isLookNews } from "../../projections/problems/last-looks.ts"
@@ -48,13 +46,6 @@ const readHealth: Query<Health> = Effect.gen(function* () {
   }
 })
 
-/** The judge's whole state is dear to read, so its brief is asked first. */
-const readCatchUp: Query<CatchUpProgress | undefined> = Effect.gen(function* () {
-  if ((yield* ask(pendingWorkModel, ({ backlog }) => backlog.catchUp)) === 0) return undefined
-  const state = yield* readJudgeState
-  return catchUpProgress(state, yield* Clock.currentTimeMillis, payerOf(state.settings).passRoute)
-})
-
 /** Does what the user pressed, if anything, and draws the pane as it then stands in `folder`. It starts no job. */
 export const servePane = Effect.fnUntraced(function* (
   request: PaneRequest,
@@ -77,7 +68,8 @@ export const servePane = Effect.fnUntraced(function* (
     projects: yield* readProjects,
     isRunning: (yield* Processes).isRunning,
     conversation: place.opened?.finding ? yield* readConversation(FindingId.make(place.opened.finding)) : [],
-    catchUp: place.tab === "problems" && settings["judge.enabled"] ? yield* readCatchUp : undefined,
+    judgeWork:
+      place.tab === "problems" && settings["judge.enabled"] ? yield* ask(pendingWorkModel, (work) => work) : undefined,
     health: place.tab === "health" ? yield* readHealth : undefined,
     rules: place.tab === "rules" ? yield* listRules({ ...query, ...scopeOf({ place, query }) }) : undefined,
   }

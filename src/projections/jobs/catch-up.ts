@@ -1,19 +1,15 @@
-import { tokensNeeded } from "./due.ts"
 import type { JudgeState } from "./judge-state.ts"
 import { wasJudged } from "./progress.ts"
 import { isSetAside, scopeOf, unreadThreads } from "./queue.ts"
-import type { PassRoute } from "./routes.ts"
 
 export interface CatchUpProgress {
   readonly read: number
   readonly left: number
-  /** For another pass to start today. */
-  readonly tokensNeeded: number
 }
 
-/** In sessions. Those that a pass on this route will never read are in neither count, so that the two can meet. */
-export const catchUpProgress = (state: JudgeState, now: number, route: PassRoute): CatchUpProgress => {
-  const scope = scopeOf(state, now, route)
+/** In sessions. Those that no pass will read are in neither count, so that the two can meet. */
+export const catchUpProgress = (state: JudgeState, now: number): CatchUpProgress => {
+  const scope = scopeOf(state, now, "any_route")
   const left = new Set(
     unreadThreads(state, scope)
       .filter(({ thread, isCatchingUp }) => isCatchingUp && !isSetAside(state, thread))
@@ -25,5 +21,5 @@ export const catchUpProgress = (state: JudgeState, now: number, route: PassRoute
       wasJudged(state.judge, session) &&
       !left.has(session.id),
   )
-  return { read: read.length, left: left.size, tokensNeeded: tokensNeeded(state.settings, state.judge.shortfall, now) }
+  return { read: read.length, left: left.size }
 }

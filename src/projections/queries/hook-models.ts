@@ -9,6 +9,7 @@ import { tagsOf } from "../../events/select-events.ts"
 import { readBacklog } from "../audit/due-breaks.ts"
 import { isFinding } from "../findings/listed.ts"
 import { withoutBacktest } from "../fixes/fixes.ts"
+import { catchUpProgress } from "../jobs/catch-up.ts"
 import { readJudgeState } from "../jobs/judge-state.ts"
 import { listProblems } from "../problems/list.ts"
 import { atItsCore, type Problem } from "../problems/problem.ts"
@@ -96,6 +97,7 @@ export const pendingWorkModel: ReadModel<PendingWork> = {
   ],
   build: Effect.fnUntraced(function* () {
     const state = yield* readJudgeState
+    const now = yield* Clock.currentTimeMillis
     return {
       sessions: state.sessions.all.filter(({ turns }) => turns > 0).length,
       transcripts: [...state.catalog.readings.values()]
@@ -103,7 +105,8 @@ export const pendingWorkModel: ReadModel<PendingWork> = {
         .slice(0, RECENT_KEPT)
         .map(({ thread, position }) => ({ thread, size: position.size ?? position.offset })),
       // The time counts only until the catch-up is frozen, and until then the judge is due whatever the backlog.
-      backlog: yield* readBacklog(state, yield* Clock.currentTimeMillis, "any_route"),
+      backlog: yield* readBacklog(state, now, "any_route"),
+      catchUp: catchUpProgress(state, now),
     }
   }),
 }

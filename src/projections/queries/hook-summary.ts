@@ -4,6 +4,7 @@ import type { ThreadId } from "../../events/ids.ts"
 import type { Preset } from "../../events/kinds.ts"
 import type { Cursor } from "../../events/log/cursor.ts"
 import type { Rate } from "../fixes/fix.ts"
+import type { CatchUpProgress } from "../jobs/catch-up.ts"
 import type { Backlog } from "../jobs/due.ts"
 import { openModel } from "../store/model-file.ts"
 
@@ -45,6 +46,8 @@ export interface PendingWork {
   /** The most recently written transcripts, with the size at which each was read. */
   readonly transcripts: ReadonlyArray<{ readonly thread: ThreadId; readonly size: number }>
   readonly backlog: Backlog
+  /** For the pane, which has no more time than a hook to read the judge's whole state. */
+  readonly catchUp: CatchUpProgress
 }
 
 export interface HookSummary extends PendingWork {
@@ -52,7 +55,7 @@ export interface HookSummary extends PendingWork {
 }
 
 export const TALLIES = { name: "tallies", version: 4 }
-export const PENDING_WORK = { name: "pending-work", version: 4 }
+export const PENDING_WORK = { name: "pending-work", version: 5 }
 
 /** As last saved. A hook has no time to build a read model, so it starts a worker if this is missing. */
 export const savedHookSummary = (home: string, log: Cursor): HookSummary | undefined => {

@@ -1,10 +1,10 @@
 import type { Preset } from "../../../events/kinds.ts"
 import type { ConversationLine } from "../../../projections/findings/conversation.ts"
-import type { CatchUpProgress } from "../../../projections/jobs/catch-up.ts"
 import type { JudgeReport } from "../../../projections/jobs/report.ts"
 import type { LastLooks } from "../../../projections/problems/last-looks.ts"
 import type { Coverage } from "../../../projections/queries/coverage.ts"
 import type { Findings } from "../../../projections/queries/findings-model.ts"
+import type { PendingWork } from "../../../projections/queries/hook-summary.ts"
 import type { InsightsQuery } from "../../../projections/queries/insights.ts"
 import type { Outline, Scope } from "../../../projections/queries/outline.ts"
 import type { KnownProjects } from "../../../projections/queries/store-facts.ts"
@@ -35,8 +35,8 @@ export interface PaneInputs {
   readonly isRunning: (holder: Holder) => boolean
   /** The opened finding's. */
   readonly conversation: ReadonlyArray<ConversationLine>
-  /** Set on the Problems tab, while the judge is on and its catch-up is unfinished. */
-  readonly catchUp: CatchUpProgress | undefined
+  /** Set on the Problems tab, while the judge is on. */
+  readonly judgeWork: PendingWork | undefined
   /** Set on the Health tab. */
   readonly health: Health | undefined
   /** Set on the Rules tab. */
