@@ -6,6 +6,7 @@ import { Entry, type EntryOf } from "../../events/transcript-events.ts"
 import type { ThreadIndexer } from "../sessions/thread-index.ts"
 import { ownWordsIn } from "./own-words.ts"
 import { HOLE } from "./sentence.ts"
+import { rulesStatedIn } from "./stated-rules.ts"
 
 export const Prompt = Schema.Struct({
   uuid: Schema.String,
@@ -37,7 +38,7 @@ const promptOf = ({ uuid, block, turn, at, textSummary, devCommand, markers, ori
   return { uuid, block, turn, at, words, isWhole, command: devCommand, isCopy: origin !== undefined }
 }
 
-export const PROMPTS: ThreadIndexer<PromptIndex, Message> = {
+const indexerOf = (keep: (message: Message) => Prompt): ThreadIndexer<PromptIndex, Message> => ({
   empty: { threads: [] },
   isIndex: Schema.is(PromptIndex),
   itemsIn: (commit) => messagesIn(commit.eventsIncluding("DeveloperSpoke")).filter(({ sidechain }) => !sidechain),
@@ -46,10 +47,19 @@ export const PROMPTS: ThreadIndexer<PromptIndex, Message> = {
     return {
       add: (thread, messages) => {
         // A message that is read again takes the place of its earlier reading.
-        const all = [...(prompts.get(thread) ?? []), ...messages.map(promptOf)]
+        const all = [...(prompts.get(thread) ?? []), ...messages.map(keep)]
         prompts.set(thread, [...new Map(all.map((prompt) => [turnKey(prompt), prompt])).values()])
       },
       finish: () => ({ threads: threads.map((thread) => ({ thread, prompts: prompts.get(thread) ?? [] })) }),
     }
   },
-}
+})
+
+export const PROMPTS = indexerOf(promptOf)
+
+/** Each prompt's `words` are only the rules in it, so that the judge never holds all that was typed in a project. */
+export const RULE_PROMPTS = indexerOf((message) => {
+  const prompt = promptOf(message)
+  const rules = rulesStatedIn(prompt.words).map(({ text }) => text)
+  return { ...prompt, words: rules.join("\n"), isWhole: false }
+})

@@ -6,7 +6,7 @@ import { type Session, type Sessions, workedIn } from "../sessions/sessions.ts"
 import { readThreadIndex } from "../sessions/thread-index.ts"
 import type { Store } from "../store/store.ts"
 import { type Message, messagesIn } from "./messages.ts"
-import { PROMPTS, type PromptIndex } from "./prompt-index.ts"
+import { PROMPTS, type PromptIndex, RULE_PROMPTS } from "./prompt-index.ts"
 
 /** Raise it when the same prompts would be indexed otherwise, or give other repeats. */
 export const PROMPTS_VERSION = 3
@@ -21,13 +21,14 @@ export const readPromptIndex = (
 ): Effect.Effect<PromptIndex, LogError, Store> =>
   readThreadIndex({ name: `prompts-${digest(project)}`, version: PROMPTS_VERSION }, PROMPTS, threads)
 
-/** All that the developer typed in a project, oldest first. */
-export const readMessages = (
+/** The developer's messages in a project, oldest first, cut down to the rules that they state. */
+export const readRuleMessages = (
   project: string,
   known: { readonly catalog: Catalog; readonly sessions: Sessions },
 ): Effect.Effect<ReadonlyArray<Message>, LogError, Store> => {
   const threads = known.sessions.all.flatMap((session) =>
     workedIn(session, project) ? typedThreads(known.catalog, session) : [],
   )
-  return Effect.map(readPromptIndex(project, threads), (index) => messagesIn(project, index, known))
+  const name = { name: `stated-rules-${digest(project)}`, version: PROMPTS_VERSION }
+  return Effect.map(readThreadIndex(name, RULE_PROMPTS, threads), (index) => messagesIn(project, index, known))
 }

@@ -5,7 +5,7 @@ import type { Quote } from "../../../events/finding-events.ts"
 import type { ThreadId } from "../../../events/ids.ts"
 import { progressOf } from "../../../projections/jobs/progress.ts"
 import { maySend } from "../../../projections/jobs/queue.ts"
-import { readMessages } from "../../../projections/prompts/read-messages.ts"
+import { readRuleMessages } from "../../../projections/prompts/read-messages.ts"
 import { rulesStatedIn } from "../../../projections/prompts/stated-rules.ts"
 import type { Session } from "../../../projections/sessions/sessions.ts"
 import { sendable } from "../packet/line.ts"
@@ -30,7 +30,7 @@ export interface StatedRule {
 export const readStatedRules = Effect.fnUntraced(function* ({ state, scope }: Queue, project: string) {
   const { catalog, sessions, judge } = state
   if (project === "") return []
-  const found = (yield* readMessages(project, { catalog, sessions })).flatMap((message) =>
+  const found = (yield* readRuleMessages(project, { catalog, sessions })).flatMap((message) =>
     rulesStatedIn(message.words).map(({ text, isGeneral }): StatedRule => {
       const { thread, uuid, block, turn, at } = message
       const quote: Quote = { turn, uuid, block, speaker: "developer", role: "expectation", text }
