@@ -2,7 +2,6 @@ import { existsSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { expect, it } from "vitest"
 import { firstRelease } from "../../scripts/first-release.mjs"
-import { VERSION } from "../../src/plugin/version.ts"
 import { sessionsIn } from "../support/judge.ts"
 import { CALL_TOKENS, judgeOn } from "../support/judge-api.ts"
 import { firstReleaseUser, OWN_FILES, SETTINGS, useFirstRelease } from "./support/first-release-user.ts"
@@ -77,8 +76,6 @@ const ROUTES = {
     await user.settled()
     return async () => {
       release.replaceWithThisBuild()
-      // Claude Code updates a plugin only when its version changes.
-      if (VERSION === "0.1.0") release.raiseVersion("0.1.1")
       await user.claudeOk("plugin", "marketplace", "update", "vibesenpai")
       return user.claudeOk("plugin", "update", "vibesenpai@vibesenpai")
     }
