@@ -33,7 +33,9 @@ const newProblems = ({ announcedThrough }: Status, tally: Tally, sessionsRead: n
   if (problems === minor && announcedThrough === 0 && sessionsRead > 0)
     return {
       lines: [
-        `vibesenpai: no problems in ${sessions}${minor > 0 ? ", but for minor ones" : ""}. It will speak up when it finds one.`,
+        minor > 0
+          ? `vibesenpai: only ${counted(minor, "minor problem")} in ${sessions}. It will speak up when one matters.`
+          : `vibesenpai: no problems in ${sessions}. It will speak up when it finds one.`,
       ],
       said: [{ _tag: "FindingsAnnounced", through: BEFORE_ANY_FINDING }],
     }

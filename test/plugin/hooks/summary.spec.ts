@@ -12,7 +12,7 @@ const linesOf = (status, tally) => {
 
 it("gives the first results when all of them are minor", () =>
   expect(linesOf({}, { problems: 2, minor: 2 })).toEqual([
-    "vibesenpai: no problems in 4 sessions, but for minor ones. It will speak up when it finds one.",
+    "vibesenpai: only 2 minor problems in 4 sessions. It will speak up when one matters.",
   ]))
 
 it("tells of a fix that has stopped working again", () => {

@@ -91,6 +91,7 @@ describe("every surface", () => {
     expect(textOf(screens.problems)).not.toMatch(/\bnew\b/i)
     expect(tabs.slice(0, 2).map(({ label }) => label)).toEqual(["Problems", "Fixes"])
     expect(reportOf(user, "--all").summary).toContain(total)
+    expect(greeting(user)).toContain(total.toLowerCase())
     expect(greeting(user)).toBe("")
   })
 })
