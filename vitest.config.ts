@@ -9,6 +9,8 @@ export default defineConfig({
     include: ["test/**/*.spec.ts"],
     exclude: ["test/e2e/**", "test/browser/**"],
     globalSetup: "test/support/build.ts",
+    // The default leaves a core free, which on a machine with two runs the files one by one.
+    maxWorkers: "100%",
     testTimeout: 120_000,
     hookTimeout: 120_000,
   },
