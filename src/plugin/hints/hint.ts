@@ -1,5 +1,6 @@
 // Every command that a message suggests is written by one of these, so that it works where the message is read.
 import { nodeEnvironment } from "../../events/platform/environment.ts"
+import { once } from "../../projections/memo.ts"
 import { builtScript } from "../scripts.ts"
 import { inClone, programFor } from "./program.ts"
 import { isInSession } from "./session.ts"
@@ -11,7 +12,8 @@ const SHELL_ONLY = /^judge (?:run|preview|status --json)/
 const hasSlashCommand = (words: string): boolean =>
   SLASH_NAMES.some((name) => name === words.split(" ", 1)[0]) && !SHELL_ONLY.test(words)
 
-const programAnywhere = (): string => programFor(builtScript("cli.cjs"), nodeEnvironment)
+/** It searches PATH, and a report has a command for each fix. */
+const programAnywhere = once(() => programFor(builtScript("cli.cjs"), nodeEnvironment))
 
 export const shellCommand = (words: string): string =>
   `${inClone(nodeEnvironment) ?? programAnywhere()} ${words}`.trimEnd()
