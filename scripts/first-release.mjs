@@ -5,7 +5,8 @@ import { join } from "node:path"
 
 const COMMIT = "fcd10a47e20e6ea3c449e00af2bd9b6adf389943"
 
-const root = join(import.meta.dirname, "..")
+import { root } from "./build/paths.mjs"
+
 export const firstRelease = join(root, ".cache", "vibesenpai-0.1.0")
 const built = join(firstRelease, "built")
 

@@ -2,8 +2,8 @@
 import { execFileSync, spawnSync } from "node:child_process"
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
+import { root } from "./build/paths.mjs"
 
-const root = join(import.meta.dirname, "..")
 const read = (name) => readFileSync(join(root, name), "utf8")
 
 const VERSION = /^(?:0|[1-9]\d*)\.(?:0|[1-9]\d*)\.(?:0|[1-9]\d*)$/

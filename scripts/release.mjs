@@ -4,12 +4,11 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs"
 import { join, resolve, sep } from "node:path"
 import { parseArgs } from "node:util"
+import { dist, plugin, root } from "./build/paths.mjs"
 import { raiseVersion } from "./raise-version.mjs"
 
-const root = join(import.meta.dirname, "..")
-
-const manifestIn = (plugin) => {
-  const path = join(plugin, ".claude-plugin", "plugin.json")
+const manifestIn = (folder) => {
+  const path = join(folder, ".claude-plugin", "plugin.json")
   return existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : {}
 }
 
@@ -18,7 +17,7 @@ const replacedIn = (folder) => (existsSync(folder) ? readdirSync(folder).filter(
 const checkFolder = (folder) => {
   if (existsSync(folder) && !statSync(folder).isDirectory())
     throw new Error(`${folder} is a file. Give an empty folder.`)
-  if (`${folder}${sep}`.startsWith(join(root, "dist", sep)))
+  if (`${folder}${sep}`.startsWith(join(dist, sep)))
     throw new Error(`${folder} is removed by every build. Give an empty folder outside dist.`)
   // A checkout of the source may have the plugin's manifest too, and a release has no package.json.
   const isRelease = manifestIn(folder).name === "vibesenpai" && !existsSync(join(folder, "package.json"))
@@ -30,7 +29,7 @@ const writeMarketplace = (folder) => {
   const before = manifestIn(folder)
   mkdirSync(folder, { recursive: true })
   for (const name of replacedIn(folder)) rmSync(join(folder, name), { recursive: true })
-  cpSync(join(root, "dist", "plugin"), folder, { recursive: true })
+  cpSync(plugin, folder, { recursive: true })
   // The bundles must reach Windows byte for byte.
   writeFileSync(join(folder, ".gitattributes"), "* -text\n")
 

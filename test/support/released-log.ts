@@ -4,12 +4,6 @@ import { expect } from "vitest"
 import { lastingViews } from "./lasting-views.ts"
 import { scratchFolder } from "./machine.ts"
 
-/** A Stop hook's script is the release's own. Only the check that it runs comes from the log. */
-const withAnyScript = (_, value) =>
-  value?.type === "stop_hook"
-    ? { ...value, text: expect.stringContaining(/\{ [^"{}]+; \}/.exec(value.text)[0]) }
-    : value
-
 const isBegun = (fix) => !!fix && fix.outcome.status !== "waiting"
 
 const withoutOffer = (each) => ({ ...each, fix: isBegun(each.fix) ? each.fix : null })
@@ -35,7 +29,7 @@ const withoutOffers = ({ insights: { findings, fixes, problems, ...insights }, r
 /** Replays a folder that `npm run log-fixture` wrote, and compares the views with those that it saved. */
 export const expectSameViews = async (fixture) => {
   const file = (name) => join(fixture, name)
-  const { asOf, ...then } = JSON.parse(readFileSync(file("views.json"), "utf8"), withAnyScript)
+  const { asOf, ...then } = JSON.parse(readFileSync(file("views.json"), "utf8"))
   const seal = readFileSync(file("seal.ndjson"))
   const now = await lastingViews(file("events.ndjson"), seal, new Date(asOf), scratchFolder())
   const expected = withoutOffers(then)

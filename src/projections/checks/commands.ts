@@ -103,13 +103,10 @@ const hasRest = ({ rest }: Wanted, args: Words): boolean =>
   !args.some((word) => ONLY_TELLS.test(word) && !rest.includes(word))
 
 /** `python3` and `py` are `python`, and `gradlew.bat` is `gradlew`. */
-const familyOf = memo((name: string): string =>
-  PACKAGE_MANAGERS.has(name)
-    ? "npm"
-    : name === "py"
-      ? "python"
-      : name.replace(/^(python|pip)[\d.]+$|^(gradle|mvn)w$/, "$1$2"),
-)
+const familyOf = memo((name: string): string => {
+  if (PACKAGE_MANAGERS.has(name)) return "npm"
+  return name === "py" ? "python" : name.replace(/^(python|pip)[\d.]+$|^(gradle|mvn)w$/, "$1$2")
+})
 
 const needleOf = ({ program, subcommands }: Wanted): string => {
   const name = programName("bash", program)
